@@ -1,0 +1,44 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/units"
+)
+
+func parseText(text string) (string, error) { return text, nil }
+
+func parseName(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("expected a name")
+	}
+	return text, nil
+}
+
+func parseBool(text string) (bool, error) {
+	choice, err := oneOf("true", "false")(text)
+	return choice == "true", err
+}
+
+func parseOptionalSize(text string) (int64, error) {
+	if text == "" {
+		return 0, nil
+	}
+	return units.ParseBytes(text)
+}
+
+func parseZone(text string) (*time.Location, error) { return units.ParseZone(text) }
+
+func oneOf(choices ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		choice := strings.ToLower(strings.TrimSpace(text))
+		if !slices.Contains(choices, choice) {
+			return "", fmt.Errorf("expected one of: %s", strings.TrimPrefix(strings.Join(choices, ", "), ", "))
+		}
+		return choice, nil
+	}
+}

@@ -1,0 +1,71 @@
+// Package settings holds the session settings that SET changes. One registry
+// feeds validation, SET -v, completion and the manual.
+package settings
+
+import "time"
+
+const deltaPrefix = "spark.databricks.delta."
+
+// The settings.
+var (
+	TimeZone = define("spark.sql.session.timeZone", "UTC", parseZone,
+		"Time zone in which timestamps are typed and shown.")
+	RetentionCheck = define(deltaPrefix+"retentionDurationCheck.enabled", "true", parseBool,
+		"Refuse a VACUUM that retains less than the table's retention period.")
+	VacuumLite = define(deltaPrefix+"vacuum.lite.enabled", "false", parseBool,
+		"Make LITE the default kind of VACUUM.")
+	MaxFileSize = define(deltaPrefix+"optimize.maxFileSize", "", parseOptionalSize,
+		"Size that OPTIMIZE aims at. Unset: the table's delta.targetFileSize, else 1 GiB.")
+	MinFileSize = define(deltaPrefix+"optimize.minFileSize", "", parseOptionalSize,
+		"Files of at least this size are not compacted. Unset: derived from the target size.")
+	UserMetadata = define(deltaPrefix+"commitInfo.userMetadata", "", parseText,
+		"A note stored with each commit.")
+	Codec = define("spark.sql.parquet.compression.codec", "", oneOf("", "snappy", "zstd", "gzip", "uncompressed", "none"),
+		"Codec of new data files. Unset: the table's delta.parquet.compression.codec, else snappy.")
+	PartitionOverwriteMode = define("spark.sql.sources.partitionOverwriteMode", "static", oneOf("static", "dynamic"),
+		"With dynamic, INSERT OVERWRITE replaces only the partitions that it writes to.")
+	CatalogName = define("lakesql.catalog.name", "main", parseName,
+		"A second name for the local catalog.")
+	CopyRowGroups = define("lakesql.optimize.copyRowGroups", "true", parseBool,
+		"Let OPTIMIZE copy large row groups without decoding them.")
+	DeleteForeignFiles = define("lakesql.vacuum.deleteForeignFiles", "false", parseBool,
+		"Let VACUUM delete files that no table writer makes, such as a CSV.")
+	AllowUnsafeCommits = define("lakesql.storage.allowUnsafeCommits", "false", parseBool,
+		"Commit on a file system without hard links. Safe only with a single writer.")
+	SpillDirectory = define("lakesql.spill.directory", "", parseText,
+		"Where sorts put what exceeds the memory limit. Unset: the system's temporary directory.")
+)
+
+// Setting is a typed handle on one setting.
+type Setting[T bool | int64 | string | *time.Location] struct {
+	Key      string
+	fallback string
+	parse    func(text string) (T, error)
+}
+
+// Get returns the setting's value in a session.
+func (s Setting[T]) Get(values *Values) T {
+	text, ok := values.changed[s.Key]
+	if !ok {
+		text = s.fallback
+	}
+	value, _ := s.parse(text) // Set has checked the text
+	return value
+}
+
+// Definition describes a setting.
+type Definition struct {
+	Key, Default, Doc string
+	check             func(text string) error
+}
+
+var definitions []Definition
+
+func define[T bool | int64 | string | *time.Location](key, fallback string, parse func(string) (T, error), doc string) Setting[T] {
+	check := func(text string) error {
+		_, err := parse(text)
+		return err
+	}
+	definitions = append(definitions, Definition{Key: key, Default: fallback, Doc: doc, check: check})
+	return Setting[T]{Key: key, fallback: fallback, parse: parse}
+}

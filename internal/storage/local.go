@@ -1,0 +1,153 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Local is the store for local disks. The zero value is ready to use.
+type Local struct {
+	// Now, if set, dates written files in place of the system clock.
+	Now func() time.Time
+	// AllowUnsafeCommits lets PutIfAbsent fall back to check-then-rename on a
+	// file system without hard links, where two writers can overwrite each other.
+	AllowUnsafeCommits func() bool
+
+	// link stands in for os.Link in tests.
+	link func(from, to string) error
+}
+
+// Stat implements Store.
+func (*Local) Stat(ctx context.Context, location string) (Entry, error) {
+	if err := ctx.Err(); err != nil {
+		return Entry{}, err
+	}
+	info, err := os.Stat(location)
+	if err != nil {
+		return Entry{}, missingIfUnderFile(err, location)
+	}
+	return entryOf(info), nil
+}
+
+// List implements Store.
+func (*Local) List(ctx context.Context, directory string) ([]Entry, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	handle, err := os.Open(directory)
+	if err != nil {
+		return nil, missingIfUnderFile(err, directory)
+	}
+	defer closeReadOnly(handle)
+	infos, err := handle.Readdir(-1)
+	if err != nil {
+		return nil, missingIfUnderFile(err, directory)
+	}
+	entries := make([]Entry, len(infos))
+	for i, info := range infos {
+		entries[i] = entryOf(info)
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries, nil
+}
+
+// Canonical implements Store.
+func (l *Local) Canonical(ctx context.Context, location string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(location)
+	if err == nil {
+		return filepath.ToSlash(resolved), nil
+	}
+	parent := Parent(location)
+	if !errors.Is(missingIfUnderFile(err, location), fs.ErrNotExist) || parent == location {
+		return "", err
+	}
+	if parent, err = l.Canonical(ctx, parent); err != nil {
+		return "", err
+	}
+	return Join(parent, Base(location)), nil
+}
+
+// ReadAll implements Store.
+func (*Local) ReadAll(ctx context.Context, location string) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(location)
+	return data, missingIfUnderFile(err, location)
+}
+
+// Open implements Store.
+func (*Local) Open(ctx context.Context, location string) (Reader, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	handle, err := os.Open(location)
+	if err != nil {
+		return nil, missingIfUnderFile(err, location)
+	}
+	info, err := handle.Stat()
+	if err != nil {
+		closeReadOnly(handle)
+		return nil, err
+	}
+	return localReader{handle, info.Size()}, nil
+}
+
+// Delete implements Store.
+func (*Local) Delete(ctx context.Context, location string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return pathError("delete", location, syscall.Unlink(location))
+}
+
+// DeleteDirectory implements Store.
+func (*Local) DeleteDirectory(ctx context.Context, directory string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return pathError("delete directory", directory, syscall.Rmdir(directory))
+}
+
+type localReader struct {
+	*os.File
+	size int64
+}
+
+func (r localReader) Size() int64 { return r.size }
+
+func entryOf(info fs.FileInfo) Entry {
+	entry := Entry{Name: info.Name(), Kind: Link, Modified: info.ModTime()}
+	switch {
+	case info.IsDir():
+		entry.Kind = Directory
+	case info.Mode().IsRegular():
+		entry.Kind, entry.Size = File, info.Size()
+	}
+	return entry
+}
+
+// missingIfUnderFile reports a path that runs through a plain file as missing.
+func missingIfUnderFile(err error, location string) error {
+	if errors.Is(err, syscall.ENOTDIR) {
+		return pathError("open", location, fs.ErrNotExist)
+	}
+	return err
+}
+
+func pathError(operation, location string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: operation, Path: location, Err: err}
+}
+
+// closeReadOnly drops the error, since closing cannot lose what was only read.
+func closeReadOnly(handle *os.File) { _ = handle.Close() }

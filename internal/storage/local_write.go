@@ -1,0 +1,171 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"runtime"
+	"syscall"
+
+	"github.com/google/uuid"
+
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// Create implements Store.
+func (l *Local) Create(ctx context.Context, location string) (Writer, error) {
+	return l.create(ctx, location)
+}
+
+func (l *Local) create(ctx context.Context, location string) (*localWriter, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// A VACUUM may remove an empty directory between making it and using it.
+	const attempts = 4
+	for attempt := 1; ; attempt++ {
+		handle, err := os.OpenFile(location, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err == nil {
+			return &localWriter{store: l, handle: handle, location: location}, nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) || attempt == attempts {
+			return nil, err
+		}
+		if err := makeDirectory(Parent(location)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+}
+
+// PutIfAbsent implements Store. It relies on link(2), which unlike rename(2)
+// refuses to replace a file.
+func (l *Local) PutIfAbsent(ctx context.Context, location string, data []byte) error {
+	link := l.link
+	if link == nil {
+		link = os.Link
+	}
+	return l.publish(ctx, location, data, func(staged, location string) error {
+		err := link(staged, location)
+		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+			return l.renameIfAbsent(staged, location, err)
+		}
+		return err
+	})
+}
+
+func (l *Local) renameIfAbsent(staged, location string, linkErr error) error {
+	if l.AllowUnsafeCommits == nil || !l.AllowUnsafeCommits() {
+		return fault.New("UNSAFE_COMMIT", "the file system of %s has no hard links, so two writers could overwrite each other's commit", Parent(location)).
+			WithKind(fault.Refused).WithCause(linkErr).WithState("nothing was committed").
+			WithNext("if nothing else writes to this table, SET lakesql.storage.allowUnsafeCommits = true")
+	}
+	switch _, err := os.Lstat(location); {
+	case err == nil:
+		return pathError("put", location, fs.ErrExist)
+	case !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	return os.Rename(staged, location)
+}
+
+// Put implements Store.
+func (l *Local) Put(ctx context.Context, location string, data []byte) error {
+	return l.publish(ctx, location, data, os.Rename)
+}
+
+// publish writes data under a hidden name, so that location only ever appears whole.
+func (l *Local) publish(ctx context.Context, location string, data []byte, expose func(staged, location string) error) error {
+	staged := Join(Parent(location), "."+Base(location)+"."+uuid.NewString()+".tmp")
+	writer, err := l.create(ctx, staged)
+	if err != nil {
+		return err
+	}
+	defer writer.Abort()
+	if _, err := writer.Write(data); err != nil {
+		return err
+	}
+	if err := writer.flush(); err != nil {
+		return err
+	}
+	if err := expose(staged, location); err != nil {
+		return err
+	}
+	return syncDirectory(Parent(location))
+}
+
+type localWriter struct {
+	store    *Local
+	handle   *os.File
+	location string
+	ended    bool
+}
+
+func (w *localWriter) Write(data []byte) (int, error) { return w.handle.Write(data) }
+
+func (w *localWriter) Close() error {
+	if w.ended {
+		return pathError("close", w.location, fs.ErrClosed)
+	}
+	defer w.Abort()
+	if err := w.flush(); err != nil {
+		return err
+	}
+	if err := syncDirectory(Parent(w.location)); err != nil {
+		return err
+	}
+	w.ended = true
+	return nil
+}
+
+func (w *localWriter) flush() error {
+	if err := errors.Join(w.handle.Sync(), w.handle.Close()); err != nil {
+		return err
+	}
+	if w.store.Now == nil {
+		return nil
+	}
+	now := w.store.Now()
+	return os.Chtimes(w.location, now, now)
+}
+
+func (w *localWriter) Abort() {
+	if w.ended {
+		return
+	}
+	w.ended = true
+	// A leftover is harmless: no commit names it.
+	_ = w.handle.Close()
+	_ = os.Remove(w.location)
+}
+
+// makeDirectory is os.MkdirAll with each new entry made durable.
+func makeDirectory(directory string) error {
+	err := os.Mkdir(directory, 0o777)
+	if errors.Is(err, fs.ErrNotExist) && Parent(directory) != directory {
+		if err := makeDirectory(Parent(directory)); err != nil {
+			return err
+		}
+		err = os.Mkdir(directory, 0o777)
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncDirectory(Parent(directory))
+}
+
+func syncDirectory(directory string) error {
+	if runtime.GOOS == "windows" {
+		return nil // directories cannot be opened for syncing there
+	}
+	handle, err := os.Open(directory)
+	if err != nil {
+		return err
+	}
+	defer closeReadOnly(handle)
+	err = handle.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		return nil // some network mounts have no such call
+	}
+	return err
+}

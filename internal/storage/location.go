@@ -1,0 +1,72 @@
+package storage
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+var schemePrefix = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+:/`)
+
+// Resolve turns a path or file: URL that a user gave into a location. A
+// relative path starts from the working directory.
+func Resolve(given string) (string, error) {
+	if given == "" || strings.ContainsRune(given, 0) {
+		return "", fault.New("INVALID_LOCATION", "%q is not a path", given).
+			WithNext("give the directory of a table, such as ./orders")
+	}
+	if schemePrefix.MatchString(given) {
+		local, err := fileURLPath(given)
+		if err != nil {
+			return "", err
+		}
+		given = local
+	}
+	absolute, err := filepath.Abs(given)
+	if err != nil {
+		return "", fault.New("INVALID_LOCATION", "cannot resolve the path %q", given).WithCause(err)
+	}
+	return filepath.ToSlash(absolute), nil
+}
+
+func fileURLPath(given string) (string, error) {
+	scheme, _, _ := strings.Cut(given, ":")
+	if !strings.EqualFold(scheme, "file") {
+		// Only the scheme is echoed: the rest of a URL may hold a secret.
+		return "", fault.New("UNSUPPORTED_STORAGE", "locations of the form %s://… are not supported", scheme).
+			WithNext("use a path on a local disk")
+	}
+	parsed, err := url.Parse(given)
+	if err != nil || (parsed.Host != "" && parsed.Host != "localhost") || parsed.RawQuery != "" || parsed.Fragment != "" {
+		return "", fault.New("INVALID_LOCATION", "the file: URL does not name a local path").
+			WithNext("write file:///absolute/path with special characters percent-encoded, or just the path")
+	}
+	return parsed.Path, nil
+}
+
+// Join appends slash-separated names to a location.
+func Join(location string, names ...string) string {
+	for _, name := range names {
+		location = strings.TrimSuffix(location, "/") + "/" + name
+	}
+	return location
+}
+
+// Parent returns the directory that holds a location.
+func Parent(location string) string { return path.Dir(location) }
+
+// Base returns the last element of a location.
+func Base(location string) string { return path.Base(location) }
+
+// Relative returns location's path below root, or false if it is not below it.
+func Relative(root, location string) (string, bool) {
+	rest, ok := strings.CutPrefix(location, strings.TrimSuffix(root, "/"))
+	if !ok || len(rest) < 2 || rest[0] != '/' {
+		return "", false
+	}
+	return rest[1:], true
+}

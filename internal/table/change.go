@@ -1,0 +1,87 @@
+package table
+
+import (
+	"time"
+
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// Change is what one commit does to the snapshot that it was planned on.
+type Change struct {
+	Operation Operation
+	Added     []NewFile
+	Removed   []*File
+	// KeepsRows asserts that Added holds exactly the live rows of Removed.
+	KeepsRows bool
+	// Read says which partitions the change depended on, so that a concurrent
+	// change to them is a conflict. Nil means that it read nothing.
+	Read func(partition []Value) bool
+	// Started is when the first added file was begun. A concurrent VACUUM with a
+	// later cutoff may have deleted it.
+	Started    time.Time
+	Properties PropertyChange
+}
+
+// Operation is how a commit shows in the history.
+type Operation struct {
+	Name       string
+	Parameters map[string]string
+	Metrics    map[string]int64
+	// UserMetadata is the user's own note.
+	UserMetadata string
+}
+
+// PropertyChange sets and removes table properties, as the user spelled them.
+type PropertyChange struct {
+	Set   map[string]string
+	Unset []string
+	// IfExists tolerates removing a property that is not set.
+	IfExists bool
+}
+
+// PropertyPreview is the checked outcome of a PropertyChange.
+type PropertyPreview struct {
+	// Set and Unset are spelled as they will be stored.
+	Set      map[string]string
+	Unset    []string
+	Protocol Protocol
+	Notices  []fault.Notice
+}
+
+// Receipt describes a commit that happened.
+type Receipt struct {
+	Version int64
+	// Notices report follow-up work, such as a checkpoint, that failed.
+	Notices []fault.Notice
+}
+
+// OutcomeUnknown is the class of the only commit error after which the commit
+// may exist. Its new files must then be kept.
+const OutcomeUnknown = "COMMIT_OUTCOME_UNKNOWN"
+
+// Definition is what CREATE TABLE asks for.
+type Definition struct {
+	Schema           Schema
+	PartitionColumns []string
+	Description      string
+	Properties       map[string]string
+}
+
+// Commit is one entry of a table's history. Absent details are zero or nil.
+type Commit struct {
+	Version        int64
+	Time           time.Time
+	UserID         string
+	UserName       string
+	Operation      string
+	Parameters     map[string]string
+	Job            map[string]string
+	Notebook       map[string]string
+	ClusterID      string
+	ReadVersion    *int64
+	IsolationLevel string
+	IsBlindAppend  *bool
+	Metrics        map[string]string
+	UserMetadata   string
+	Engine         string
+}

@@ -1,0 +1,93 @@
+package table
+
+import (
+	"context"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+)
+
+// Unknown stands for a count that the table's metadata does not give.
+const Unknown = -1
+
+// File is a live data file of a snapshot.
+type File struct {
+	Location string
+	Size     int64
+	Modified time.Time
+	// Partition holds one value for each of the snapshot's PartitionColumns.
+	Partition []Value
+	// Rows counts stored rows, deleted ones included, or is Unknown.
+	Rows int64
+	// DeletedRows counts the stored rows that are marked as deleted.
+	DeletedRows int64
+	Ordering    Ordering
+	Source      FileSource
+}
+
+// LiveRows counts the rows that a reader sees, or is Unknown.
+func (f *File) LiveRows() int64 {
+	if f.Rows == Unknown {
+		return Unknown
+	}
+	return f.Rows - f.DeletedRows
+}
+
+// FileSource is the format's own record of a file. It supplies what is too
+// costly to decode for every file.
+type FileSource interface {
+	// Stats decodes the file's statistics, partition columns included.
+	Stats() Stats
+	// Deleted loads the positions of deleted rows, or nil if there are none.
+	Deleted(ctx context.Context) (*roaring64.Bitmap, error)
+}
+
+// Ordering records how a rewrite arranged a file, so that later runs neither
+// repeat nor undo the work. The zero value is no arrangement.
+type Ordering struct {
+	// ZOrderBy lists the columns that the file is clustered by, by logical name.
+	ZOrderBy []Path
+	// Run is shared by the files that were clustered together.
+	Run string
+	// VOrder marks a file that was sorted and compressed for size.
+	VOrder bool
+}
+
+// Stats describes the rows of a file or row group.
+type Stats interface {
+	// Column returns what is known of a column or struct field, named as the
+	// schema spells it. With nothing known that is NoStats.
+	Column(path Path) ColumnStats
+}
+
+// ColumnStats bounds one column's values, in the column's current type.
+type ColumnStats struct {
+	// Min and Max enclose every non-NULL value, and need not occur. NULL means
+	// no bound.
+	Min, Max Value
+	// NaNCovered says that Max is NaN if any value is. Without it, a
+	// floating-point column may hold NaN whatever its bounds say.
+	NaNCovered bool
+	// Nulls of the Rows stored rows are NULL. Either may be Unknown.
+	Nulls, Rows int64
+}
+
+// NoStats is what is known of a column without statistics.
+var NoStats = ColumnStats{Nulls: Unknown, Rows: Unknown}
+
+// NewFile is a data file that has been written but not committed.
+type NewFile struct {
+	Location  string
+	Size      int64
+	Partition []Value
+	Rows      int64
+	// Columns describes each column and struct field that is not itself a struct.
+	Columns  []LeafStats
+	Ordering Ordering
+}
+
+// LeafStats is the statistics of one field of a NewFile.
+type LeafStats struct {
+	Path Path
+	ColumnStats
+}

@@ -1,0 +1,109 @@
+package table
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// NotCreated is the version of a table before its first commit.
+const NotCreated = -1
+
+// Snapshot is one version of a table. It never changes and may be shared.
+type Snapshot struct {
+	Version   int64
+	Committed time.Time
+
+	ID          string
+	Description string
+	Created     time.Time
+	Schema      Schema
+	// PartitionColumns are columns of Schema, in partition order.
+	PartitionColumns  Schema
+	ClusteringColumns []Path
+	// Properties are the stored properties, without defaults.
+	Properties map[string]string
+	Protocol   Protocol
+	Layout     Layout
+
+	// Files are the live files, oldest first.
+	Files []*File
+
+	// Notices are doubts about how the version was found.
+	Notices []fault.Notice
+	// Source is the format's own state behind the snapshot.
+	Source SnapshotSource
+}
+
+// SnapshotSource is a format's own state behind a Snapshot.
+type SnapshotSource interface {
+	// HasStats reports whether writers keep bounds for a column or struct field.
+	HasStats(path Path) bool
+	// NewFileLocation returns an unused location for a data file of a partition.
+	NewFileLocation(partition []Value) string
+	// TargetFileSize returns the size that the table asks for, or 0.
+	TargetFileSize() (int64, error)
+	// Retention returns how long the table keeps its past.
+	Retention() (Retention, error)
+	// ListedProperties returns the rows of SHOW TBLPROPERTIES.
+	ListedProperties() map[string]string
+	// Allows refuses, naming the feature, an access that cannot be honoured.
+	Allows(access Access) error
+}
+
+// Access is a way of changing a table.
+type Access uint8
+
+// The kinds of access.
+const (
+	AlterMetadata Access = iota // change properties
+	AppendRows                  // add rows
+	RemoveRows                  // delete or overwrite rows
+	RewriteFiles                // rearrange rows without changing them
+	DeleteFiles                 // delete files that are no longer needed
+)
+
+// Protocol is what a reader or writer must support.
+type Protocol struct {
+	ReaderVersion, WriterVersion int32
+	// Features is sorted, and includes those that the versions imply.
+	Features []string
+}
+
+// Layout says how data files relate to the schema.
+type Layout struct {
+	// MatchByID finds columns in files by field id, not by name.
+	MatchByID bool
+	// StorePartitionColumns has new files hold the partition columns too, last.
+	StorePartitionColumns bool
+	// Codec is the table's own choice of Parquet codec in lower case, or "".
+	Codec string
+}
+
+// Retention is how long a table keeps its past.
+type Retention struct {
+	// Files is how long a removed file is kept, and FilesProperty sets it.
+	Files         time.Duration
+	FilesProperty string
+	// Log is how long a commit is kept.
+	Log time.Duration
+}
+
+// StoredSchema returns the columns that new data files hold.
+func (s *Snapshot) StoredSchema() Schema {
+	stored := slices.DeleteFunc(slices.Clone(s.Schema), func(f Field) bool { return s.PartitionColumns.Index(f.Name) >= 0 })
+	if s.Layout.StorePartitionColumns {
+		stored = append(stored, s.PartitionColumns...)
+	}
+	return stored
+}
+
+// TotalSize adds up the sizes of files.
+func TotalSize(files []*File) int64 {
+	var total int64
+	for _, file := range files {
+		total += file.Size
+	}
+	return total
+}

@@ -1,0 +1,91 @@
+// Package units reads and spells sizes, counts, periods and time zones.
+package units
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // a static binary cannot count on the system's zone files
+
+	"github.com/dustin/go-humanize"
+)
+
+var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?)\s*(?:([kmgt])(?:i?b)?|b)?$`)
+
+// ParseBytes reads a positive size such as 1048576, 100mb or 1.5GiB. As in
+// Spark, every unit is a power of 1024.
+func ParseBytes(text string) (int64, error) {
+	if match := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text))); match != nil {
+		size, err := strconv.ParseFloat(match[1], 64)
+		if match[2] != "" {
+			size = math.Ldexp(size, 10*(1+strings.Index("kmgt", match[2])))
+		}
+		if err == nil && size >= 1 && size < math.MaxInt64/2 {
+			return int64(size), nil
+		}
+	}
+	return 0, errors.New("expected a positive size, such as 134217728 or 128MB")
+}
+
+// Bytes spells a size for people.
+func Bytes(size int64) string { return humanize.IBytes(uint64(max(size, 0))) }
+
+// Count spells a number of things, as in "1 file" or "2,000 files".
+func Count[N int | int64](n N, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + thing
+}
+
+// Period spells a duration in the largest unit that divides it, as in "7 days".
+// Interval properties accept the same words.
+func Period(period time.Duration) string {
+	for _, unit := range []struct {
+		length time.Duration
+		name   string
+	}{{24 * time.Hour, "day"}, {time.Hour, "hour"}, {time.Minute, "minute"}, {time.Second, "second"}, {time.Millisecond, "millisecond"}} {
+		if period%unit.length == 0 && (period != 0 || unit.length == time.Hour) {
+			return strings.ReplaceAll(Count(int64(period/unit.length), unit.name), ",", "")
+		}
+	}
+	return fmt.Sprintf("%d microseconds", period.Microseconds())
+}
+
+// Instant spells a time to the second, with its zone.
+func Instant(instant time.Time, zone *time.Location) string {
+	return instant.In(zone).Format("2006-01-02 15:04:05 MST")
+}
+
+var offsetPattern = regexp.MustCompile(`^(?i:UTC|GMT|UT)?([+-])(\d{1,2})(?::?([0-5]\d))?(?::?([0-5]\d))?$`)
+
+// ParseZone reads a region such as Europe/Paris or an offset such as +02:00.
+func ParseZone(text string) (*time.Location, error) {
+	text = strings.TrimSpace(text)
+	switch strings.ToUpper(text) {
+	case "UTC", "GMT", "UT", "Z":
+		return time.UTC, nil
+	case "LOCAL":
+		return time.Local, nil
+	}
+	if match := offsetPattern.FindStringSubmatch(text); match != nil {
+		seconds := 0
+		for _, digits := range match[2:] {
+			part, _ := strconv.Atoi(digits) // an absent part is zero
+			seconds = seconds*60 + part
+		}
+		if seconds <= 18*3600 {
+			if match[1] == "-" {
+				seconds = -seconds
+			}
+			return time.FixedZone(text, seconds), nil
+		}
+	} else if zone, err := time.LoadLocation(text); err == nil && text != "" {
+		return zone, nil
+	}
+	return nil, errors.New("expected a time zone, such as UTC, Europe/Paris or +02:00")
+}

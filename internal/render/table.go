@@ -1,0 +1,82 @@
+package render
+
+import (
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
+)
+
+// A page ends at whichever of these it reaches first.
+const (
+	pageRows  = 1000
+	pageBytes = 4 << 20
+)
+
+// tablePrinter draws a table for each page of rows. Column widths must be known
+// before the first line is drawn, and tablewriter's own streaming cuts values.
+type tablePrinter struct {
+	out     *sink
+	schema  table.Schema
+	options Options
+
+	page      [][]string
+	heldBytes int
+	rows      int64
+}
+
+func (p *tablePrinter) begin() {}
+
+func (p *tablePrinter) row(values []table.Value) {
+	if len(p.page) >= pageRows || p.heldBytes >= pageBytes {
+		p.drawPage()
+	}
+	cells := make([]string, len(values))
+	for c, value := range values {
+		cells[c] = humanText(value, p.schema[c], p.options)
+		p.heldBytes += len(cells[c])
+	}
+	p.page = append(p.page, cells)
+	p.rows++
+}
+
+func (p *tablePrinter) end() {
+	p.drawPage()
+	if p.options.Terminal {
+		p.out.print("(", units.Count(p.rows, "row"), ")\n")
+	}
+}
+
+func (p *tablePrinter) abandon() {
+	p.drawPage()
+	p.out.print("(", incompleteMark, ")\n")
+}
+
+func (p *tablePrinter) drawPage() {
+	header, alignment := make([]string, len(p.schema)), make([]tw.Align, len(p.schema))
+	for c, column := range p.schema {
+		header[c], alignment[c] = Printable(column.Name), tw.AlignLeft
+		if column.Type.Kind.Numeric() {
+			alignment[c] = tw.AlignRight
+		}
+	}
+	drawing := tablewriter.NewTable(p.out,
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithTrimLine(tw.Off),
+		tablewriter.WithHeaderAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
+		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
+	)
+	drawing.Header(header)
+	err := drawing.Bulk(p.page)
+	if err == nil {
+		err = drawing.Render()
+	}
+	if p.out.destination.err == nil {
+		p.out.destination.err = err
+	}
+	p.page, p.heldBytes = nil, 0
+}

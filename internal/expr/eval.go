@@ -1,0 +1,107 @@
+package expr
+
+import (
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// input is the rows that an expression is evaluated on.
+type input struct {
+	// The columns are a batch's, or else those of a single row.
+	columns []arrow.Array
+	row     []table.Value
+	rows    int
+	// active marks the rows whose results are wanted. The others raise no
+	// error, and their results mean nothing.
+	active mask
+}
+
+// only narrows the active rows.
+func (in input) only(rows mask) input {
+	in.active = in.active.and(rows)
+	return in
+}
+
+func inputOf(batch arrow.RecordBatch) input {
+	rows := int(batch.NumRows())
+	return input{columns: batch.Columns(), rows: rows, active: fullMask(rows)}
+}
+
+// Eval returns the value of e for each row of the batch.
+func Eval(e Expr, batch arrow.RecordBatch) (arrow.Array, error) {
+	in := inputOf(batch)
+	result, err := e.eval(in)
+	if err != nil {
+		return nil, err
+	}
+	if result.constant {
+		return table.Repeat(e.Type(), table.ValueAt(result.array, 0), in.rows), nil
+	}
+	return result.array, nil
+}
+
+// Project evaluates one expression for each column of the schema.
+func Project(exprs []Expr, schema table.Schema, batch arrow.RecordBatch) (arrow.RecordBatch, error) {
+	columns := make([]arrow.Array, len(exprs))
+	for i, e := range exprs {
+		var err error
+		if columns[i], err = Eval(e, batch); err != nil {
+			return nil, err
+		}
+	}
+	return array.NewRecordBatch(schema.Arrow(), columns, batch.NumRows()), nil
+}
+
+// Matches marks the rows for which the predicate is true. It holds no NULL.
+func Matches(predicate Expr, batch arrow.RecordBatch) (*array.Boolean, error) {
+	in := inputOf(batch)
+	result, err := predicate.eval(in)
+	if err != nil {
+		return nil, err
+	}
+	return booleanArray(result.where(true, in.rows), in.active, in.rows), nil
+}
+
+// EvalRow returns the value of e for one row, which is nil if e reads no column.
+func EvalRow(e Expr, row []table.Value) (table.Value, error) {
+	result, err := e.eval(input{row: row, rows: 1, active: fullMask(1)})
+	if err != nil {
+		return table.Null, err
+	}
+	return table.ValueAt(result.array, 0), nil
+}
+
+func (c *column) eval(in input) (vector, error) {
+	if in.columns == nil {
+		return constant(c.columnType, in.row[c.index]), nil
+	}
+	return vector{array: in.columns[c.index]}, nil
+}
+
+func (l *literal) eval(input) (vector, error) { return l.vector, nil }
+
+func (c *call) eval(in input) (vector, error) {
+	if in.active.empty() {
+		return constant(c.result, table.Null), nil
+	}
+	if c.lazy != nil {
+		return c.lazy(c, in)
+	}
+	f := frame{call: c, rows: in.rows, active: in.active, args: make([]vector, len(c.args))}
+	once := !c.volatile
+	for i, arg := range c.args {
+		var err error
+		if f.args[i], err = arg.eval(in); err != nil {
+			return vector{}, err
+		}
+		once = once && f.args[i].constant
+	}
+	if once {
+		f.rows, f.active = 1, fullMask(1)
+	}
+	result, err := c.kernel(f)
+	return vector{array: result, constant: once}, fault.Locate(err, c.pos)
+}

@@ -1,0 +1,143 @@
+package expr
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Function describes a scalar function, for listings, completion and the manual.
+type Function struct {
+	Name      string
+	Signature string
+	Doc       string
+}
+
+// definition is an entry of the registry. The signature gives the name and the
+// number of arguments: brackets mark optional ones, and "..." any number more.
+type definition struct {
+	signature string
+	doc       string
+	build     builder
+}
+
+// builder checks the types of a call's arguments and returns its expression.
+type builder func(s site, args []Expr) (Expr, error)
+
+func (d definition) name() string {
+	name, _, _ := strings.Cut(d.signature, "(")
+	return name
+}
+
+func (d definition) takes(count int) bool {
+	words := func(text string) int {
+		return len(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[],. ", r) }))
+	}
+	parameters := d.signature[len(d.name()):]
+	required, _, _ := strings.Cut(parameters, "[")
+	most := words(parameters)
+	if strings.Contains(parameters, "...") {
+		most = math.MaxInt
+	}
+	return count >= words(required) && count <= most
+}
+
+var functions = sync.OnceValue(func() map[string]definition {
+	byName := map[string]definition{}
+	for _, d := range slices.Concat(conditionalFunctions(), mathFunctions(), stringFunctions(), timeFunctions(), nestedFunctions()) {
+		byName[d.name()] = d
+	}
+	return byName
+})
+
+// Functions lists the scalar functions by name.
+func Functions() []Function {
+	var listed []Function
+	for _, name := range slices.Sorted(maps.Keys(functions())) {
+		d := functions()[name]
+		listed = append(listed, Function{Name: name, Signature: d.signature, Doc: d.doc})
+	}
+	return listed
+}
+
+// Call applies the function with that lower-case name.
+func Call(env Env, pos fault.Position, name string, args ...Expr) (Expr, error) {
+	d, ok := functions()[name]
+	if !ok {
+		return nil, fault.New("UNRESOLVED_ROUTINE", "there is no function %s", name).At(pos).
+			Suggest(name, slices.Sorted(maps.Keys(functions())))
+	}
+	if !d.takes(len(args)) {
+		return nil, fault.New("WRONG_NUM_ARGS", "%s was given the wrong number of arguments: %d", name, len(args)).At(pos).
+			WithNext("call it as %s", d.signature)
+	}
+	return d.build(siteOf(env, pos, name), args)
+}
+
+// site is the place where a function or operator is applied.
+type site struct {
+	Env
+	pos  fault.Position
+	name string
+}
+
+func siteOf(env Env, pos fault.Position, name string) site {
+	env.Zone = cmp.Or(env.Zone, time.UTC)
+	return site{Env: env, pos: pos, name: name}
+}
+
+func (s site) named(name string) site {
+	s.name = name
+	return s
+}
+
+func (s site) node(result table.Type, k kernel, args ...Expr) *call {
+	return &call{name: s.name, pos: s.pos, result: result, kernel: k, args: args}
+}
+
+// apply returns the expression that runs a kernel on arguments of the right types.
+func (s site) apply(result table.Type, k kernel, args ...Expr) (Expr, error) {
+	return fold(s.node(result, k, args...)), nil
+}
+
+// mismatch reports arguments of the wrong types, under a subclass of Spark's.
+func (s site) mismatch(subclass, wanted string, args ...Expr) error {
+	given := make([]string, len(args))
+	for i, arg := range args {
+		given[i] = arg.Type().String()
+	}
+	return fault.New("DATATYPE_MISMATCH."+subclass, "%s needs %s, but was given %s", s.name, wanted, strings.Join(given, " and ")).
+		At(s.pos).WithNext("convert with CAST(value AS type)")
+}
+
+func (s site) unexpected(wanted string, args ...Expr) error {
+	return s.mismatch("UNEXPECTED_INPUT_TYPE", wanted, args...)
+}
+
+// typed builds a function whose parameters have fixed types.
+func typed(result table.Type, k kernel, parameters ...table.Type) builder {
+	return func(s site, args []Expr) (Expr, error) {
+		args, err := s.expect(args, parameters...)
+		if err != nil {
+			return nil, err
+		}
+		return s.apply(result, k, args...)
+	}
+}
+
+// withDefault supplies the last of count arguments when it is left out.
+func withDefault(count int, fallback Expr, build builder) builder {
+	return func(s site, args []Expr) (Expr, error) {
+		if len(args) < count {
+			args = append(slices.Clone(args), fallback)
+		}
+		return build(s, args)
+	}
+}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/lakesql/lakesql/internal/fault"
 )
 
 // Batches streams rows. It is ranged over once, and ends at its first error.
@@ -18,6 +20,8 @@ type Batches = iter.Seq2[arrow.RecordBatch, error]
 type Rows struct {
 	Schema  Schema
 	Batches Batches
+	// Summary is to be told after the rows.
+	Summary []fault.Notice
 }
 
 // NewBatch builds a batch from rows of values.

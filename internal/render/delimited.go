@@ -44,6 +44,9 @@ type delimitedPrinter struct {
 }
 
 func (p *delimitedPrinter) begin() {
+	if p.options.NoHeader {
+		return
+	}
 	for c, column := range p.schema {
 		p.field(c, p.protect(column.Name))
 	}

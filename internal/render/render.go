@@ -51,6 +51,8 @@ func ParseFormat(name string) (Format, error) {
 // Options says how to print. The zero value prints a plain table in UTC.
 type Options struct {
 	Format Format
+	// NoHeader leaves the column names out of a table, CSV or TSV.
+	NoHeader bool
 	// Zone is the time zone of timestamps. Nil means UTC.
 	Zone *time.Location
 	// Terminal says that a person is reading. Tables then end in a row count,

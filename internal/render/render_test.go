@@ -108,6 +108,14 @@ func TestEmptyResults(t *testing.T) {
 	}
 }
 
+func TestNoHeader(t *testing.T) {
+	for format, want := range map[Format]string{Table: "┌───┐\n│ 7 │\n└───┘\n", CSV: "7\n", TSV: "7\n"} {
+		if got := printed(t, oneCell("name", long, num(7)), Options{Format: format, NoHeader: true}); got != want {
+			t.Errorf("%s: %q", format, got)
+		}
+	}
+}
+
 func TestTableKeepsBlankRows(t *testing.T) {
 	rows := table.RowsOf(table.Schema{table.Column("s", text)}, []table.Value{str("")}, []table.Value{str("  ")}, []table.Value{str("x")})
 	if got, want := printed(t, rows, Options{}), "┌────┐\n│ s  │\n├────┤\n│    │\n│    │\n│ x  │\n└────┘\n"; got != want {

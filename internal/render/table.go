@@ -70,7 +70,9 @@ func (p *tablePrinter) drawPage() {
 		tablewriter.WithHeaderAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
 		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
 	)
-	drawing.Header(header)
+	if !p.options.NoHeader {
+		drawing.Header(header)
+	}
 	err := drawing.Bulk(p.page)
 	if err == nil {
 		err = drawing.Render()

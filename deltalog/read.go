@@ -1,0 +1,160 @@
+package deltalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net/url"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/lakesql/lakesql/deltalog/internal/checkpoint"
+	"github.com/lakesql/lakesql/internal/delta/action"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
+)
+
+// unreadable explains a failure of storage.
+func unreadable(location string, cause error) error {
+	return fault.New("DELTA_LOG_UNREADABLE", "cannot read %s", location).WithCause(cause).
+		WithNext("check that it exists and may be read, then run the statement again")
+}
+
+func damagedCommit(location string, cause error) error {
+	return fault.New("DELTA_LOG_FILE_DAMAGED", "the commit %s is truncated or damaged", location).WithCause(cause).
+		WithNext("put the file back from a backup; the versions before it can still be read with VERSION AS OF")
+}
+
+func damagedCheckpoint(location string, cause error) error {
+	return fault.New("DELTA_LOG_FILE_DAMAGED", "the checkpoint file %s is truncated or damaged", location).WithCause(cause).
+		WithNext("put the file back from a backup; if the commits before it survive, moving the checkpoint out of %s also repairs the table", Directory)
+}
+
+// inParallel yields load's result for each item, in order. It works a bounded
+// way ahead of the consumer, and ends after the first error.
+func inParallel[Item, Result any](ctx context.Context, items []Item, load func(context.Context, Item) (Result, error)) iter.Seq2[Result, error] {
+	type outcome struct {
+		result Result
+		err    error
+	}
+	return func(yield func(Result, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer cancel()
+		var pending []chan outcome
+		ahead := 4 * runtime.GOMAXPROCS(0)
+		for unstarted := items; len(unstarted)+len(pending) > 0; pending = pending[1:] {
+			for ; len(unstarted) > 0 && len(pending) < ahead; unstarted = unstarted[1:] {
+				item, done := unstarted[0], make(chan outcome, 1)
+				pending = append(pending, done)
+				running.Go(func() {
+					result, err := load(ctx, item)
+					done <- outcome{result, err}
+				})
+			}
+			if next := <-pending[0]; !yield(next.result, next.err) || next.err != nil {
+				return
+			}
+		}
+	}
+}
+
+// readCommit returns a commit dated by its file.
+func (l *Log) readCommit(ctx context.Context, file commitFile) (Commit, error) {
+	location := l.locate(file.Name)
+	data, err := l.store.ReadAll(ctx, location)
+	if err != nil {
+		return Commit{}, unreadable(location, err)
+	}
+	actions, err := action.Parse(data)
+	if err != nil {
+		return Commit{}, damagedCommit(location, err)
+	}
+	return Commit{Version: file.version, Time: time.UnixMilli(file.millis).UTC(), Actions: actions}, nil
+}
+
+// readCheckpoint returns a checkpoint's actions, sidecars included, in pieces.
+func (l *Log) readCheckpoint(ctx context.Context, files checkpointFiles, scope checkpoint.Scope) ([]action.Set, error) {
+	var names []string
+	for _, part := range files.parts {
+		names = append(names, part.Name)
+	}
+	sets, err := l.readCheckpointFiles(ctx, names, scope)
+	if err != nil {
+		return nil, err
+	}
+	sidecars, err := checkCheckpoint(files, sets)
+	if err != nil {
+		return nil, damagedCheckpoint(l.locate(names[0]), err)
+	}
+	if scope == checkpoint.WithoutFiles {
+		return sets, nil
+	}
+	more, err := l.readCheckpointFiles(ctx, sidecars, scope)
+	return append(sets, more...), err
+}
+
+// checkCheckpoint finds what a checkpoint lacks, or else the names of its sidecars.
+func checkCheckpoint(files checkpointFiles, sets []action.Set) (sidecars []string, err error) {
+	switch {
+	case !slices.ContainsFunc(sets, func(s action.Set) bool { return s.Protocol != nil }):
+		return nil, errors.New("it holds no protocol action")
+	case !slices.ContainsFunc(sets, func(s action.Set) bool { return s.Metadata != nil }):
+		return nil, errors.New("it holds no metaData action")
+	case files.v2 && !slices.ContainsFunc(sets, func(s action.Set) bool { return s.CheckpointMetadata != nil }):
+		return nil, errors.New("it holds no checkpointMetadata action")
+	}
+	for _, set := range sets {
+		if marker := set.CheckpointMetadata; marker != nil && marker.Version != files.version {
+			return nil, fmt.Errorf("it holds version %d", marker.Version)
+		}
+		for _, sidecar := range set.Sidecars {
+			// However its path is spelled, a sidecar lies in the table's own directory for them.
+			decoded, err := url.PathUnescape(sidecar.Path)
+			if err != nil {
+				return nil, err
+			}
+			sidecars = append(sidecars, storage.Join("_sidecars", path.Base(decoded)))
+		}
+	}
+	return sidecars, nil
+}
+
+func (l *Log) readCheckpointFiles(ctx context.Context, names []string, scope checkpoint.Scope) ([]action.Set, error) {
+	read := func(ctx context.Context, name string) ([]action.Set, error) {
+		return l.readCheckpointFile(ctx, l.locate(name), scope)
+	}
+	var all []action.Set
+	for sets, err := range inParallel(ctx, names, read) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, sets...)
+	}
+	return all, nil
+}
+
+// readCheckpointFile takes the file whole, so that a failure of storage is
+// never reported as damage. Its actions far outweigh its bytes anyway.
+func (l *Log) readCheckpointFile(ctx context.Context, location string, scope checkpoint.Scope) ([]action.Set, error) {
+	data, err := l.store.ReadAll(ctx, location)
+	if err != nil {
+		return nil, unreadable(location, err)
+	}
+	sets := make([]action.Set, 1)
+	if strings.HasSuffix(location, ".json") {
+		sets[0], err = action.Parse(data)
+	} else {
+		sets, err = checkpoint.Decode(ctx, location, data, scope)
+	}
+	if err != nil {
+		return nil, damagedCheckpoint(location, err)
+	}
+	return sets, nil
+}

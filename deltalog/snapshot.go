@@ -1,0 +1,143 @@
+package deltalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/lakesql/lakesql/deltalog/internal/checkpoint"
+	"github.com/lakesql/lakesql/internal/delta/action"
+	"github.com/lakesql/lakesql/internal/delta/protocol"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Snapshot reads a version. It refuses one whose protocol cannot be read.
+func (l *Log) Snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
+	snapshot, err := l.snapshot(ctx, at)
+	if errors.Is(err, fs.ErrNotExist) {
+		// A log clean-up took a listed file, so there is a newer checkpoint to start from.
+		return l.snapshot(ctx, at)
+	}
+	return snapshot, err
+}
+
+func (l *Log) snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
+	files, err := l.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	version := files.latest()
+	var notices []fault.Notice
+	switch {
+	case at.Version != nil:
+		version, err = *at.Version, l.checkReachable(files, *at.Version)
+	case at.Time != nil:
+		version, notices, err = l.versionAt(ctx, files, *at.Time)
+	}
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := l.load(ctx, files, version, checkpoint.WithFiles)
+	if err != nil {
+		return nil, err
+	}
+	snapshot.Notices = notices
+	return snapshot, nil
+}
+
+func (l *Log) checkReachable(files *listing, version int64) error {
+	ranges := files.reachable()
+	if len(ranges) == 0 {
+		return l.missingCommit(files.latest(), 0)
+	}
+	var spans []string
+	for _, span := range ranges {
+		if span.First <= version && version <= span.Last {
+			return nil
+		}
+		spans = append(spans, fmt.Sprintf("%d to %d", span.First, span.Last))
+	}
+	problem := "has no version %d"
+	if version >= 0 && version <= files.latest() {
+		problem = "no longer has the log files of version %d"
+	}
+	return fault.New("DELTA_VERSION_NOT_FOUND", "%s "+problem, l.root, version).
+		WithNext("choose a version from %s; DESCRIBE HISTORY lists them", strings.Join(spans, " or "))
+}
+
+func (l *Log) missingCommit(version, missing int64) error {
+	class := "DELTA_VERSIONS_NOT_CONTIGUOUS"
+	if missing == 0 {
+		class = "DELTA_TRUNCATED_TRANSACTION_LOG"
+	}
+	return fault.New(class, "cannot rebuild version %d: %s is missing and no checkpoint covers it", version, l.locate(commitName(missing))).
+		WithNext("put the missing log files back from a backup")
+}
+
+// load rebuilds a version that is known to have been committed.
+func (l *Log) load(ctx context.Context, files *listing, version int64, scope checkpoint.Scope) (*Snapshot, error) {
+	snapshot, err := l.replay(ctx, files.through(version), version, scope)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, protocol.CheckRead(snapshot.Protocol)
+}
+
+// replay rebuilds the version at which a listing ends, whatever its protocol.
+func (l *Log) replay(ctx context.Context, files *listing, version int64, scope checkpoint.Scope) (*Snapshot, error) {
+	start := checkpointFiles{version: -1}
+	if count := len(files.checkpoints); count > 0 {
+		start = files.checkpoints[count-1]
+	}
+	if missing, found := files.firstMissing(start.version+1, version); found {
+		return nil, l.missingCommit(version, missing)
+	}
+	var sets []action.Set
+	if start.version >= 0 {
+		var err error
+		if sets, err = l.readCheckpoint(ctx, start, scope); err != nil {
+			return nil, err
+		}
+	}
+	capacity := 0
+	for _, set := range sets {
+		capacity += len(set.Adds) + len(set.Removes)
+	}
+	snapshot, replay := &Snapshot{Head: Head{Version: version}.clone()}, newFileReplay(capacity)
+	var hasProtocol, hasMetadata bool
+	apply := func(actions *action.Set) {
+		hasProtocol, hasMetadata = hasProtocol || actions.Protocol != nil, hasMetadata || actions.Metadata != nil
+		snapshot.apply(actions)
+		if scope == checkpoint.WithFiles {
+			replay.apply(actions)
+		}
+	}
+	for _, set := range sets {
+		apply(&set)
+	}
+	var last *Commit
+	for commit, err := range inParallel(ctx, files.between(start.version+1, version), l.readCommit) {
+		if err != nil {
+			return nil, err
+		}
+		apply(&commit.Actions)
+		last = &commit
+	}
+	switch {
+	case !hasProtocol:
+		return nil, l.incompleteState("protocol", version)
+	case !hasMetadata:
+		return nil, l.incompleteState("metaData", version)
+	}
+	snapshot.Files, snapshot.Tombstones = replay.result()
+	snapshot.anchor, _ = files.anchor(version)
+	return snapshot, l.date(ctx, files, snapshot, last)
+}
+
+func (l *Log) incompleteState(missing string, version int64) error {
+	return fault.New("DELTA_STATE_RECOVER_ERROR", "%s holds no %s action for version %d", l.locate(), missing, version).
+		WithNext("put the log's first commit back from a backup")
+}

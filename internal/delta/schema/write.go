@@ -125,3 +125,9 @@ func (d *Document) MapColumns(filesExist bool) int64 {
 	}
 	return id
 }
+
+// HasPhysicalNames reports whether any field has been given a physical name.
+func (d *Document) HasPhysicalNames() bool {
+	_, ok := d.FindKey(physicalNameKey)
+	return ok
+}

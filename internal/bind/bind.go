@@ -66,18 +66,3 @@ func ConstantAs(env Env, e ast.Expr, to table.Type) (table.Value, error) {
 	value, _, err := Constant(env, &ast.Cast{Node: ast.Node{Pos: e.Position()}, Operand: e, To: to})
 	return value, err
 }
-
-func (b Binder) bind(e ast.Expr) (expr.Expr, error) {
-	if b.Intercept != nil {
-		if bound, err := b.Intercept(e); bound != nil || err != nil {
-			return bound, err
-		}
-	}
-	return nil, fault.New("UNSUPPORTED_FEATURE", "this expression is not supported")
-}
-
-// Name returns the name that Spark gives to a result column without an alias.
-func (s Scope) Name(e ast.Expr) string { return "" }
-
-// Children returns the expressions directly inside e.
-func Children(e ast.Expr) []ast.Expr { return nil }

@@ -21,7 +21,7 @@ var (
 	monthsType    = table.Of(table.YearMonthInterval)
 	microsType    = table.Of(table.DayTimeInterval)
 	// daysType is Spark's INTERVAL DAY, which added to a date gives a date.
-	daysType = table.Type{Kind: table.DayTimeInterval, Precision: 1}
+	daysType = table.Type{Kind: table.DayTimeInterval, Scale: 3}
 )
 
 func kindOf(e Expr) table.Kind { return e.Type().Kind }
@@ -68,8 +68,8 @@ func wider(a, b table.Type) (table.Type, bool) {
 		return a, b.Kind == table.TimestampNTZ
 	case a.Kind != b.Kind:
 		return voidType, false
-	case a.Kind == table.DayTimeInterval:
-		return microsType, true
+	case isInterval(a.Kind):
+		return table.Type{Kind: a.Kind, Precision: min(a.Precision, b.Precision), Scale: min(a.Scale, b.Scale)}, true
 	default:
 		return widerFields(a, b)
 	}

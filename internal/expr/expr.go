@@ -38,6 +38,8 @@ type literal struct {
 	value     table.Value
 	valueType table.Type
 	vector    vector
+	// folded marks the result of a computation, as opposed to a written literal.
+	folded bool
 }
 
 // call is every expression that has arguments. Its name, detail, result and
@@ -71,7 +73,7 @@ func Column(index int, columnType table.Type) Expr { return &column{index, colum
 
 // Literal returns a constant.
 func Literal(value table.Value, valueType table.Type) Expr {
-	return &literal{value, valueType, constant(valueType, value)}
+	return &literal{value: value, valueType: valueType, vector: constant(valueType, value)}
 }
 
 // AsColumn returns the index of the column that e is, if it is one.
@@ -191,7 +193,7 @@ func fold(c *call) Expr {
 	if err != nil {
 		return c
 	}
-	return Literal(value, c.result)
+	return &literal{value: value, valueType: c.result, vector: constant(c.result, value), folded: true}
 }
 
 // CheckConstants returns the error of a constant part of e that fails and that

@@ -67,13 +67,21 @@ func Functions() []Function {
 	return listed
 }
 
+// CheckFunction returns an error unless there is a function with that lower-case name.
+func CheckFunction(pos fault.Position, name string) error {
+	if _, ok := functions()[name]; ok {
+		return nil
+	}
+	return fault.New("UNRESOLVED_ROUTINE", "there is no scalar function %s", name).At(pos).
+		Suggest(name, slices.Sorted(maps.Keys(functions())))
+}
+
 // Call applies the function with that lower-case name.
 func Call(env Env, pos fault.Position, name string, args ...Expr) (Expr, error) {
-	d, ok := functions()[name]
-	if !ok {
-		return nil, fault.New("UNRESOLVED_ROUTINE", "there is no function %s", name).At(pos).
-			Suggest(name, slices.Sorted(maps.Keys(functions())))
+	if err := CheckFunction(pos, name); err != nil {
+		return nil, err
 	}
+	d := functions()[name]
 	if !d.takes(len(args)) {
 		return nil, fault.New("WRONG_NUM_ARGS", "%s was given the wrong number of arguments: %d", name, len(args)).At(pos).
 			WithNext("call it as %s", d.signature)

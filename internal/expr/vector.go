@@ -83,12 +83,14 @@ func fullMask(rows int) mask {
 func (m mask) has(row int) bool { return m[row>>3]&(1<<(row&7)) != 0 }
 func (m mask) remove(row int)   { m[row>>3] &^= 1 << (row & 7) }
 
-func (m mask) put(row int, present bool) {
-	var bit byte
-	if present {
-		bit = 1
+// put adds the row if present is set.
+func (m mask) put(row int, present bool) { m[row>>3] |= bit(present) << (row & 7) }
+
+func bit(set bool) byte {
+	if set {
+		return 1
 	}
-	m[row>>3] |= bit << (row & 7)
+	return 0
 }
 
 func (m mask) empty() bool {

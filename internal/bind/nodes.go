@@ -1,0 +1,189 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/expr"
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// Children returns the expressions directly inside e.
+func Children(e ast.Expr) []ast.Expr {
+	var children []ast.Expr
+	switch e := e.(type) {
+	case *ast.Unary:
+		children = []ast.Expr{e.Operand}
+	case *ast.Binary:
+		children = []ast.Expr{e.Left, e.Right}
+	case *ast.Between:
+		children = []ast.Expr{e.Operand, e.Low, e.High}
+	case *ast.In:
+		children = append([]ast.Expr{e.Operand}, e.List...)
+	case *ast.Case:
+		children = []ast.Expr{e.Operand}
+		for _, when := range e.Whens {
+			children = append(children, when.Condition, when.Result)
+		}
+		children = append(children, e.Else)
+	case *ast.Cast:
+		children = []ast.Expr{e.Operand}
+	case *ast.Call:
+		children = append(slices.Clone(e.Args), e.Filter)
+	case *ast.Index:
+		children = []ast.Expr{e.Operand, e.Index}
+	case *ast.FieldAccess:
+		children = []ast.Expr{e.Operand}
+	}
+	return slices.DeleteFunc(children, func(child ast.Expr) bool { return child == nil })
+}
+
+func (b Binder) bind(e ast.Expr) (expr.Expr, error) {
+	if b.Intercept != nil {
+		if bound, err := b.Intercept(e); bound != nil || err != nil {
+			return bound, err
+		}
+	}
+	if call, ok := e.(*ast.Call); ok {
+		if err := checkScalar(call); err != nil {
+			return nil, err
+		}
+	}
+	children := Children(e)
+	args := make([]expr.Expr, len(children))
+	for i, child := range children {
+		var err error
+		if args[i], err = b.bind(child); err != nil {
+			return nil, err
+		}
+	}
+	return b.assemble(e, args)
+}
+
+// assemble builds a node from its bound Children.
+func (b Binder) assemble(e ast.Expr, args []expr.Expr) (expr.Expr, error) {
+	pos := e.Position()
+	switch e := e.(type) {
+	case *ast.Literal:
+		return expr.ParseLiteral(b.Env, e)
+	case *ast.Interval:
+		return expr.ParseInterval(e)
+	case *ast.ColumnRef:
+		return b.column(e.Name)
+	case *ast.Unary:
+		return expr.Unary(b.Env, pos, e.Op, args[0])
+	case *ast.Binary:
+		if e.Escape != "" {
+			return expr.Match(b.Env, pos, e.Op, args[0], args[1], e.Escape)
+		}
+		return expr.Binary(b.Env, pos, e.Op, args[0], args[1])
+	case *ast.Between:
+		return b.between(pos, args[0], args[1], args[2])
+	case *ast.In:
+		return expr.In(b.Env, pos, args[0], args[1:]...)
+	case *ast.Case:
+		return b.caseOf(e, args)
+	case *ast.Cast:
+		if e.Try {
+			return expr.TryCast(b.Env, pos, args[0], e.To)
+		}
+		return expr.Cast(b.Env, pos, args[0], e.To)
+	case *ast.Call:
+		if e.Name == "struct" {
+			return expr.Struct(fieldNames(e.Args), args), nil
+		}
+		return expr.Call(b.Env, pos, e.Name, args...)
+	case *ast.Index:
+		return expr.Index(b.Env, pos, args[0], args[1])
+	case *ast.FieldAccess:
+		return expr.Field(b.Env, pos, args[0], e.Field)
+	case *ast.Star:
+		return nil, errStar(e)
+	default:
+		return nil, fault.New("UNSUPPORTED_FEATURE", "this kind of expression cannot be used here").At(pos)
+	}
+}
+
+func errStar(star *ast.Star) error {
+	return fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "* can stand only in a select list or in count(*)").At(star.Pos)
+}
+
+// checkScalar refuses a call that no scalar function can serve, before its
+// arguments can fail for a lesser reason.
+func checkScalar(call *ast.Call) error {
+	if err := expr.CheckFunction(call.Pos, call.Name); err != nil {
+		return err
+	}
+	if call.Distinct || call.Filter != nil {
+		return fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate, so it takes no DISTINCT or FILTER", call.Name).
+			At(call.Pos)
+	}
+	return nil
+}
+
+func (b Binder) column(name ast.Name) (expr.Expr, error) {
+	index, fields, err := b.Scope.Resolve(name)
+	if err != nil {
+		if word := strings.ToLower(name.String()); needsNoParentheses(word) {
+			return expr.Call(b.Env, name.Pos, word)
+		}
+		return nil, err
+	}
+	bound := expr.Column(index, b.Scope[index].Type)
+	for _, field := range fields {
+		if bound, err = expr.Field(b.Env, name.Pos, bound, field); err != nil {
+			return nil, err
+		}
+	}
+	return bound, nil
+}
+
+// needsNoParentheses reports the functions that a bare name calls, unless a column has it.
+func needsNoParentheses(name string) bool {
+	return name == "current_date" || name == "current_timestamp"
+}
+
+func (b Binder) between(pos fault.Position, operand, low, high expr.Expr) (expr.Expr, error) {
+	if !expr.Deterministic(operand) {
+		return nil, fault.New("UNSUPPORTED_FEATURE", "BETWEEN cannot test a random value").At(pos).
+			WithNext("use a single comparison")
+	}
+	above, err := expr.Binary(b.Env, pos, ast.GreaterOrEqual, operand, low)
+	if err != nil {
+		return nil, err
+	}
+	below, err := expr.Binary(b.Env, pos, ast.LessOrEqual, operand, high)
+	if err != nil {
+		return nil, err
+	}
+	return expr.And(above, below), nil
+}
+
+func (b Binder) caseOf(e *ast.Case, args []expr.Expr) (expr.Expr, error) {
+	if e.Operand == nil {
+		return expr.Case(b.Env, e.Pos, args...)
+	}
+	operand, branches := args[0], args[1:]
+	for i, when := range e.Whens {
+		var err error
+		if branches[2*i], err = expr.Binary(b.Env, when.Condition.Position(), ast.Equal, operand, branches[2*i]); err != nil {
+			return nil, err
+		}
+	}
+	return expr.Case(b.Env, e.Pos, branches...)
+}
+
+// fieldNames gives each column or field its own name, and anything else none.
+func fieldNames(args []ast.Expr) []string {
+	names := make([]string, len(args))
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case *ast.ColumnRef:
+			names[i] = arg.Parts[len(arg.Parts)-1]
+		case *ast.FieldAccess:
+			names[i] = arg.Field
+		}
+	}
+	return names
+}

@@ -1,0 +1,100 @@
+package executor
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/lakesql/lakesql/executor/internal/query"
+	"github.com/lakesql/lakesql/executor/internal/rewrite"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+var insertResult = table.Schema{
+	table.Column("num_affected_rows", table.Of(table.Long)),
+	table.Column("num_inserted_rows", table.Of(table.Long)),
+}
+
+// insert writes the rows and commits them. It commits nothing if that would
+// change nothing, unless the table is yet to be created.
+func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, error) {
+	change := table.Change{Started: s.config.Now(), Read: insert.Read, Removed: insert.Replaced}
+	var err error
+	if change.Added, err = s.writeInserted(ctx, insert); err != nil {
+		failure := fault.From(err)
+		if failure.State == "" {
+			failure.State = "nothing was committed"
+		}
+		return Result{}, failure
+	}
+	if insert.Mode == plan.OverwriteWritten {
+		written := partitionsOf(change.Added)
+		change.Removed = slices.DeleteFunc(slices.Clone(insert.Replaced), func(file *table.File) bool { return !written(file.Partition) })
+		change.Read = func(partition []table.Value) bool {
+			return written(partition) || insert.Read != nil && insert.Read(partition)
+		}
+	}
+	var rows, bytes int64
+	for _, file := range change.Added {
+		rows, bytes = rows+file.Rows, bytes+file.Size
+	}
+	if len(change.Added)+len(change.Removed) > 0 || insert.Target.Snapshot.Version == table.NotCreated {
+		if change.Operation, err = insertOperation(insert); err != nil {
+			return Result{}, err
+		}
+		change.Operation.Metrics = map[string]int64{"numFiles": int64(len(change.Added)), "numOutputRows": rows, "numOutputBytes": bytes}
+		if insert.Mode != plan.Append {
+			change.Operation.Metrics["numRemovedFiles"] = int64(len(change.Removed))
+			change.Operation.Metrics["numRemovedBytes"] = table.TotalSize(change.Removed)
+		}
+		if _, err := s.commit(ctx, insert.Target, change); err != nil {
+			return Result{}, err
+		}
+	}
+	return table.RowsOf(insertResult, []table.Value{table.IntValue(rows), table.IntValue(rows)}), nil
+}
+
+func (s *Session) writeInserted(ctx context.Context, insert *plan.Insert) ([]table.NewFile, error) {
+	writing, err := s.writeConfig(insert.Target.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	reading := s.queryConfig()
+	reading.Memory /= 2
+	if query.HoldsRows(insert.Source) {
+		writing.Memory /= 2
+	}
+	return rewrite.Write(ctx, writing, requireValues(insert.Target, query.Run(ctx, reading, insert.Source)))
+}
+
+// partitionsOf returns a test for the partitions that the files are in.
+func partitionsOf(files []table.NewFile) func(partition []table.Value) bool {
+	partitions := make([]table.Value, len(files))
+	for i, file := range files {
+		partitions[i] = table.NestedValue(file.Partition...)
+	}
+	slices.SortFunc(partitions, table.Compare)
+	return func(partition []table.Value) bool {
+		_, found := slices.BinarySearchFunc(partitions, table.NestedValue(partition...), table.Compare)
+		return found
+	}
+}
+
+// insertOperation names an insert in the history as Spark would.
+func insertOperation(insert *plan.Insert) (table.Operation, error) {
+	snapshot := insert.Target.Snapshot
+	if snapshot.Version == table.NotCreated {
+		partitionBy, err := json.Marshal(snapshot.PartitionColumns.Names())
+		return table.Operation{Name: "CREATE TABLE AS SELECT", Parameters: map[string]string{"partitionBy": string(partitionBy)}}, err
+	}
+	parameters := map[string]string{"mode": "Append", "partitionBy": "[]"}
+	if insert.Mode != plan.Append {
+		parameters["mode"] = "Overwrite"
+	}
+	if insert.Predicate != "" {
+		parameters["predicate"] = insert.Predicate
+	}
+	return table.Operation{Name: "WRITE", Parameters: parameters}, nil
+}

@@ -1,0 +1,13 @@
+package planner
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/planner/internal/query"
+)
+
+func (p *planner) query(ctx context.Context, statement *ast.Query) (*plan.Query, error) {
+	return query.Plan(ctx, query.Config{Env: p.env(), Open: p.openForReading, Notify: p.notify}, statement)
+}

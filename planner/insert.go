@@ -79,6 +79,13 @@ func (p *planner) conform(target plan.Target, source *plan.Query, supplied table
 			return nil, fault.New("DELTA_INSERT_COLUMN_MISMATCH", "the column %s of %s is NOT NULL, but gets no value", field.Name, target.Name).
 				At(pos).WithNext("add it to the inserted columns")
 		}
+		if snapshot.PartitionColumns.Index(field.Name) >= 0 && isText(field.Type) {
+			// The log cannot tell an empty partition value from NULL.
+			var err error
+			if value, err = expr.Call(p.env(), pos, "nullif", value, expr.Literal(table.StringValue(""), field.Type)); err != nil {
+				return nil, err
+			}
+		}
 		project.Exprs = append(project.Exprs, value)
 	}
 	return &plan.Query{Root: project, Scans: source.Scans}, nil
@@ -113,7 +120,7 @@ func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 	var terms []string
 	for _, fixed := range static {
 		column := snapshot.PartitionColumns[fixed.column]
-		if isEmptyText(fixed.value, column.Type) {
+		if isText(column.Type) && fixed.value.Equal(table.StringValue("")) {
 			return fault.New("INVALID_PARTITION_VALUE", "an empty value of %s is stored as NULL, so this would replace the rows in which it is NULL", column.Name).
 				WithKind(fault.Refused).At(fixed.pos).WithNext("if that is meant, write %s = NULL", table.QuoteName(column.Name))
 		}
@@ -133,6 +140,6 @@ func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 	return nil
 }
 
-func isEmptyText(value table.Value, valueType table.Type) bool {
-	return (valueType.Kind == table.String || valueType.Kind == table.Binary) && !value.IsNull() && value.Str() == ""
+func isText(valueType table.Type) bool {
+	return valueType.Kind == table.String || valueType.Kind == table.Binary
 }

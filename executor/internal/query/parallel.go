@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/lakesql/lakesql/internal/fault"
 )
 
 // fanOut expands each item of a stream into a stream of its own. It works on
@@ -68,7 +70,8 @@ func (f fanOut[In, Out]) run(ctx context.Context, items func(context.Context) it
 	}
 }
 
-func (f fanOut[In, Out]) dispatch(ctx context.Context, items iter.Seq2[In, error], lanes chan<- *lane[Out], running *sync.WaitGroup) error {
+func (f fanOut[In, Out]) dispatch(ctx context.Context, items iter.Seq2[In, error], lanes chan<- *lane[Out], running *sync.WaitGroup) (err error) {
+	defer fault.Recover(&err)
 	for item, err := range items {
 		if err != nil {
 			return err
@@ -85,7 +88,8 @@ func (f fanOut[In, Out]) dispatch(ctx context.Context, items iter.Seq2[In, error
 	return nil
 }
 
-func (f fanOut[In, Out]) fill(ctx context.Context, into *lane[Out], item In) error {
+func (f fanOut[In, Out]) fill(ctx context.Context, into *lane[Out], item In) (err error) {
+	defer fault.Recover(&err)
 	for result, err := range f.expand(ctx, item) {
 		if err != nil {
 			return err

@@ -193,7 +193,7 @@ func CountRowGroups(ctx context.Context, config Config, scan *plan.Scan) (read, 
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(config.Threads)
 	for _, source := range scan.Files {
-		workers.Go(func() error {
+		workers.Go(fault.Guard(func() error {
 			file, err := datafile.OpenTableFile(ctx, config.Store, scan.Target.Snapshot, source)
 			if err != nil {
 				return s.explainMissing(err, source)
@@ -202,7 +202,7 @@ func CountRowGroups(ctx context.Context, config Config, scan *plan.Scan) (read, 
 			worthwhile.Add(int64(len(worthReading(file, scan, s.pruner))))
 			all.Add(int64(len(file.RowGroups())))
 			return nil
-		})
+		}))
 	}
 	err = workers.Wait()
 	return worthwhile.Load(), all.Load(), err

@@ -1,0 +1,198 @@
+package grammar
+
+import (
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/lakesql/lakesql/internal/ast"
+)
+
+var (
+	createSchemaLacks = []string{"COMMENT", "LOCATION", "MANAGED LOCATION", "WITH DBPROPERTIES", "WITH PROPERTIES"}
+	createTableLacks  = []string{
+		"CLUSTER BY", "CLUSTERED BY", "OPTIONS", "STORED AS", "ROW FORMAT", "SKEWED BY", "LIKE", "SHALLOW CLONE", "DEEP CLONE", "CLONE",
+		"DEFAULT", "GENERATED", "CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "REFERENCES", "UNIQUE", "CHECK",
+	}
+	alterTableLacks = []string{
+		"ADD", "ALTER", "CHANGE", "CLUSTER BY", "DROP", "RENAME", "REPLACE", "RECOVER PARTITIONS", "SET LOCATION", "SET SERDE",
+		"SET SERDEPROPERTIES", "PARTITION", "CREATE", "SYNC IDENTITY",
+	}
+)
+
+type createSchema struct {
+	Pos         lexer.Position
+	IfNotExists bool       `parser:"'CREATE' ( 'SCHEMA' | 'DATABASE' | 'NAMESPACE' ) ( @'IF' 'NOT' 'EXISTS' )?"`
+	Name        dottedName `parser:"@@"`
+}
+
+func (c *createSchema) statement() (ast.Statement, error) {
+	return &ast.CreateSchema{Node: node(c.Pos), Name: c.Name.name, IfNotExists: c.IfNotExists}, nil
+}
+
+type dropSchema struct {
+	Pos      lexer.Position
+	IfExists bool       `parser:"'DROP' ( 'SCHEMA' | 'DATABASE' | 'NAMESPACE' ) ( @'IF' 'EXISTS' )?"`
+	Name     dottedName `parser:"@@"`
+	Cascade  bool       `parser:"( 'RESTRICT' | @'CASCADE' )?"`
+}
+
+func (d *dropSchema) statement() (ast.Statement, error) {
+	return &ast.DropSchema{Node: node(d.Pos), Name: d.Name.name, IfExists: d.IfExists, Cascade: d.Cascade}, nil
+}
+
+type createTable struct {
+	Pos         lexer.Position
+	IfNotExists bool               `parser:"'CREATE' 'TABLE' ( @'IF' 'NOT' 'EXISTS' )?"`
+	Table       tableName          `parser:"@@"`
+	Columns     []columnDefinition `parser:"( (?! '(' 'SELECT' ) '(' @@ ( ',' @@ )* ')' )?"`
+	Clauses     []tableClause      `parser:"@@*"`
+	As          *query             `parser:"( 'AS' @@ | (?= '('? 'SELECT' ) @@ )?"`
+}
+
+// columnDefinition looks ahead so that a table constraint is not read as a column of an unknown type.
+type columnDefinition struct {
+	Pos  lexer.Position
+	Name identifier `parser:"(?! 'CONSTRAINT' ~',' ( 'PRIMARY' | 'FOREIGN' | 'CHECK' | 'UNIQUE' ) | ( 'PRIMARY' | 'FOREIGN' ) 'KEY' | ( 'CHECK' | 'UNIQUE' ) '(' ) @@"`
+	Type columnType `parser:"@@"`
+}
+
+func defineColumn(at lexer.Position, name string, columnType columnType) ast.ColumnDefinition {
+	columnType.field.Name = name
+	return ast.ColumnDefinition{Node: node(at), Field: columnType.field}
+}
+
+type tableClause struct {
+	Pos           lexer.Position
+	Using         *identifier       `parser:"  'USING' @@"`
+	PartitionedBy []partitionColumn `parser:"| 'PARTITIONED' 'BY' '(' @@ ( ',' @@ )* ')'"`
+	Location      *text             `parser:"| 'LOCATION' @@"`
+	Comment       *text             `parser:"| 'COMMENT' @@"`
+	Properties    *properties       `parser:"| 'TBLPROPERTIES' @@"`
+}
+
+type partitionColumn struct {
+	Pos       lexer.Position
+	Name      identifier   `parser:"@@"`
+	Transform []expression `parser:"( '(' @@ ( ',' @@ )* ')'"`
+	Type      *columnType  `parser:"| @@ )?"`
+}
+
+func (c *createTable) statement() (_ ast.Statement, err error) {
+	built := &ast.CreateTable{Node: node(c.Pos), Table: c.Table.name, IfNotExists: c.IfNotExists}
+	for _, column := range c.Columns {
+		built.Columns = append(built.Columns, defineColumn(column.Pos, column.Name.text, column.Type))
+	}
+	seen := clauseSet{}
+	for _, clause := range c.Clauses {
+		name, err := clause.addTo(built)
+		if err != nil {
+			return nil, err
+		}
+		if err := seen.add(name, clause.Pos); err != nil {
+			return nil, err
+		}
+	}
+	if c.As != nil {
+		built.As, err = c.As.build()
+	}
+	return built, err
+}
+
+// addTo puts the clause into a statement and returns its name.
+func (c *tableClause) addTo(create *ast.CreateTable) (name string, err error) {
+	switch {
+	case c.Using != nil:
+		name, create.Using = "USING", strings.ToLower(c.Using.text)
+	case c.Location != nil:
+		if c.Location.value == "" {
+			return "", usage("INVALID_EMPTY_LOCATION", position(c.Pos), "LOCATION cannot be empty")
+		}
+		name, create.Location = "LOCATION", c.Location.optional()
+	case c.Comment != nil:
+		name, create.Comment = "COMMENT", c.Comment.value
+	case c.Properties != nil:
+		name = "TBLPROPERTIES"
+		create.Properties, err = c.Properties.build()
+	default:
+		name, err = "PARTITIONED BY", partitionBy(create, c.PartitionedBy)
+	}
+	return name, err
+}
+
+func partitionBy(create *ast.CreateTable, columns []partitionColumn) error {
+	for _, column := range columns {
+		if column.Transform != nil {
+			return unsupported(position(column.Pos), "partition transforms").WithNext("store the value in a column, and partition by that")
+		}
+		if column.Type != nil {
+			create.Columns = append(create.Columns, defineColumn(column.Pos, column.Name.text, *column.Type))
+		}
+		create.PartitionedBy = append(create.PartitionedBy, ast.Name{Node: node(column.Pos), Parts: []string{column.Name.text}})
+	}
+	return nil
+}
+
+type dropTable struct {
+	Pos      lexer.Position
+	IfExists bool      `parser:"'DROP' 'TABLE' ( @'IF' 'EXISTS' )?"`
+	Table    tableName `parser:"@@"`
+	Purge    bool      `parser:"@'PURGE'?"`
+}
+
+func (d *dropTable) statement() (ast.Statement, error) {
+	return &ast.DropTable{Node: node(d.Pos), Table: d.Table.name, IfExists: d.IfExists, Purge: d.Purge}, nil
+}
+
+type alterTable struct {
+	Pos      lexer.Position
+	Table    tableName     `parser:"'ALTER' 'TABLE' @@"`
+	Set      *properties   `parser:"( 'SET' 'TBLPROPERTIES' @@"`
+	IfExists bool          `parser:"| 'UNSET' 'TBLPROPERTIES' ( @'IF' 'EXISTS' )?"`
+	Unset    []propertyKey `parser:"  '(' @@ ( ',' @@ )* ')' )"`
+}
+
+func (a *alterTable) statement() (ast.Statement, error) {
+	if a.Set == nil {
+		return &ast.UnsetProperties{Node: node(a.Pos), Table: a.Table.name, IfExists: a.IfExists, Keys: convert(a.Unset, propertyKey.build)}, nil
+	}
+	set, err := a.Set.build()
+	return &ast.SetProperties{Node: node(a.Pos), Table: a.Table.name, Properties: set}, err
+}
+
+type properties struct {
+	List []property `parser:"'(' @@ ( ',' @@ )* ')'"`
+}
+
+type property struct {
+	Pos     lexer.Position
+	Key     propertyKey `parser:"@@ ( '=' | '==' )?"`
+	Text    text        `parser:"( @@"`
+	Number  string      `parser:"| @( '-'? Number )"`
+	Boolean string      `parser:"| @( 'TRUE' | 'FALSE' ) )"`
+}
+
+// propertyKey takes one string only, since the value may follow without an equals sign.
+type propertyKey struct {
+	Quoted string     `parser:"  @String"`
+	Bare   dottedName `parser:"| @@"`
+}
+
+func (k propertyKey) build() string {
+	return strings.TrimPrefix(k.Quoted, textMark) + strings.Join(k.Bare.name.Parts, ".")
+}
+
+func (p *properties) build() ([]ast.Property, error) {
+	built := make([]ast.Property, len(p.List))
+	seen := map[string]bool{}
+	for i, each := range p.List {
+		key := each.Key.build()
+		if seen[key] {
+			return nil, usage("DUPLICATE_KEY", position(each.Pos), "the property %s is given twice", ast.QuoteString(key)).
+				WithNext("remove one of the two")
+		}
+		seen[key] = true
+		built[i] = ast.Property{Node: node(each.Pos), Key: key, Value: each.Text.value + each.Number + strings.ToLower(each.Boolean)}
+	}
+	return built, nil
+}

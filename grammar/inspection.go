@@ -1,0 +1,91 @@
+package grammar
+
+import (
+	"strconv"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/lakesql/lakesql/internal/ast"
+)
+
+type use struct {
+	Pos     lexer.Position
+	Catalog bool       `parser:"( 'SET' @'CATALOG' | 'USE' ( (?! Word ( '.' | EOF ) ) ( @'CATALOG' | 'SCHEMA' | 'DATABASE' | 'NAMESPACE' ) )? )"`
+	Name    dottedName `parser:"@@"`
+}
+
+func (u *use) statement() (ast.Statement, error) {
+	return &ast.Use{Inspection: inspection(u.Pos), Name: u.Name.name, Catalog: u.Catalog}, nil
+}
+
+type showSchemas struct {
+	Pos     lexer.Position
+	Catalog *dottedName `parser:"'SHOW' ( 'SCHEMAS' | 'DATABASES' | 'NAMESPACES' ) ( ( 'IN' | 'FROM' ) @@ )?"`
+	Pattern *text       `parser:"( 'LIKE'? @@ )?"`
+}
+
+func (s *showSchemas) statement() (ast.Statement, error) {
+	return &ast.ShowSchemas{Inspection: inspection(s.Pos), Catalog: s.Catalog.optional(), Pattern: s.Pattern.optional()}, nil
+}
+
+type showTables struct {
+	Pos     lexer.Position
+	Schema  *dottedName `parser:"'SHOW' 'TABLES' ( ( 'IN' | 'FROM' ) @@ )?"`
+	Pattern *text       `parser:"( 'LIKE'? @@ )?"`
+}
+
+func (s *showTables) statement() (ast.Statement, error) {
+	return &ast.ShowTables{Inspection: inspection(s.Pos), Schema: s.Schema.optional(), Pattern: s.Pattern.optional()}, nil
+}
+
+type showProperties struct {
+	Pos   lexer.Position
+	Table tableName    `parser:"'SHOW' 'TBLPROPERTIES' @@"`
+	Key   *propertyKey `parser:"( '(' @@ ')' )?"`
+}
+
+func (s *showProperties) statement() (ast.Statement, error) {
+	built := &ast.ShowProperties{Inspection: inspection(s.Pos), Table: s.Table.name}
+	if s.Key != nil {
+		built.Key = new(s.Key.build())
+	}
+	return built, nil
+}
+
+var describeLacks = []string{
+	"SCHEMA: DESCRIBE SCHEMA", "DATABASE: DESCRIBE DATABASE", "NAMESPACE: DESCRIBE NAMESPACE", "CATALOG: DESCRIBE CATALOG",
+	"FUNCTION: DESCRIBE FUNCTION", "QUERY: DESCRIBE QUERY", "SELECT: DESCRIBE of a query", "PARTITION", "AS JSON",
+	"VERSION AS OF", "TIMESTAMP AS OF", "@: time travel in DESCRIBE",
+}
+
+// describe takes HISTORY, DETAIL and the like as keywords only where a name follows: a table may be called history.
+type describe struct {
+	Pos      lexer.Position
+	History  *history   `parser:"( 'DESCRIBE' | 'DESC' ) ( (?! Word ( '.' | EOF ) ) 'HISTORY' @@"`
+	Detail   *tableName `parser:"| (?! Word ( '.' | EOF ) ) 'DETAIL' @@"`
+	Extended bool       `parser:"| 'TABLE'? ( (?! Word ( '.' | EOF ) ) @( 'EXTENDED' | 'FORMATTED' ) )?"`
+	Table    tableName  `parser:"  @@ )"`
+}
+
+type history struct {
+	Table tableName    `parser:"@@"`
+	Limit *lexer.Token `parser:"( 'LIMIT' @Number )?"`
+}
+
+func (d *describe) statement() (ast.Statement, error) {
+	switch {
+	case d.Detail != nil:
+		return &ast.DescribeDetail{Inspection: inspection(d.Pos), Table: d.Detail.name}, nil
+	case d.History == nil:
+		return &ast.DescribeTable{Inspection: inspection(d.Pos), Table: d.Table.name, Extended: d.Extended}, nil
+	}
+	built := &ast.DescribeHistory{Inspection: inspection(d.Pos), Table: d.History.Table.name}
+	if limit := d.History.Limit; limit != nil {
+		count, err := strconv.ParseInt(limit.Value, 10, 64)
+		if err != nil {
+			return nil, syntaxError(position(limit.Pos), "LIMIT takes a whole number of at most 18 digits")
+		}
+		built.Limit = &count
+	}
+	return built, nil
+}

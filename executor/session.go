@@ -1,62 +1,31 @@
 // Package executor runs lakesql statements in a Session.
+//
+// A statement is planned from metadata and the plan is then carried out; a dry
+// run shows that same plan. A statement that changes a table either commits one
+// whole new version or leaves the table as it was.
 package executor
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/planner"
 )
-
-// DefaultMemoryLimit is the memory limit of a Config that sets none.
-const DefaultMemoryLimit = 1 << 30
-
-// Config describes a session. The zero value works on the current directory.
-type Config struct {
-	// Warehouse is the directory in which table names are looked up.
-	Warehouse string
-	// Settings are applied as if by SET.
-	Settings map[string]string
-	// DryRun turns each changing statement into its plan.
-	DryRun bool
-	// ReadOnly refuses each changing statement.
-	ReadOnly bool
-	// Strict requires an explicit retention of VACUUM, and AcknowledgeDestructive
-	// of any statement that deletes rows or files.
-	Strict                 bool
-	AcknowledgeDestructive bool
-	// MemoryLimit bounds, in bytes, the rows that a statement holds at once.
-	MemoryLimit int64
-	// Threads bounds parallel work. Zero means one for each processor.
-	Threads int
-	// Now stands in for the system clock.
-	Now func() time.Time
-	// Notify receives notices and warnings. Calls to it and to Progress never overlap.
-	Notify func(Notice)
-	// Progress receives the state of long work, often.
-	Progress func(Progress)
-}
-
-// Notice is something the user should know that does not stop a statement.
-type Notice = fault.Notice
 
 // Error is the type of every error that a Session returns.
 type Error = fault.Error
-
-// Progress is the state of one long task.
-type Progress struct {
-	Task string
-	// Done of Total units are finished. Total is zero while unknown.
-	Done, Total int64
-	// Bytes says that the units are bytes, not files.
-	Bytes bool
-	// Finished marks a task's last report.
-	Finished bool
-}
 
 // Result is a statement's rows. They may be computed as they are read, so an
 // error can come from Batches too. A statement without a result has no Schema.
@@ -68,27 +37,87 @@ type Session struct {
 	config   Config
 	store    storage.Store
 	settings *settings.Values
+	catalog  *catalog.Catalog
+	// reporting keeps calls of Notify and Progress apart.
+	reporting sync.Mutex
 }
 
 // NewSession checks a configuration and starts a session. It writes nothing.
-func NewSession(config Config) (*Session, error) { panic("unfinished") }
+func NewSession(config Config) (*Session, error) {
+	return newSession(config, func(local storage.Store) storage.Store { return local })
+}
 
-// Check refuses a script that ReadOnly or Strict forbids, before any of it runs.
-func (s *Session) Check(script []ast.Statement) error { panic("unfinished") }
+// newSession lets tests put a failing store around the real one.
+func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session, error) {
+	config, err := given.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	warehouse, err := storage.Resolve(config.Warehouse)
+	if err != nil {
+		return nil, fault.From(err).WithKind(fault.Usage)
+	}
+	s := &Session{config: config, settings: &settings.Values{}}
+	s.store = wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }})
+	s.catalog = catalog.New(s.store, warehouse, s.settings, config.Now)
+	for _, key := range slices.Sorted(maps.Keys(config.Settings)) {
+		if err := s.set(key, config.Settings[key]); err != nil {
+			return nil, fault.From(err).WithKind(fault.Usage)
+		}
+	}
+	return s, nil
+}
 
 // Execute runs one statement. Read its result before running the next.
-func (s *Session) Execute(ctx context.Context, statement ast.Statement) (Result, error) {
-	panic("unfinished")
+func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.New("INTERNAL_ERROR", "lakesql has a bug: %v", cause).WithNext("please report it, with the statement")
+		}
+		if err != nil {
+			result, err = Result{}, fault.Locate(err, statement.Position())
+		}
+	}()
+	if err := s.checkStatement(statement); err != nil {
+		return Result{}, err
+	}
+	planned, err := s.plan(ctx, statement)
+	if err != nil {
+		return Result{}, err
+	}
+	if s.config.DryRun && statement.Effect() != ast.Reads && !previewsItself(planned) {
+		planned = &plan.Explain{Plan: planned}
+	}
+	if result, err = s.run(ctx, planned); result.Batches != nil {
+		result.Batches = locatingErrors(result.Batches, statement.Position())
+	}
+	return result, err
+}
+
+func (s *Session) plan(ctx context.Context, statement ast.Statement) (plan.Plan, error) {
+	listed, finish := s.startTask(Progress{Task: "Listing files"})
+	defer finish()
+	return planner.Plan(ctx, planner.Session{
+		Catalog: s.catalog, Settings: s.settings, Now: s.config.Now(), DryRun: s.config.DryRun,
+		Notify: func(notice Notice) { s.notify(notice) }, Listed: listed,
+	}, statement)
+}
+
+func locatingErrors(batches table.Batches, position fault.Position) table.Batches {
+	return func(yield func(arrow.RecordBatch, error) bool) {
+		for batch, err := range batches {
+			if !yield(batch, fault.Locate(err, position)) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Session) set(key, value string) error {
+	notices, err := s.settings.Set(key, value)
+	s.notify(notices...)
+	return err
 }
 
 // TimeZone returns the zone in which timestamps should be shown.
 func (s *Session) TimeZone() *time.Location { return settings.TimeZone.Get(s.settings) }
-
-// notify passes notices to the user. It may be called concurrently.
-func (s *Session) notify(notices ...fault.Notice) { panic("unfinished") }
-
-// startTask begins reporting progress. advance may be called concurrently, and
-// finish must be called.
-func (s *Session) startTask(task Progress) (advance func(units int64), finish func()) {
-	panic("unfinished")
-}

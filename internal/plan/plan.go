@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/table"
@@ -42,3 +43,5 @@ type Target struct {
 	Table    table.Table
 	Snapshot *table.Snapshot
 }
+
+func (t Target) String() string { return fmt.Sprintf("%s at version %d", t.Name, t.Snapshot.Version) }

@@ -58,16 +58,16 @@ func (v *Values) Reset(key string) error {
 	return nil
 }
 
-// Lookup returns a setting's canonical key and its text in this session.
-func (v *Values) Lookup(key string) (canonical, text string, err error) {
+// Lookup returns a setting's definition and its text in this session.
+func (v *Values) Lookup(key string) (Definition, string, error) {
 	definition, ok := find(key)
 	if !ok {
-		return key, "<undefined>", checkForeignKey(key)
+		return Definition{Key: key}, "<undefined>", checkForeignKey(key)
 	}
 	if text, ok := v.changed[definition.Key]; ok {
-		return definition.Key, text, nil
+		return definition, text, nil
 	}
-	return definition.Key, definition.Default, nil
+	return definition, definition.Default, nil
 }
 
 // Changed lists, in order, the keys that have been set.

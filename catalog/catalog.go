@@ -1,0 +1,60 @@
+// Package catalog turns names into tables, and decides which of a table's files
+// may be deleted.
+//
+// Tables are found by looking in the warehouse directory, or through a record of
+// those registered with a location of their own. Files are deleted by a
+// Clearance, which only the retention check makes; the exceptions are a purged
+// table and a failed write's own files.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+const (
+	defaultCatalog = "main"
+	defaultSchema  = "default"
+	// storageWorkers is above the usual number of cores, since these calls mostly wait.
+	storageWorkers = 8
+)
+
+// Catalog is one session's view of a warehouse. It caches nothing.
+type Catalog struct {
+	store     storage.Store
+	warehouse string
+	settings  *settings.Values
+	now       func() time.Time
+	// currentSchema holds the tables that are named without one.
+	currentSchema string
+}
+
+// New returns the catalog of a warehouse location, which need not exist yet.
+func New(store storage.Store, warehouse string, values *settings.Values, now func() time.Time) *Catalog {
+	return &Catalog{store: store, warehouse: warehouse, settings: values, now: now, currentSchema: defaultSchema}
+}
+
+// Discard deletes the files of a write that surely was not committed, and
+// returns how many it could not delete.
+func (c *Catalog) Discard(ctx context.Context, files []table.NewFile) (left int) {
+	failed := make([]bool, len(files))
+	// Cleaning up must outlive the interruption that called for it.
+	_ = parallel.For(context.WithoutCancel(ctx), storageWorkers, len(files), func(ctx context.Context, i int) error {
+		err := c.store.Delete(ctx, files[i].Location)
+		failed[i] = err != nil && !errors.Is(err, fs.ErrNotExist)
+		return nil
+	})
+	for _, stayed := range failed {
+		if stayed {
+			left++
+		}
+	}
+	return left
+}

@@ -1,0 +1,211 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lakesql/lakesql/catalog/internal/tree"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
+)
+
+// survey sets the files in a table's directory against its ledger.
+type survey struct {
+	store         storage.Store
+	root          string
+	ledger        *table.Ledger
+	cutoff        time.Time
+	deleteForeign bool
+
+	found tree.Tree
+	// unseen are the files of the ledger that were looked for and not found.
+	unseen []string
+	// aliases are the lower-case names under which unseen, needed files may lie.
+	aliases map[string]bool
+	// missing are the live files that do not exist.
+	missing []string
+
+	expired []Candidate
+	// recent are no longer live, but still inside the retention period.
+	recent []Candidate
+	// The rest are kept, and reported.
+	foreign, unexplained, lookalikes []tree.Item
+}
+
+func (s *survey) run(ctx context.Context, request VacuumRequest) (err error) {
+	if request.LogOnly {
+		err = s.probe(ctx)
+	} else {
+		err = s.list(ctx, request.Listed)
+	}
+	if err == nil {
+		err = s.findAliases(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	for _, item := range s.found.Items {
+		if item.Kind == storage.File {
+			s.judge(item)
+		}
+	}
+	slices.SortFunc(s.expired, func(a, b Candidate) int { return strings.Compare(a.Location, b.Location) })
+	return nil
+}
+
+func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
+	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden, Found: listed}
+	if s.found, err = walker.Walk(ctx, s.root); err != nil {
+		return err
+	}
+	seen := make(map[string]struct{}, len(s.found.Items))
+	for _, item := range s.found.Items {
+		if item.Kind == storage.File {
+			seen[item.Location] = struct{}{}
+		}
+	}
+	for location := range s.ledger.Files {
+		if _, ok := seen[location]; !ok {
+			s.unseen = append(s.unseen, location)
+		}
+	}
+	return nil
+}
+
+// probe looks only for the files that the log has released.
+func (s *survey) probe(ctx context.Context) (err error) {
+	var released []string
+	for location, reference := range s.ledger.Files {
+		if _, inside := storage.Relative(s.root, location); inside && !reference.Live {
+			released = append(released, location)
+		} else if !inside {
+			s.unseen = append(s.unseen, location)
+		}
+	}
+	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden}
+	var absent []string
+	s.found, absent, err = walker.Probe(ctx, s.root, released)
+	s.unseen = append(s.unseen, absent...)
+	return err
+}
+
+// findAliases guards needed files that the log spells differently from the
+// listing: through a link or another mount, or with other escapes or letter case.
+func (s *survey) findAliases(ctx context.Context) error {
+	s.aliases = map[string]bool{}
+	for _, location := range s.unseen {
+		reference := s.ledger.Files[location]
+		if s.hasExpired(reference) {
+			continue
+		}
+		s.aliases[strings.ToLower(storage.Base(location))] = true
+		switch _, err := s.store.Stat(ctx, location); {
+		case errors.Is(err, fs.ErrNotExist):
+			if reference.Live {
+				s.missing = append(s.missing, location)
+			}
+		case err != nil:
+			return err
+		default:
+			target, err := s.store.Canonical(ctx, location)
+			if err != nil {
+				return err
+			}
+			s.aliases[strings.ToLower(storage.Base(target))] = true
+		}
+	}
+	slices.Sort(s.missing)
+	return nil
+}
+
+func (s *survey) hasExpired(reference table.Reference) bool {
+	return !reference.Live && reference.Released.Before(s.cutoff)
+}
+
+// judge decides one file's fate. A removed file's age runs from its removal;
+// its modification time counts only if the log does not know it.
+func (s *survey) judge(item tree.Item) {
+	reference, known := s.ledger.Files[item.Location]
+	candidate := Candidate{Location: item.Location, Size: item.Size, Reason: reasonsByRole[reference.Role], Since: reference.Released}
+	if !known {
+		candidate.Reason, candidate.Since = orphanReason, item.Modified
+	}
+	isForeign := !known && !s.ledger.Written(item.Name)
+	if isForeign {
+		candidate.Reason = foreignReason
+	}
+	switch {
+	case reference.Live:
+	case isForeign && !s.deleteForeign:
+		s.foreign = append(s.foreign, item)
+	case len(s.aliases) > 0 && s.aliases[strings.ToLower(item.Name)]:
+		s.lookalikes = append(s.lookalikes, item)
+	case !candidate.Since.Before(s.cutoff):
+		s.recent = append(s.recent, candidate)
+	case !known && !isForeign && s.cutoff.Before(s.ledger.CompleteSince):
+		s.unexplained = append(s.unexplained, item)
+	default:
+		s.expired = append(s.expired, candidate)
+	}
+}
+
+// notices reports what the survey left alone, and what it could not see.
+func (s *survey) notices(logOnly bool, zone *time.Location) []fault.Notice {
+	var notices []fault.Notice
+	if len(s.missing) > 0 {
+		notices = append(notices, fault.Warningf("the latest version needs %s that cannot be found, such as %s",
+			units.Count(len(s.missing), "file"), s.missing[0]))
+	}
+	if len(s.lookalikes) > 0 {
+		notices = append(notices, fault.Noticef("keeping %s that the log may know under another path", s.sample(s.lookalikes)))
+	}
+	if len(s.unexplained) > 0 {
+		notices = append(notices, fault.Noticef("keeping %s that may have been removed within the retention period: the log only records removals since %s",
+			s.sample(s.unexplained), units.Instant(s.ledger.CompleteSince, zone)))
+	}
+	if len(s.foreign) > 0 {
+		notices = append(notices, fault.Noticef("keeping %s that no table writer makes; SET %s = true to delete such files",
+			s.sample(s.foreign), settings.DeleteForeignFiles.Key))
+	}
+	for _, nested := range s.found.NestedTables {
+		notices = append(notices, fault.Noticef("leaving out %s, which is another table", nested))
+	}
+	if logOnly {
+		notices = append(notices, fault.Noticef("LITE sees only files that the log still names; VACUUM FULL also finds those of failed writes and cleaned commits"))
+	}
+	return notices
+}
+
+func (s *survey) sample(items []tree.Item) string {
+	var size int64
+	for _, item := range items {
+		size += item.Size
+	}
+	first, _ := storage.Relative(s.root, items[0].Location)
+	if len(items) > 1 {
+		first += ", …"
+	}
+	return units.Count(len(items), "file") + " (" + units.Bytes(size) + ": " + first + ")"
+}
+
+// endedVersions lists the versions that read now, and will not once the expired
+// files are gone.
+func (s *survey) endedVersions() versionSet {
+	var ended, broken versionSet
+	for _, candidate := range s.expired {
+		ended = ended.with(s.ledger.Files[candidate.Location].NeededBy...)
+	}
+	for _, location := range s.unseen {
+		if _, inside := storage.Relative(s.root, location); inside {
+			broken = broken.with(s.ledger.Files[location].NeededBy...)
+		}
+	}
+	return ended.without(broken.with(table.Versions{First: table.NotCreated, Last: s.ledger.Oldest - 1}))
+}

@@ -1,0 +1,85 @@
+package executor
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// run carries out a plan.
+func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
+	switch planned := planned.(type) {
+	case *plan.Query:
+		return s.query(ctx, planned)
+	case *plan.Report:
+		return planned.Rows, nil
+	case *plan.Explain:
+		return s.explain(ctx, planned.Plan)
+	case *plan.Insert:
+		return s.insert(ctx, planned)
+	case *plan.Optimize:
+		return s.optimize(ctx, planned)
+	case *plan.Vacuum:
+		return s.vacuum(ctx, planned)
+	default:
+		return Result{}, s.apply(ctx, planned)
+	}
+}
+
+// apply carries out a plan that has no result.
+func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
+	switch planned := planned.(type) {
+	case *plan.Nothing:
+		return nil
+	case *plan.Use:
+		s.catalog.Use(planned.Schema)
+		return nil
+	case *plan.Set:
+		return s.set(planned.Key, planned.Value)
+	case *plan.Reset:
+		return s.settings.Reset(planned.Key)
+	case *plan.CreateSchema:
+		return s.catalog.CreateSchema(ctx, planned.Schema)
+	case *plan.DropSchema:
+		return s.catalog.DropSchema(ctx, planned.Schema)
+	case *plan.CreateTable:
+		return s.createTable(ctx, planned)
+	case *plan.RegisterTable:
+		return s.catalog.Register(ctx, planned.Site)
+	case *plan.ForgetTable:
+		return s.forgetTable(ctx, planned)
+	case *plan.PurgeTable:
+		return s.purgeTable(ctx, planned)
+	case *plan.AlterProperties:
+		return s.alterProperties(ctx, planned)
+	default:
+		return fault.New("INTERNAL_ERROR", "there is no way to run a plan of type %T", planned)
+	}
+}
+
+// previewsItself reports whether a plan has a DRY RUN result of its own, which
+// says more than EXPLAIN.
+func previewsItself(planned plan.Plan) bool {
+	switch planned.(type) {
+	case *plan.Optimize, *plan.Vacuum:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Session) explain(ctx context.Context, planned plan.Plan) (_ Result, err error) {
+	step := planned.Explain()
+	if query, ok := planned.(*plan.Query); ok {
+		if step, err = s.explainQuery(ctx, query); err != nil {
+			return Result{}, err
+		}
+	}
+	var rows [][]table.Value
+	for _, line := range step.Lines() {
+		rows = append(rows, []table.Value{table.StringValue(line)})
+	}
+	return table.RowsOf(table.Schema{table.Column("plan", table.Of(table.String))}, rows...), nil
+}

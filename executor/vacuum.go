@@ -1,0 +1,74 @@
+package executor
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+var (
+	vacuumColumns = table.Schema{
+		table.Column("path", table.Of(table.String)),
+		table.Column("deleted_files", table.Of(table.Long)),
+		table.Column("deleted_bytes", table.Of(table.Long)),
+		table.Column("retained_files", table.Of(table.Long)),
+		table.Column("retained_bytes", table.Of(table.Long)),
+		table.Column("reclaimable_after", table.Of(table.Timestamp)),
+	}
+	vacuumPreviewColumns = table.Schema{
+		table.Column("path", table.Of(table.String)),
+		table.Column("size_bytes", table.Of(table.Long)),
+		table.Column("reason", table.Of(table.String)),
+		table.Column("since", table.Of(table.Timestamp)),
+	}
+)
+
+func (s *Session) vacuum(ctx context.Context, planned *plan.Vacuum) (Result, error) {
+	if planned.DryRun {
+		return previewVacuum(planned), nil
+	}
+	clearance := planned.Clearance
+	advance, finish := s.startTask(Progress{Task: "Vacuuming " + planned.Target.Name, Total: clearance.Expired.Files})
+	deleted, notices, err := clearance.Delete(ctx, advance)
+	finish()
+	s.notify(notices...)
+	if err != nil {
+		return Result{}, err
+	}
+	result := table.RowsOf(vacuumColumns, []table.Value{
+		table.StringValue(planned.Target.Table.Location()),
+		table.IntValue(deleted.Files),
+		table.IntValue(deleted.Bytes),
+		table.IntValue(clearance.Retained.Files),
+		table.IntValue(clearance.Retained.Bytes),
+		table.TimeValue(clearance.AllReclaimable),
+	})
+	if clearance.EndedVersions != "" {
+		result.Summary = append(result.Summary, fault.Noticef("versions that stopped being readable: %s", clearance.EndedVersions))
+	}
+	return withRetained(result, planned), nil
+}
+
+func previewVacuum(planned *plan.Vacuum) Result {
+	clearance := planned.Clearance
+	rows := make([][]table.Value, 0, clearance.Expired.Files)
+	for file := range clearance.Files() {
+		rows = append(rows, []table.Value{
+			table.StringValue(file.Location), table.IntValue(file.Size), table.StringValue(file.Reason), table.TimeValue(file.Since),
+		})
+	}
+	result := table.RowsOf(vacuumPreviewColumns, rows...)
+	result.Summary = []Notice{fault.Noticef("would delete %s; versions that would stop being readable: %s",
+		clearance.Expired, cmp.Or(clearance.EndedVersions, "none"))}
+	return withRetained(result, planned)
+}
+
+func withRetained(result Result, planned *plan.Vacuum) Result {
+	if retained := planned.Retained(); retained != "" {
+		result.Summary = append(result.Summary, fault.Noticef("%s", retained))
+	}
+	return result
+}

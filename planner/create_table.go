@@ -1,0 +1,146 @@
+package planner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (plan.Plan, error) {
+	named, err := p.catalog.Find(ctx, statement.Table)
+	if err == nil {
+		named, err = p.catalog.Site(ctx, named, statement.Using, nil)
+	}
+	if err != nil {
+		return nil, fault.Locate(err, statement.Table.Pos)
+	}
+	site, err := p.catalog.Site(ctx, named, statement.Using, statement.Location)
+	if err != nil {
+		return nil, err
+	}
+	// A table that is found by looking may still be registered where it is.
+	pinsOwnLocation := named.Home != site.Home && named.Location == site.Location
+	switch {
+	case named.Exists && statement.IfNotExists:
+		return &plan.Nothing{Reason: "the table " + named.Name + " exists"}, nil
+	case named.Exists && !pinsOwnLocation:
+		return nil, fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "the table %s already exists, at %s", named.Name, named.Location).
+			At(statement.Table.Pos).WithNext("add IF NOT EXISTS, or choose another name")
+	}
+	definition, err := definitionOf(statement)
+	if err != nil {
+		return nil, err
+	}
+	if site.Exists && statement.As == nil {
+		return p.registerTable(ctx, site, definition)
+	}
+	return p.newTable(ctx, site, definition, statement.As)
+}
+
+func definitionOf(statement *ast.CreateTable) (table.Definition, error) {
+	properties, err := propertyMap(statement.Properties)
+	definition := table.Definition{Description: statement.Comment, Properties: properties}
+	for _, column := range statement.Columns {
+		definition.Schema = append(definition.Schema, column.Field)
+	}
+	for _, column := range statement.PartitionedBy {
+		definition.PartitionColumns = append(definition.PartitionColumns, strings.Join(column.Parts, "."))
+	}
+	return definition, err
+}
+
+func (p *planner) newTable(ctx context.Context, site catalog.Entry, definition table.Definition, as *ast.Query) (_ plan.Plan, err error) {
+	var source *plan.Query
+	switch {
+	case as != nil && len(definition.Schema) > 0:
+		return nil, fault.New("INVALID_STATEMENT_OR_CLAUSE", "CREATE TABLE … AS takes its columns from the query").
+			WithNext("remove the column list, and name and cast the columns in the query")
+	case as != nil:
+		if source, err = p.query(ctx, as); err != nil {
+			return nil, err
+		}
+		for _, field := range source.Schema() {
+			definition.Schema = append(definition.Schema, table.Column(field.Name, plainType(field.Type)))
+		}
+	case len(definition.Schema) == 0:
+		return nil, fault.New("DELTA_CREATE_EXTERNAL_TABLE_WITHOUT_SCHEMA", "no columns are given, and there is no table to register at %s", site.Location).
+			WithNext("list the columns, add AS SELECT, or give the LOCATION of an existing table")
+	}
+	drafted, snapshot, err := p.catalog.Draft(ctx, site, definition)
+	if err != nil {
+		return nil, err
+	}
+	p.notifyAll(snapshot.Notices)
+	created := &plan.CreateTable{Site: site, Target: plan.Target{Name: site.Name, Table: drafted, Snapshot: snapshot}}
+	if source != nil {
+		created.Load, err = p.insertInto(created.Target, source)
+	}
+	return created, err
+}
+
+// plainType drops what a type remembers of the table that it was read from.
+func plainType(given table.Type) table.Type {
+	switch given.Kind {
+	case table.Array:
+		return table.ArrayOf(plainType(given.Fields[0].Type))
+	case table.Map:
+		return table.MapOf(plainType(given.Fields[0].Type), plainType(given.Fields[1].Type))
+	case table.Struct:
+		fields := make(table.Schema, len(given.Fields))
+		for i, field := range given.Fields {
+			fields[i] = table.Column(field.Name, plainType(field.Type))
+		}
+		return table.StructOf(fields...)
+	default:
+		return given
+	}
+}
+
+// registerTable names an existing table. Whatever else the statement says of the
+// table must already be true, since registering changes nothing in it.
+func (p *planner) registerTable(ctx context.Context, site catalog.Entry, stated table.Definition) (plan.Plan, error) {
+	existing, err := p.catalog.Open(ctx, site)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := existing.Snapshot(ctx, table.Latest)
+	if err != nil {
+		return nil, err
+	}
+	mismatch := func(class, what string) error {
+		return fault.New(class, "the table at %s has %s", site.Location, what).
+			WithNext("give only the LOCATION to register it as it is")
+	}
+	sameColumn := func(a, b table.Field) bool {
+		return strings.EqualFold(a.Name, b.Name) && a.Type.Equal(b.Type) && a.Nullable == b.Nullable
+	}
+	if len(stated.Schema) > 0 && !slices.EqualFunc(stated.Schema, snapshot.Schema, sameColumn) {
+		return nil, mismatch("DELTA_CREATE_TABLE_SCHEME_MISMATCH", "other columns: "+table.StructOf(snapshot.Schema...).String())
+	}
+	partitioning := snapshot.PartitionColumns.Names()
+	if len(stated.Schema)+len(stated.PartitionColumns) > 0 && !slices.EqualFunc(stated.PartitionColumns, partitioning, strings.EqualFold) {
+		return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PARTITIONING", "another partitioning: ("+strings.Join(partitioning, ", ")+")")
+	}
+	if stated.Description != "" && stated.Description != snapshot.Description {
+		return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "another comment")
+	}
+	if len(stated.Properties) > 0 {
+		preview, err := existing.PreviewProperties(snapshot, table.PropertyChange{Set: stated.Properties})
+		if err != nil {
+			return nil, err
+		}
+		listed := snapshot.Source.ListedProperties()
+		for key, value := range preview.Set {
+			if listed[key] != value && listed[key] != stated.Properties[key] {
+				return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "another value of "+ast.QuoteString(key))
+			}
+		}
+	}
+	return &plan.RegisterTable{Site: site}, nil
+}

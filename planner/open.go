@@ -1,0 +1,101 @@
+package planner
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/bind"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// openForChange opens the latest version of a table that must allow each access.
+func (p *planner) openForChange(ctx context.Context, name ast.TableName, accesses ...table.Access) (plan.Target, error) {
+	_, target, err := p.open(ctx, name, table.Latest)
+	for _, access := range accesses {
+		if err == nil {
+			err = fault.Locate(target.Snapshot.Source.Allows(access), name.Pos)
+		}
+	}
+	return target, err
+}
+
+// openForReading opens a table, at a past version if asOf is set.
+func (p *planner) openForReading(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error) {
+	at, err := p.version(asOf)
+	if err != nil {
+		return plan.Target{}, fault.Locate(err, asOf.Pos)
+	}
+	_, target, err := p.open(ctx, name, at)
+	if err == nil && asOf != nil {
+		err = fault.Locate(p.catalog.CheckReadable(ctx, target.Name, target.Table, target.Snapshot), asOf.Pos)
+	}
+	return target, err
+}
+
+func (p *planner) open(ctx context.Context, name ast.TableName, at table.AsOf) (catalog.Entry, plan.Target, error) {
+	entry, source, err := p.find(ctx, name)
+	if err != nil {
+		return catalog.Entry{}, plan.Target{}, err
+	}
+	snapshot, err := source.Snapshot(ctx, at)
+	if err != nil {
+		return catalog.Entry{}, plan.Target{}, fault.Locate(err, name.Pos)
+	}
+	p.notifyAll(snapshot.Notices)
+	return entry, plan.Target{Name: entry.Name, Table: source, Snapshot: snapshot}, nil
+}
+
+func (p *planner) find(ctx context.Context, name ast.TableName) (catalog.Entry, table.Table, error) {
+	entry, err := p.catalog.Find(ctx, name)
+	if err != nil {
+		return catalog.Entry{}, nil, fault.Locate(err, name.Pos)
+	}
+	source, err := p.catalog.Open(ctx, entry)
+	return entry, source, fault.Locate(err, name.Pos)
+}
+
+// version evaluates a time travel clause.
+func (p *planner) version(asOf *ast.AsOf) (table.AsOf, error) {
+	switch {
+	case asOf == nil:
+		return table.Latest, nil
+	case asOf.Version != nil:
+		return p.versionNumber(asOf.Version)
+	default:
+		return p.versionTime(asOf.Timestamp)
+	}
+}
+
+func (p *planner) versionNumber(given ast.Expr) (table.AsOf, error) {
+	value, valueType, err := bind.Constant(p.env(), given)
+	if err != nil {
+		return table.AsOf{}, err
+	}
+	text := value.Text(valueType, time.UTC)
+	number, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	if err != nil {
+		return table.AsOf{}, fault.New("INVALID_TIME_TRAVEL_SPEC", "%s is not a version number", ast.QuoteString(text)).
+			WithNext("DESCRIBE HISTORY lists the versions; for a time, write TIMESTAMP AS OF")
+	}
+	return table.AtVersion(number), nil
+}
+
+func (p *planner) versionTime(given ast.Expr) (table.AsOf, error) {
+	value, valueType, err := bind.Constant(p.env(), given)
+	if err != nil {
+		return table.AsOf{}, err
+	}
+	// A number would cast to seconds since 1970, which is never what was meant.
+	instant, err := bind.ConstantAs(p.env(), given, table.Of(table.Timestamp))
+	if err != nil || instant.IsNull() || valueType.Kind.Numeric() {
+		return table.AsOf{}, fault.New("DELTA_TIMESTAMP_INVALID", "%s is not a timestamp", ast.QuoteString(value.Text(valueType, time.UTC))).
+			WithNext("write it in quotes, as '2026-05-26' or '2026-05-26 14:30:00'")
+	}
+	return table.AtTime(time.UnixMicro(instant.Int()).In(p.env().Zone)), nil
+}

@@ -111,13 +111,9 @@ func (p *Purge) Delete(ctx context.Context, deleted func(files int64)) error {
 	return nil
 }
 
-// removeEmpty removes those of the directories, listed parents first, that are
-// empty, and counts them. One that stays costs nothing, so errors are dropped.
-func (c *Catalog) removeEmpty(ctx context.Context, directories []string) (removed int64) {
+// removeEmpty removes those of the directories, listed parents first, that are empty.
+func (c *Catalog) removeEmpty(ctx context.Context, directories []string) {
 	for _, directory := range slices.Backward(directories) {
-		if c.store.DeleteDirectory(ctx, directory) == nil {
-			removed++
-		}
+		_ = c.store.DeleteDirectory(ctx, directory) // one that stays costs nothing
 	}
-	return removed
 }

@@ -1,0 +1,24 @@
+-- Schemas group tables, and dropping one never deletes a file.
+CREATE SCHEMA sales;
+CREATE SCHEMA Sales;
+CREATE SCHEMA IF NOT EXISTS sales;
+CREATE TABLE sales.orders (id INT);
+CREATE TABLE sale.orders (id INT);
+SHOW SCHEMAS;
+SHOW SCHEMAS LIKE 's*|x';
+USE sales;
+SHOW TABLES;
+SELECT * FROM order;
+SELECT * FROM prod.sales.orders;
+SET lakesql.catalog.name = prod;
+SELECT * FROM prod.sales.orders;
+CREATE TABLE archive (id INT) LOCATION './cold/archive';
+DROP SCHEMA sales CASCADE;
+DROP TABLE orders PURGE;
+DROP SCHEMA sales;
+DROP SCHEMA sales CASCADE;
+DROP SCHEMA sales;
+DROP SCHEMA IF EXISTS sales;
+DROP SCHEMA default;
+SHOW SCHEMAS;
+SELECT count(*) FROM delta.`./cold/archive`;

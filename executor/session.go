@@ -71,13 +71,11 @@ func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session,
 // Execute runs one statement. Read its result before running the next.
 func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result Result, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fault.New("INTERNAL_ERROR", "lakesql has a bug: %v", cause).WithNext("please report it, with the statement")
-		}
 		if err != nil {
 			result, err = Result{}, fault.Locate(err, statement.Position())
 		}
 	}()
+	defer fault.Recover(&err)
 	if err := s.checkStatement(statement); err != nil {
 		return Result{}, err
 	}

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/lakesql/lakesql/internal/fault"
 )
 
 // For calls work for each index below count, on at most workers goroutines. It
@@ -14,7 +16,7 @@ func For(ctx context.Context, workers, count int, work func(ctx context.Context,
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range min(max(workers, 1), count) {
-		group.Go(func() error {
+		group.Go(fault.Guard(func() error {
 			for index := int(next.Add(1) - 1); index < count; index = int(next.Add(1) - 1) {
 				if err := ctx.Err(); err != nil {
 					return err
@@ -24,7 +26,7 @@ func For(ctx context.Context, workers, count int, work func(ctx context.Context,
 				}
 			}
 			return nil
-		})
+		}))
 	}
 	return group.Wait()
 }

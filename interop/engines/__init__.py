@@ -1,0 +1,1 @@
+"""Thin drivers for lakesql and the engines that referee it."""

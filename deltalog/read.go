@@ -54,8 +54,10 @@ func inParallel[Item, Result any](ctx context.Context, items []Item, load func(c
 				item, done := unstarted[0], make(chan outcome, 1)
 				pending = append(pending, done)
 				running.Go(func() {
-					result, err := load(ctx, item)
-					done <- outcome{result, err}
+					var loaded outcome
+					defer func() { done <- loaded }()
+					defer fault.Recover(&loaded.err)
+					loaded.result, loaded.err = load(ctx, item)
 				})
 			}
 			if next := <-pending[0]; !yield(next.result, next.err) || next.err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/delta/action"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -63,7 +64,8 @@ func Decode(ctx context.Context, location string, data []byte, scope Scope) ([]a
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range sets {
-		workers.Go(func() error {
+		workers.Go(func() (err error) {
+			defer fault.Recover(&err)
 			group, set := i/len(kinds), &sets[i]
 			if err := decodeColumn(ctx, reader, group, kinds[i%len(kinds)], set); err != nil {
 				return err

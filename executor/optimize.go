@@ -2,10 +2,157 @@ package executor
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
+	"strings"
 
+	"github.com/lakesql/lakesql/executor/internal/rewrite"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (Result, error) {
-	panic("unfinished")
+	if len(work.Groups) == 0 {
+		s.notify(nothingToOptimize(work))
+	}
+	switch {
+	case work.DryRun || s.config.DryRun:
+		return optimizePreview(work), nil
+	case len(work.Groups) == 0:
+		return optimizeResult(work, work.Snapshot.Version, rewrite.Outcome{}), nil
+	}
+	operation, err := optimizeOperation(work)
+	if err != nil {
+		return Result{}, err
+	}
+	started := s.config.Now()
+	outcome, err := s.rewriteGroups(ctx, work)
+	if err != nil {
+		return Result{}, fault.From(err).WithState("nothing was committed: %s is unchanged", work.Name)
+	}
+	inputs := work.Inputs()
+	operation.Metrics = optimizeMetrics(inputs, outcome.Files)
+	receipt, err := s.commit(ctx, work.Target, table.Change{
+		Operation: operation, Added: outcome.Files, Removed: inputs, KeepsRows: true, Started: started,
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return optimizeResult(work, receipt.Version, outcome), nil
+}
+
+func nothingToOptimize(work *plan.Optimize) fault.Notice {
+	switch {
+	case len(work.Snapshot.Files) == 0:
+		return fault.Noticef("nothing to optimize: %s has no files", work.Name)
+	case work.Considered == 0:
+		return fault.Noticef("nothing to optimize: no file of %s matches %s", work.Name, work.Where)
+	default:
+		return fault.Noticef("nothing to optimize: %s has no files that need merging or arranging", work.Name)
+	}
+}
+
+func (s *Session) rewriteGroups(ctx context.Context, work *plan.Optimize) (rewrite.Outcome, error) {
+	config, err := s.writeConfig(work.Snapshot)
+	if err != nil {
+		return rewrite.Outcome{}, err
+	}
+	advance, finish := s.startTask(Progress{Task: "Optimizing " + work.Name, Total: table.TotalSize(work.Inputs()), Bytes: true})
+	defer finish()
+	options := rewrite.Options{
+		MinSize: work.MinSize, CopyRowGroups: settings.CopyRowGroups.Get(s.settings), VOrderCodec: config.Codec, Advance: advance,
+	}
+	if settings.Codec.Get(s.settings) == "" && work.Snapshot.Layout.Codec == "" {
+		options.VOrderCodec = "zstd"
+	}
+	return rewrite.Groups(ctx, config, options, work.Groups)
+}
+
+// optimizePreview lists the groups that a real run rewrites.
+func optimizePreview(work *plan.Optimize) Result {
+	text, count := table.Of(table.String), table.Of(table.Long)
+	schema := table.Schema{
+		table.Column("partition", text), table.Column("action", text), table.Column("files", count), table.Column("size_bytes", count),
+	}
+	rows := make([][]table.Value, len(work.Groups))
+	for i, group := range work.Groups {
+		rows[i] = []table.Value{
+			table.OptionalString(work.PartitionName(group)), table.StringValue(group.Action()),
+			table.IntValue(int64(len(group.Files))), table.IntValue(table.TotalSize(group.Files)),
+		}
+	}
+	return table.RowsOf(schema, rows...)
+}
+
+// optimizeResult compares the version that was planned on with the same after
+// the rewrite, leaving aside what other writers added meanwhile.
+func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome) Result {
+	before, removed := work.Snapshot.Files, work.Inputs()
+	_, addedBytes := newFileSizes(outcome.Files)
+	var schema table.Schema
+	var row []table.Value
+	add := func(name string, n int64) {
+		schema, row = append(schema, table.Column(name, table.Of(table.Long))), append(row, table.IntValue(n))
+	}
+	add("version", version)
+	add("files_before", int64(len(before)))
+	add("files_after", int64(len(before)-len(removed)+len(outcome.Files)))
+	add("before_bytes", table.TotalSize(before))
+	add("after_bytes", table.TotalSize(before)-table.TotalSize(removed)+addedBytes)
+	add("files_removed", int64(len(removed)))
+	add("files_added", int64(len(outcome.Files)))
+	add("row_groups_copied", outcome.CopiedRowGroups)
+	return table.RowsOf(schema, row)
+}
+
+// optimizeOperation has the parameters that Delta records.
+func optimizeOperation(work *plan.Optimize) (table.Operation, error) {
+	parameters := map[string]string{"auto": "false"}
+	lists := map[string][]string{"predicate": {}, "zOrderBy": plan.PathNames(work.ZOrderBy), "clusterBy": {}}
+	if work.Where != "" {
+		lists["predicate"] = []string{work.Where}
+	}
+	for name, list := range lists {
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(list); err != nil {
+			return table.Operation{}, err
+		}
+		parameters[name] = strings.TrimSpace(text.String())
+	}
+	if work.VOrder {
+		parameters["lakesql.vorder"] = "true"
+	}
+	return table.Operation{Name: "OPTIMIZE", Parameters: parameters}, nil
+}
+
+// optimizeMetrics has the metrics that Delta records.
+func optimizeMetrics(removed []*table.File, added []table.NewFile) map[string]int64 {
+	sizes, addedBytes := newFileSizes(added)
+	metrics := map[string]int64{
+		"numRemovedFiles": int64(len(removed)), "numRemovedBytes": table.TotalSize(removed),
+		"numAddedFiles": int64(len(added)), "numAddedBytes": addedBytes, "numDeletionVectorsRemoved": 0,
+	}
+	for _, file := range removed {
+		if file.DeletedRows > 0 {
+			metrics["numDeletionVectorsRemoved"]++
+		}
+	}
+	if len(sizes) > 0 {
+		for quarter, name := range []string{"min", "p25", "p50", "p75", "max"} {
+			metrics[name+"FileSize"] = sizes[min(quarter*len(sizes)/4, len(sizes)-1)]
+		}
+	}
+	return metrics
+}
+
+func newFileSizes(files []table.NewFile) (ascending []int64, total int64) {
+	for _, file := range files {
+		ascending, total = append(ascending, file.Size), total+file.Size
+	}
+	slices.Sort(ascending)
+	return ascending, total
 }

@@ -1,28 +1,146 @@
-// Package rewrite turns rows, or a table's own files, into new data files.
 package rewrite
 
 import (
 	"context"
 
-	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/lakesql/lakesql/executor/internal/spill"
 	"github.com/lakesql/lakesql/internal/table"
 )
-
-// Config says where and how new files are written.
-type Config struct {
-	Store    storage.Store
-	Snapshot *table.Snapshot
-	Codec    string
-	// TargetSize is the size, in bytes, that files aim at.
-	TargetSize int64
-	// Memory bounds, in bytes, the rows that are held at once.
-	Memory         int64
-	Threads        int
-	SpillDirectory string
-}
 
 // Write stores batches in the snapshot's schema as new files. If it fails, it
 // leaves none behind.
 func Write(ctx context.Context, config Config, rows table.Batches) ([]table.NewFile, error) {
-	panic("unfinished")
+	partitioned := len(config.Snapshot.PartitionColumns) > 0
+	if partitioned {
+		config.Memory /= 2 // the other half holds the partitions' rows
+	}
+	p, err := newPipeline(config)
+	if err != nil {
+		return nil, err
+	}
+	if !partitioned {
+		return p.run(ctx, func(_ context.Context, submit func(job) error) error {
+			return p.submitStream(&output{rows: table.Unknown}, rows, submit)
+		})
+	}
+	router := newPartitionRouter(config.Snapshot)
+	file := spill.NewFile(config.SpillDirectory, router.stored)
+	defer file.Close()
+	buckets := spill.NewBuckets(file, config.Memory)
+	if err := router.fill(ctx, buckets, rows); err != nil {
+		return nil, err
+	}
+	return p.run(ctx, func(ctx context.Context, submit func(job) error) error {
+		for number, partition := range router.partitions {
+			if err := p.submitStream(&output{partition: partition, rows: buckets.Rows(number)}, buckets.Read(ctx, number), submit); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// submitStream cuts a stream into jobs, each of which holds its rows in memory.
+func (p *pipeline) submitStream(to *output, input table.Batches, submit func(job) error) error {
+	// Each worker holds a job and its encoding, and one more job is being filled.
+	maxBytes := min(p.Memory*2/3/int64(p.workers()+1), p.TargetSize)
+	var held []arrow.RecordBatch
+	var heldRows, heldBytes int64
+	flush := func() error {
+		batches := held
+		held, heldRows, heldBytes = nil, 0, 0
+		return submit(job{output: to, rows: func(context.Context) table.Batches { return draining(batches) }})
+	}
+	for rows, err := range input {
+		if err != nil {
+			return err
+		}
+		for part := range splitBatch(rows, maxBytes) {
+			held, heldRows, heldBytes = append(held, part), heldRows+part.NumRows(), heldBytes+spill.Footprint(part)
+			if heldRows >= maxRowGroupRows || heldBytes >= maxBytes {
+				if err := flush(); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return flush()
+}
+
+// partitionRouter numbers partitions as they first appear.
+type partitionRouter struct {
+	stored                          *arrow.Schema
+	storedColumns, partitionColumns []int
+	numbers                         map[string]int32
+	partitions                      [][]table.Value
+}
+
+func newPartitionRouter(snapshot *table.Snapshot) *partitionRouter {
+	stored := snapshot.StoredSchema()
+	router := &partitionRouter{stored: stored.Arrow(), numbers: map[string]int32{}}
+	for _, field := range stored {
+		router.storedColumns = append(router.storedColumns, snapshot.Schema.Index(field.Name))
+	}
+	for _, field := range snapshot.PartitionColumns {
+		router.partitionColumns = append(router.partitionColumns, snapshot.Schema.Index(field.Name))
+	}
+	return router
+}
+
+// fill puts the stored columns of each row in the bucket of its partition.
+func (r *partitionRouter) fill(ctx context.Context, buckets *spill.Buckets, input table.Batches) error {
+	for rows, err := range input {
+		if err != nil {
+			return err
+		}
+		columns := make([]arrow.Array, len(r.storedColumns))
+		for i, index := range r.storedColumns {
+			columns[i] = rows.Column(index)
+		}
+		if err := buckets.Add(ctx, array.NewRecordBatch(r.stored, columns, rows.NumRows()), r.route(rows)); err != nil {
+			return err
+		}
+	}
+	return buckets.Seal(ctx)
+}
+
+func (r *partitionRouter) route(rows arrow.RecordBatch) []int32 {
+	encoders := make([]spill.KeyEncoder, len(r.partitionColumns))
+	for i, index := range r.partitionColumns {
+		encoders[i] = spill.Ascending(floatsAsBits(rows.Column(index)))
+	}
+	encode, numbers := spill.Join(encoders), make([]int32, rows.NumRows())
+	var key []byte
+	for row := range numbers {
+		key = encode(key[:0], row)
+		number, seen := r.numbers[string(key)]
+		if !seen {
+			partition := make([]table.Value, len(r.partitionColumns))
+			for i, index := range r.partitionColumns {
+				partition[i] = table.ValueAt(rows.Column(index), row)
+			}
+			number = int32(len(r.partitions))
+			r.numbers[string(key)], r.partitions = number, append(r.partitions, partition)
+		}
+		numbers[row] = number
+	}
+	return numbers
+}
+
+// floatsAsBits keeps -0.0 apart from 0.0, which has the same sort key.
+func floatsAsBits(column arrow.Array) arrow.Array {
+	var bits arrow.DataType
+	switch column.(type) {
+	case *array.Float32:
+		bits = arrow.PrimitiveTypes.Int32
+	case *array.Float64:
+		bits = arrow.PrimitiveTypes.Int64
+	default:
+		return column
+	}
+	data := column.Data()
+	return array.MakeFromData(array.NewData(bits, data.Len(), data.Buffers(), nil, data.NullN(), data.Offset()))
 }

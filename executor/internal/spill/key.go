@@ -33,6 +33,9 @@ const (
 // Ascending encodes the cells of a column in the order of table.Compare.
 func Ascending(column arrow.Array) KeyEncoder { return encodeCells(column, Key{}) }
 
+// IsNull reports whether a key from Ascending is that of NULL.
+func IsNull(key []byte) bool { return key[0] == lowMark }
+
 func encodeRows(rows arrow.RecordBatch, keys []Key) KeyEncoder {
 	encoders := make([]KeyEncoder, len(keys))
 	for i, key := range keys {

@@ -1,0 +1,126 @@
+package rewrite
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+)
+
+// cell is a box in the space of ranks. The Z-order curve halves that space along
+// each column in turn, and so do cells; but each border goes where the sample
+// says that whole files end. So there may be any number of files, of even size
+// even if the columns are correlated, and the bounds of no two overlap.
+type cell struct {
+	// Rows whose rank in column is below border are in low, and the rest in high.
+	// A cell without the two is a row group.
+	column    int
+	border    uint32
+	low, high *cell
+	// output is the file, or the files, that a row group belongs to.
+	output *output
+}
+
+const (
+	// A cell may be this share of a file or row group too large and not be split.
+	cellSlack = 0.2
+	// minCellShare of a file or row group must fall on each side of a border.
+	minCellShare = 0.35
+)
+
+// cellBuilder divides a sample into cells.
+type cellBuilder struct {
+	// ranks has, for each column, the rank of each sampled row.
+	ranks [][]uint32
+	// perFile and perRowGroup are the sampled rows that one of each should hold.
+	perFile, perRowGroup float64
+	newOutput            func(sampled int) *output
+}
+
+// build returns the cell of some sampled rows. to is nil until they are one file's.
+func (b cellBuilder) build(rows []int32, firstColumn int, to *output) *cell {
+	unit := b.perRowGroup
+	if to == nil {
+		unit = b.perFile
+	}
+	if parts := math.Ceil(float64(len(rows))/unit - cellSlack); parts > 1 {
+		wanted := int(float64(len(rows)) * math.Floor(parts/2) / parts)
+		for turn := range b.ranks {
+			column := (firstColumn + turn) % len(b.ranks)
+			at := nearestBorder(rows, b.ranks[column], wanted)
+			if float64(min(at, len(rows)-at)) >= max(1, minCellShare*unit) {
+				// The border is read first, because building reorders the rows.
+				split := &cell{column: column, border: b.ranks[column][rows[at]]}
+				split.low, split.high = b.build(rows[:at], column+1, to), b.build(rows[at:], column+1, to)
+				return split
+			}
+		}
+	}
+	if to == nil {
+		return b.build(rows, firstColumn, b.newOutput(len(rows)))
+	}
+	return &cell{output: to}
+}
+
+// nearestBorder sorts rows by rank, and returns the index nearest to wanted at
+// which the rank changes. That may be either end.
+func nearestBorder(rows []int32, ranks []uint32, wanted int) int {
+	slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(ranks[a], ranks[b]) })
+	rank := ranks[rows[wanted]]
+	before := sort.Search(len(rows), func(i int) bool { return ranks[rows[i]] >= rank })
+	after := sort.Search(len(rows), func(i int) bool { return ranks[rows[i]] > rank })
+	if after == len(rows) || before > 0 && wanted-before <= after-wanted {
+		return before
+	}
+	return after
+}
+
+// cellRouter numbers, in order, the cells at some depth below one.
+type cellRouter struct {
+	cells []*cell
+	forks []fork
+}
+
+// fork is a border. Each of next is an index of forks, or the complement of one of cells.
+type fork struct {
+	column int
+	border uint32
+	next   [2]int32
+}
+
+// newCellRouter takes a cell that is split.
+func newCellRouter(root *cell, depth int) *cellRouter {
+	router := &cellRouter{}
+	router.add(root, depth)
+	return router
+}
+
+func (r *cellRouter) add(c *cell, depth int) int32 {
+	if c.low == nil || depth == 0 {
+		r.cells = append(r.cells, c)
+		return ^int32(len(r.cells) - 1)
+	}
+	index := len(r.forks)
+	r.forks = append(r.forks, fork{column: c.column, border: c.border})
+	low := r.add(c.low, depth-1)
+	high := r.add(c.high, depth-1)
+	r.forks[index].next = [2]int32{low, high}
+	return int32(index)
+}
+
+// route returns the number of each row's cell.
+func (r *cellRouter) route(ranks [][]uint32) []int32 {
+	numbers := make([]int32, len(ranks[0]))
+	for row := range numbers {
+		var at int32
+		for at >= 0 {
+			fork, side := &r.forks[at], 0
+			if ranks[fork.column][row] >= fork.border {
+				side = 1
+			}
+			at = fork.next[side]
+		}
+		numbers[row] = ^at
+	}
+	return numbers
+}

@@ -1,0 +1,162 @@
+package rewrite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"github.com/lakesql/lakesql/executor/internal/spill"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+const (
+	// clusterPasses go over the rows: to rank them, deal them out, and encode them.
+	clusterPasses = 3
+	// dealDepth levels of cells are dealt out in one pass. More would cut the rows
+	// held in memory into pieces too small to spill well.
+	dealDepth = 7
+)
+
+// clustering is the state of a group's rewrite in Z-order.
+type clustering struct {
+	*groupRewrite
+	rankers []*ranker
+	curve   zCurve
+	// placed is the stored columns and then the row's place on the curve.
+	placed table.Schema
+	// keys order the rows of a row group.
+	keys []spill.Key
+	file *spill.File
+}
+
+// cluster deals the rows out to cells of about one row group, and sorts each.
+func (r *groupRewrite) cluster(ctx context.Context) ([]table.NewFile, error) {
+	sample, err := r.sample(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := &clustering{groupRewrite: r, placed: append(slices.Clip(r.columns), table.Column("", table.Of(table.Long)))}
+	if c.keys, err = c.sortKeys(ctx, sample); err != nil {
+		return nil, err
+	}
+	files, err := c.expectedFiles(sample)
+	if err != nil {
+		return nil, err
+	}
+	root, err := c.planCells(ctx, files, r.sortableRows(sample))
+	if err != nil {
+		return nil, err
+	}
+	c.file = spill.NewFile(r.SpillDirectory, c.placed.Arrow())
+	defer c.file.Close()
+	return r.run(ctx, func(ctx context.Context, submit func(job) error) error {
+		var sources []source
+		for _, spans := range divide(r.spans, r.workers(), rowsOf) {
+			sources = append(sources, func(ctx context.Context) table.Batches {
+				return transform(r.read(ctx, spans, r.columns), func(rows arrow.RecordBatch) arrow.RecordBatch {
+					r.advance(rows.NumRows())
+					return rows
+				})
+			})
+		}
+		return c.submitCell(ctx, root, sources, r.Memory/2, submit)
+	})
+}
+
+func (c *clustering) sortKeys(ctx context.Context, sample arrow.RecordBatch) (keys []spill.Key, err error) {
+	if c.group.Ordering.VOrder {
+		if keys, err = c.compressingKeys(ctx, sample); err != nil {
+			return nil, err
+		}
+	}
+	if paths := c.group.Ordering.ZOrderBy; len(paths) == 1 && len(paths[0]) == 1 {
+		// The curve through one column is its plain order, which ranks only approach.
+		return append(keys, spill.Key{Column: c.columns.Index(paths[0][0])}), nil
+	}
+	return append(keys, spill.Key{Column: len(c.columns)}), nil
+}
+
+// source is a part of a cell's rows, with or without their places.
+type source func(ctx context.Context) table.Batches
+
+// submitCell submits the row groups of a cell. If it is split, a worker for each
+// source first deals the rows out to smaller cells, holding up to memory bytes in all.
+func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []source, memory int64, submit func(job) error) error {
+	if whole.low == nil {
+		return submit(job{output: whole.output, rows: func(ctx context.Context) table.Batches { return c.rowGroup(ctx, sources) }})
+	}
+	router, dealt := newCellRouter(whole, dealDepth), make([]*spill.Buckets, len(sources))
+	err := inParallel(ctx, len(sources), len(sources), func(ctx context.Context, i int) error {
+		dealt[i] = spill.NewBuckets(c.file, memory/int64(len(sources)))
+		for rows, err := range sources[i](ctx) {
+			if err != nil {
+				return err
+			}
+			ranks := c.rank(rows)
+			if err := dealt[i].Add(ctx, c.withPlaces(rows, ranks), router.route(ranks)); err != nil {
+				return err
+			}
+		}
+		return dealt[i].Seal(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	for number, part := range router.cells {
+		parts := make([]source, len(dealt))
+		for i, buckets := range dealt {
+			parts[i] = func(ctx context.Context) table.Batches { return buckets.Read(ctx, number) }
+		}
+		// A further deal shares the memory with the sorts of earlier cells.
+		if err := c.submitCell(ctx, part, parts, c.Memory/8, submit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rowGroup streams the stored columns of a cell's rows, sorted.
+func (c *clustering) rowGroup(ctx context.Context, sources []source) table.Batches {
+	stored := c.columns.Arrow()
+	placed := transform(chain(sources, func(read source) table.Batches { return read(ctx) }), func(rows arrow.RecordBatch) arrow.RecordBatch {
+		if c.hasPlaces(rows) {
+			return rows
+		}
+		return c.withPlaces(rows, c.rank(rows))
+	})
+	return transform(c.sorted(ctx, table.Rows{Schema: c.placed, Batches: placed}, c.keys), func(rows arrow.RecordBatch) arrow.RecordBatch {
+		return array.NewRecordBatch(stored, rows.Columns()[:len(c.columns)], rows.NumRows())
+	})
+}
+
+// rank returns, for each clustering column, the rank of each row.
+func (c *clustering) rank(rows arrow.RecordBatch) [][]uint32 {
+	ranks := make([][]uint32, len(c.rankers))
+	var key []byte
+	for column, path := range c.group.Ordering.ZOrderBy {
+		encode := fieldKeys(rows, path)
+		ranks[column] = make([]uint32, rows.NumRows())
+		for row := range ranks[column] {
+			key = encode(key[:0], row)
+			ranks[column][row] = c.rankers[column].rank(key)
+		}
+	}
+	return ranks
+}
+
+func (c *clustering) hasPlaces(rows arrow.RecordBatch) bool {
+	return int(rows.NumCols()) == len(c.placed)
+}
+
+func (c *clustering) withPlaces(rows arrow.RecordBatch, ranks [][]uint32) arrow.RecordBatch {
+	if c.hasPlaces(rows) {
+		return rows
+	}
+	places := c.curve.places(ranks)
+	buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.GetBytes(places))}
+	column := array.MakeFromData(array.NewData(arrow.PrimitiveTypes.Int64, len(places), buffers, nil, 0, 0))
+	return array.NewRecordBatch(c.file.Schema(), append(slices.Clip(rows.Columns()), column), rows.NumRows())
+}

@@ -1,0 +1,151 @@
+package rewrite
+
+import (
+	"context"
+	"sync"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Options are what rewriting files needs beyond a Config.
+type Options struct {
+	// MinSize is the size under which a compaction leaves at most one file.
+	MinSize int64
+	// CopyRowGroups lets large row groups be copied without decoding them.
+	CopyRowGroups bool
+	// VOrderCodec stands in for Config.Codec in groups with VOrder.
+	VOrderCodec string
+	// Advance is told, concurrently, of progress through the input files' bytes.
+	Advance func(bytes int64)
+}
+
+// Outcome is the files that hold exactly the live rows of some groups.
+type Outcome struct {
+	Files           []table.NewFile
+	CopiedRowGroups int64
+}
+
+// assumedExpansion is a generous ratio of a file's size in memory to that on disk.
+const assumedExpansion = 16
+
+// Groups rewrites each group's files. If it fails, it leaves no new file behind.
+// Small groups run side by side, and a large one gets every worker.
+func Groups(ctx context.Context, config Config, options Options, groups []plan.RewriteGroup) (Outcome, error) {
+	workers, outcomes := int64(config.workers()), make([]Outcome, len(groups))
+	idle := semaphore.NewWeighted(workers)
+	all, running := errgroup.WithContext(ctx)
+	for i, group := range groups {
+		claimed := min(workers, 1+table.TotalSize(group.Files)*assumedExpansion/max(1, config.workerMemory()))
+		if idle.Acquire(running, claimed) != nil {
+			break
+		}
+		share := config
+		share.Threads, share.Memory = int(claimed), claimed*config.workerMemory()
+		all.Go(func() (err error) {
+			defer idle.Release(claimed)
+			outcomes[i], err = rewriteGroup(running, share, options, group)
+			return err
+		})
+	}
+	err := all.Wait()
+	var total Outcome
+	for _, outcome := range outcomes {
+		total.Files = append(total.Files, outcome.Files...)
+		total.CopiedRowGroups += outcome.CopiedRowGroups
+	}
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		discard(ctx, config.Store, total.Files)
+		return Outcome{}, err
+	}
+	return total, nil
+}
+
+// groupRewrite is the work on one group.
+type groupRewrite struct {
+	*pipeline
+	group plan.RewriteGroup
+	// columns are what is read from the old files and written to the new.
+	columns table.Schema
+	// spans hold the group's live rows, of which there are rows.
+	spans []span
+	rows  int64
+}
+
+// rewriteGroup returns the files that it made even if they fail the row check.
+func rewriteGroup(ctx context.Context, config Config, options Options, group plan.RewriteGroup) (Outcome, error) {
+	p, err := newPipeline(config)
+	if err != nil {
+		return Outcome{}, err
+	}
+	p.minSize = options.MinSize
+	if group.Ordering.VOrder {
+		p.compression = datafile.Compression{Codec: options.VOrderCodec, Harder: true}
+	}
+	r := &groupRewrite{pipeline: p, group: group, columns: config.Snapshot.StoredSchema()}
+	if err := r.survey(ctx, options.CopyRowGroups && !group.Cluster && !group.Ordering.VOrder); err != nil {
+		return Outcome{}, err
+	}
+	write, passes := r.compact, int64(1)
+	if group.Cluster {
+		r.group.Ordering.Run = uuid.NewString()
+		write, passes = r.cluster, clusterPasses
+	}
+	progress := meter{bytes: table.TotalSize(group.Files), steps: passes * r.rows, report: options.Advance}
+	p.advance = progress.advance
+	var outcome Outcome
+	if r.rows > 0 {
+		if outcome.Files, err = write(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	progress.advance(progress.steps)
+	for _, part := range r.spans {
+		if part.copyable {
+			outcome.CopiedRowGroups += int64(len(part.groups))
+		}
+	}
+	return outcome, r.checkRows(outcome.Files)
+}
+
+// checkRows compares what the new files' footers say with the old files' live rows.
+func (r *groupRewrite) checkRows(files []table.NewFile) error {
+	var written int64
+	for _, file := range files {
+		written += file.Rows
+	}
+	if written == r.rows {
+		return nil
+	}
+	return fault.New(rowCountMismatch, "the new files hold %d rows, but those that they would replace hold %d", written, r.rows).
+		WithKind(fault.Refused).WithNext("this is a fault in lakesql; please report it")
+}
+
+// meter turns steps of work into a share of a group's bytes.
+type meter struct {
+	bytes, steps int64
+	report       func(bytes int64)
+
+	mutex          sync.Mutex
+	done, reported int64
+}
+
+func (m *meter) advance(steps int64) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	reached := m.bytes
+	if m.done += steps; m.done < m.steps {
+		reached = int64(float64(m.bytes) * float64(m.done) / float64(m.steps))
+	}
+	m.report(reached - m.reported)
+	m.reported = reached
+}

@@ -1,0 +1,147 @@
+package rewrite
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// job is about one row group of an output: rows to encode, or a span to copy.
+type job struct {
+	output *output
+	rows   func(ctx context.Context) table.Batches
+	copied *span
+}
+
+// jobs hands each job to submit, and stops at the first error.
+type jobs func(ctx context.Context, submit func(job) error) error
+
+// pendingJob is a job in the queue. Its row groups arrive as they are encoded.
+type pendingJob struct {
+	job
+	encoded chan *datafile.Encoded
+}
+
+// pipeline carries out jobs whose rows have the snapshot's stored columns.
+type pipeline struct {
+	Config
+	layout      *datafile.Layout
+	compression datafile.Compression
+	// minSize is the size under which only an output's last file may be.
+	minSize int64
+	// advance is told of rows as they are dealt with.
+	advance func(rows int64)
+}
+
+func newPipeline(config Config) (*pipeline, error) {
+	layout, err := datafile.NewLayout(config.Snapshot.StoredSchema())
+	return &pipeline{Config: config, layout: layout, compression: datafile.Compression{Codec: config.Codec}, advance: func(int64) {}}, err
+}
+
+// run returns the files that the jobs make, in their order.
+func (p *pipeline) run(ctx context.Context, produce jobs) ([]table.NewFile, error) {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var group errgroup.Group
+	start := func(work func() error) {
+		group.Go(func() error {
+			err := work()
+			if err != nil {
+				stop(err)
+			}
+			return err
+		})
+	}
+	queue, unclaimed := make(chan pendingJob, p.workers()), make(chan pendingJob)
+	for range p.workers() {
+		start(func() error { return p.work(running, unclaimed) })
+	}
+	files := newSink(p, stop)
+	start(func() error { return files.join(running, queue) })
+
+	err := produce(running, func(next job) error {
+		pending := pendingJob{next, make(chan *datafile.Encoded, 1)}
+		if err := send(running, queue, pending); err != nil || next.copied != nil {
+			return err
+		}
+		return send(running, unclaimed, pending)
+	})
+	if err != nil {
+		stop(err)
+	}
+	close(queue)
+	close(unclaimed)
+	// The first failure is the cause; the others only report being stopped.
+	if group.Wait() != nil || err != nil {
+		discard(ctx, p.Store, files.written())
+		return nil, context.Cause(running)
+	}
+	return files.written(), nil
+}
+
+func send[T any](ctx context.Context, to chan<- T, item T) error {
+	select {
+	case to <- item:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// work encodes jobs until there are no more. A job that fails is left open, so
+// that it cannot pass for a finished one.
+func (p *pipeline) work(ctx context.Context, unclaimed <-chan pendingJob) error {
+	encoder, err := datafile.NewEncoder(p.layout, p.compression)
+	if err != nil {
+		return err
+	}
+	for pending := range unclaimed {
+		if err := p.encode(ctx, encoder, pending); err != nil {
+			return err
+		}
+		close(pending.encoded)
+	}
+	return nil
+}
+
+func (p *pipeline) encode(ctx context.Context, encoder *datafile.Encoder, pending pendingJob) error {
+	// Jobs are planned to be smaller than this, so that an ordinary one is not
+	// cut into a row group and a sliver.
+	maxRows, maxBytes := int64(maxRowGroupRows*3/2), min(p.rowGroupBytes()*3/2, p.TargetSize)
+	for rows, err := range pending.rows(ctx) {
+		if err != nil {
+			return err
+		}
+		for part := range splitBatch(rows, maxBytes/2) {
+			if encoder.Rows() >= maxRows || encoder.Rows() > 0 && encoder.Size() >= maxBytes {
+				if err := send(ctx, pending.encoded, encoder.Finish()); err != nil {
+					return err
+				}
+			}
+			if err := encoder.Append(part); err != nil {
+				return err
+			}
+		}
+		p.advance(rows.NumRows())
+	}
+	if encoder.Rows() == 0 {
+		return nil
+	}
+	return send(ctx, pending.encoded, encoder.Finish())
+}
+
+// inParallel calls work with each number below count, on up to workers goroutines.
+func inParallel(ctx context.Context, workers, count int, work func(ctx context.Context, i int) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for i := 0; i < count && running.Err() == nil; i++ {
+		group.Go(func() error { return work(running, i) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,52 @@
+// Package rewrite turns rows, or a table's own files, into new data files.
+//
+// All work goes through one pipeline. It is cut into jobs of about one row
+// group; workers encode jobs side by side; and one goroutine joins the results,
+// in order, into files of the target size. A call that fails deletes the files
+// that it made. Nothing here commits.
+package rewrite
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Config says where and how new files are written.
+type Config struct {
+	Store    storage.Store
+	Snapshot *table.Snapshot
+	Codec    string
+	// TargetSize is the size, in bytes, that files aim at.
+	TargetSize int64
+	// Memory bounds, in bytes, the rows that are held at once.
+	Memory         int64
+	Threads        int
+	SpillDirectory string
+}
+
+const (
+	maxRowGroupRows  = 1 << 20
+	maxRowGroupBytes = 128 << 20
+	// minWorkerMemory keeps row groups large where threads outnumber memory.
+	minWorkerMemory = 48 << 20
+)
+
+func (c Config) workers() int { return max(1, min(c.Threads, int(c.Memory/minWorkerMemory))) }
+
+func (c Config) workerMemory() int64 { return c.Memory / int64(c.workers()) }
+
+// rowGroupBytes is the encoded size that a worker can afford. Beside the row
+// group that it builds and copies out, others wait to be written.
+func (c Config) rowGroupBytes() int64 { return max(1, min(maxRowGroupBytes, c.workerMemory()/4)) }
+
+// discard deletes files that will not be committed, even after an interrupt.
+func discard(ctx context.Context, store storage.Store, files []table.NewFile) {
+	for _, file := range files {
+		// A leftover is harmless, and a later VACUUM finds it.
+		_ = store.Delete(context.WithoutCancel(ctx), file.Location)
+	}
+}
+
+func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }

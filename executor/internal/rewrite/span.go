@@ -1,0 +1,164 @@
+package rewrite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+const (
+	// A row group of either size reads as fast as a rewritten one, so it is copied.
+	minCopiedRows  = 100_000
+	minCopiedBytes = 8 << 20
+
+	rowCountMismatch = "ROW_COUNT_MISMATCH"
+)
+
+// span is some row groups of an input file.
+type span struct {
+	file *table.File
+	// groups is nil for a whole file.
+	groups []int
+	// rows counts live rows, and size stored bytes.
+	rows, size int64
+	// copyable says that the row groups are worth copying into a file of this layout.
+	copyable bool
+	layout   *datafile.Layout
+}
+
+// survey cuts the group into spans, and takes the layout that lets the most be
+// copied. Small files, which can be very many, are not opened for it.
+func (r *groupRewrite) survey(ctx context.Context, mayCopy bool) error {
+	files := r.group.Files
+	spans := make([][]span, len(files))
+	err := inParallel(ctx, r.workers(), len(files), func(ctx context.Context, i int) (err error) {
+		file := files[i]
+		if file.LiveRows() > 0 && file.Rows < minCopiedRows && file.Size < minCopiedBytes && !r.keepsRowGroups() {
+			spans[i] = []span{{file: file, rows: file.LiveRows(), size: file.Size}}
+			return nil
+		}
+		spans[i], err = r.surveyFile(ctx, file, mayCopy)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r.spans = slices.Concat(spans...)
+	copyableBytes := map[string]int64{}
+	for _, part := range r.spans {
+		r.rows += part.rows
+		if part.copyable {
+			if copyableBytes[part.layout.Key()] += part.size; copyableBytes[part.layout.Key()] > copyableBytes[r.layout.Key()] {
+				r.layout = part.layout
+			}
+		}
+	}
+	for i, part := range r.spans {
+		r.spans[i].copyable = part.copyable && part.layout.Key() == r.layout.Key()
+	}
+	return nil
+}
+
+// keepsRowGroups reports whether the input is clustered already, so that merging
+// its row groups would widen their bounds.
+func (r *groupRewrite) keepsRowGroups() bool {
+	return !r.group.Cluster && len(r.group.Ordering.ZOrderBy) > 0
+}
+
+// surveyFile returns a span for each row group that has live rows.
+func (r *groupRewrite) surveyFile(ctx context.Context, file *table.File, mayCopy bool) ([]span, error) {
+	source, err := datafile.OpenTableFile(ctx, r.Store, r.Snapshot, file)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	layout, usable := source.Layout()
+	var spans []span
+	var liveRows int64
+	for index, group := range source.RowGroups() {
+		large := group.Rows >= minCopiedRows || group.Size >= minCopiedBytes
+		part := span{file: file, groups: []int{index}, rows: group.Rows - group.DeletedRows, size: group.Size}
+		// Files end between row groups, so one that is larger than a file must be cut.
+		if mayCopy && usable && large && group.Size <= r.TargetSize && source.CanCopy(index, layout) {
+			part.copyable, part.layout = true, layout
+		}
+		if liveRows += part.rows; part.rows > 0 {
+			spans = append(spans, part)
+		}
+	}
+	if file.Rows != table.Unknown && liveRows != file.LiveRows() {
+		return nil, wrongRowCount(file, liveRows, file.LiveRows())
+	}
+	return spans, nil
+}
+
+func wrongRowCount(file *table.File, found, recorded int64) error {
+	return fault.New(rowCountMismatch, "%s gave %d live rows where %d are recorded", file.Location, found, recorded).
+		WithKind(fault.Refused).WithNext("the file or the log is damaged: restore it from a backup, or leave the file out with WHERE")
+}
+
+// joinNeighbours merges consecutive spans of one file, so that it is opened once.
+func joinNeighbours(spans []span) []span {
+	var joined []span
+	for _, part := range spans {
+		if len(joined) == 0 || joined[len(joined)-1].file != part.file {
+			part.groups = slices.Clone(part.groups)
+			joined = append(joined, part)
+			continue
+		}
+		last := &joined[len(joined)-1]
+		last.groups, last.rows, last.size = append(last.groups, part.groups...), last.rows+part.rows, last.size+part.size
+	}
+	return joined
+}
+
+// divide cuts spans into up to count consecutive runs of about equal cost.
+func divide(spans []span, count int, cost func(span) float64) [][]span {
+	var total, passed float64
+	for _, part := range spans {
+		total += cost(part)
+	}
+	runs := make([][]span, count)
+	for _, part := range spans {
+		index := min(count-1, int((passed+cost(part)/2)/total*float64(count)))
+		runs[index] = append(runs[index], part)
+		passed += cost(part)
+	}
+	return slices.DeleteFunc(runs, func(run []span) bool { return run == nil })
+}
+
+func rowsOf(part span) float64 { return float64(part.rows) }
+
+// read streams the live rows of spans, and fails if one has too many or too few.
+func (r *groupRewrite) read(ctx context.Context, spans []span, columns table.Schema) table.Batches {
+	selection := datafile.Selection{Columns: columns}
+	return chain(joinNeighbours(spans), func(part span) table.Batches {
+		return func(yield func(arrow.RecordBatch, error) bool) {
+			source, err := datafile.OpenTableFile(ctx, r.Store, r.Snapshot, part.file)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			defer source.Close()
+			batches := chain(part.groups, func(group int) table.Batches { return source.ReadRowGroup(ctx, group, selection) })
+			if part.groups == nil {
+				batches = source.Read(ctx, selection)
+			}
+			var count int64
+			for rows, err := range batches {
+				if !yield(rows, err) || err != nil {
+					return
+				}
+				count += rows.NumRows()
+			}
+			if count != part.rows {
+				yield(nil, wrongRowCount(part.file, count, part.rows))
+			}
+		}
+	})
+}

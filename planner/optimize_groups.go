@@ -1,0 +1,167 @@
+package planner
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+const (
+	// maxDeletedShare is the share of deleted rows past which a file of any size
+	// is rewritten, as in Spark.
+	maxDeletedShare = 0.05
+	// runGrowth is how many times larger than the rows being clustered an
+	// overlapping run must be to stay. Runs then grow geometrically: a partition
+	// keeps few of them, and a row is rewritten few times.
+	runGrowth = 2
+)
+
+// rewriteGroups decides what to do with each file. Once the groups have been
+// rewritten, the same request finds none: each leaves at most one small file,
+// and tags say which files are arranged.
+func rewriteGroups(work *plan.Optimize, files []*table.File) []plan.RewriteGroup {
+	var groups []plan.RewriteGroup
+	add := func(files []*table.File, cluster bool, ordering table.Ordering) {
+		ordering.VOrder = work.VOrder || mostlyVOrdered(files)
+		groups = append(groups, plan.RewriteGroup{Partition: files[0].Partition, Files: files, Cluster: cluster, Ordering: ordering})
+	}
+	for _, partition := range byPartition(files) {
+		choose := filesToCompact
+		if work.ZOrderBy != nil {
+			choose = filesToCluster
+		}
+		merged := choose(work, partition)
+		if len(merged) > 0 {
+			add(merged, work.ZOrderBy != nil, table.Ordering{ZOrderBy: work.ZOrderBy})
+		}
+		// Merging would undo the order of a clustered file, so it goes alone.
+		taken := fileSet(merged)
+		for _, file := range partition {
+			if !taken[file] && needsRewrite(work, file) {
+				add([]*table.File{file}, false, file.Ordering)
+			}
+		}
+	}
+	return groups
+}
+
+// byPartition splits files by partition, in order of value, and keeps their order.
+func byPartition(files []*table.File) [][]*table.File {
+	sorted := slices.Clone(files)
+	slices.SortStableFunc(sorted, comparePartitions)
+	var partitions [][]*table.File
+	for start, end := 0, 0; start < len(sorted); start = end {
+		for end < len(sorted) && comparePartitions(sorted[start], sorted[end]) == 0 {
+			end++
+		}
+		partitions = append(partitions, sorted[start:end:end])
+	}
+	return partitions
+}
+
+func comparePartitions(a, b *table.File) int {
+	return slices.CompareFunc(a.Partition, b.Partition, func(x, y table.Value) int {
+		// -0.0 equals 0.0, but merging the two partitions would change a value.
+		return cmp.Or(table.Compare(x, y), cmp.Compare(math.Float64bits(x.Float()), math.Float64bits(y.Float())))
+	})
+}
+
+func fileSet(files []*table.File) map[*table.File]bool {
+	set := make(map[*table.File]bool, len(files))
+	for _, file := range files {
+		set[file] = true
+	}
+	return set
+}
+
+func filesWhere(files []*table.File, keep func(*table.File) bool) []*table.File {
+	return slices.DeleteFunc(slices.Clone(files), func(file *table.File) bool { return !keep(file) })
+}
+
+// needsRewrite reports whether a file is worth rewriting even alone.
+func needsRewrite(work *plan.Optimize, file *table.File) bool {
+	if work.VOrder && !file.Ordering.VOrder {
+		return true
+	}
+	return file.DeletedRows > 0 && (file.Rows == table.Unknown || float64(file.DeletedRows) > maxDeletedShare*float64(file.Rows))
+}
+
+// mostlyVOrdered keeps a few appended rows from undoing a VORDER.
+func mostlyVOrdered(files []*table.File) bool {
+	arranged := filesWhere(files, func(file *table.File) bool { return file.Ordering.VOrder })
+	return 2*table.TotalSize(arranged) > table.TotalSize(files)
+}
+
+func filesToCompact(work *plan.Optimize, partition []*table.File) []*table.File {
+	files := filesWhere(partition, func(file *table.File) bool {
+		return len(file.Ordering.ZOrderBy) == 0 && (file.Size < work.MinSize || needsRewrite(work, file))
+	})
+	if len(files) < 2 {
+		return nil
+	}
+	return files
+}
+
+// filesToCluster returns the files that are not clustered by the columns, and
+// with them the earlier runs that are small or that they overlap badly.
+func filesToCluster(work *plan.Optimize, partition []*table.File) []*table.File {
+	var chosen []*table.File
+	var runs [][]*table.File
+	runIndex := map[string]int{}
+	for _, file := range partition {
+		if !samePaths(file.Ordering.ZOrderBy, work.ZOrderBy) {
+			chosen = append(chosen, file)
+			continue
+		}
+		if _, seen := runIndex[file.Ordering.Run]; !seen {
+			runIndex[file.Ordering.Run], runs = len(runs), append(runs, nil)
+		}
+		index := runIndex[file.Ordering.Run]
+		runs[index] = append(runs[index], file)
+	}
+	if chosen == nil {
+		return nil
+	}
+	slices.SortStableFunc(runs, func(a, b []*table.File) int { return cmp.Compare(table.TotalSize(a), table.TotalSize(b)) })
+	for _, run := range runs {
+		size := table.TotalSize(run)
+		if size < work.MinSize || size <= runGrowth*table.TotalSize(chosen) && overlap(work.ZOrderBy, run, chosen) {
+			chosen = append(chosen, run...)
+		}
+	}
+	taken := fileSet(chosen)
+	return filesWhere(partition, func(file *table.File) bool { return taken[file] })
+}
+
+func samePaths(a, b []table.Path) bool {
+	return slices.EqualFunc(a, b, func(x, y table.Path) bool { return slices.EqualFunc(x, y, strings.EqualFold) })
+}
+
+// overlap reports whether a filter on some one column may need both sets of files.
+func overlap(columns []table.Path, a, b []*table.File) bool {
+	return slices.ContainsFunc(columns, func(column table.Path) bool {
+		lowA, highA, knownA := boundsOf(a, column)
+		lowB, highB, knownB := boundsOf(b, column)
+		return !knownA || !knownB || table.Compare(lowA, highB) <= 0 && table.Compare(lowB, highA) <= 0
+	})
+}
+
+func boundsOf(files []*table.File, column table.Path) (low, high table.Value, known bool) {
+	for i, file := range files {
+		stats := file.Source.Stats().Column(column)
+		if stats.Min.IsNull() || stats.Max.IsNull() {
+			return table.Null, table.Null, false
+		}
+		if i == 0 || table.Compare(stats.Min, low) < 0 {
+			low = stats.Min
+		}
+		if i == 0 || table.Compare(stats.Max, high) > 0 {
+			high = stats.Max
+		}
+	}
+	return low, high, true
+}

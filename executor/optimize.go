@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (Result, error) {
@@ -83,7 +84,12 @@ func optimizePreview(work *plan.Optimize) Result {
 			table.IntValue(int64(len(group.Files))), table.IntValue(table.TotalSize(group.Files)),
 		}
 	}
-	return table.RowsOf(schema, rows...)
+	preview := table.RowsOf(schema, rows...)
+	if inputs := work.Inputs(); len(inputs) > 0 {
+		preview.Summary = []fault.Notice{fault.Noticef("would rewrite %s (%s) of %d, aiming at files of %s",
+			units.Count(len(inputs), "file"), units.Bytes(table.TotalSize(inputs)), len(work.Snapshot.Files), units.Bytes(work.TargetSize))}
+	}
+	return preview
 }
 
 // optimizeResult compares the version that was planned on with the same after

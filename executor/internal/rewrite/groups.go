@@ -50,6 +50,7 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 		share.Threads, share.Memory = int(claimed), claimed*config.workerMemory()
 		all.Go(func() (err error) {
 			defer idle.Release(claimed)
+			defer fault.Recover(&err)
 			outcomes[i], err = rewriteGroup(running, share, options, group)
 			return err
 		})

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -48,7 +49,7 @@ func (p *pipeline) run(ctx context.Context, produce jobs) ([]table.NewFile, erro
 	var group errgroup.Group
 	start := func(work func() error) {
 		group.Go(func() error {
-			err := work()
+			err := fault.Guard(work)()
 			if err != nil {
 				stop(err)
 			}
@@ -62,13 +63,14 @@ func (p *pipeline) run(ctx context.Context, produce jobs) ([]table.NewFile, erro
 	files := newSink(p, stop)
 	start(func() error { return files.join(running, queue) })
 
-	err := produce(running, func(next job) error {
+	submit := func(next job) error {
 		pending := pendingJob{next, make(chan *datafile.Encoded, 1)}
 		if err := send(running, queue, pending); err != nil || next.copied != nil {
 			return err
 		}
 		return send(running, unclaimed, pending)
-	})
+	}
+	err := fault.Guard(func() error { return produce(running, submit) })()
 	if err != nil {
 		stop(err)
 	}
@@ -138,7 +140,7 @@ func inParallel(ctx context.Context, workers, count int, work func(ctx context.C
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	for i := 0; i < count && running.Err() == nil; i++ {
-		group.Go(func() error { return work(running, i) })
+		group.Go(fault.Guard(func() error { return work(running, i) }))
 	}
 	if err := group.Wait(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -47,7 +48,7 @@ func newSink(p *pipeline, stop context.CancelCauseFunc) *sink {
 
 // join writes out the queue, and returns once no file is open.
 func (s *sink) join(ctx context.Context, queue <-chan pendingJob) error {
-	err := s.writeAll(ctx, queue)
+	err := fault.Guard(func() error { return s.writeAll(ctx, queue) })()
 	if err == nil {
 		s.endFile(ctx)
 		return s.closing.Wait()
@@ -153,7 +154,8 @@ func (s *sink) endFile(ctx context.Context) {
 	}
 	writer, output, place := s.writer, s.output, new(table.NewFile)
 	s.writer, s.files = nil, append(s.files, place)
-	s.closing.Go(func() error {
+	s.closing.Go(func() (err error) {
+		defer fault.Recover(&err)
 		file, err := writer.Close(ctx)
 		if err != nil {
 			s.stop(err)

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/shell"
+)
+
+// input is the value of one -c or -f.
+type input struct {
+	isFile bool
+	value  string
+}
+
+var standardInput = input{isFile: true, value: "-"}
+
+// maxScriptBytes stops a data file or an endless stream from filling memory.
+const maxScriptBytes = 256 << 20
+
+// readScripts reads every input, or standard input if there is none.
+func readScripts(inputs []input, stdin io.Reader) ([]shell.Script, error) {
+	if len(inputs) == 0 {
+		inputs = []input{standardInput}
+	}
+	scripts, commands := make([]shell.Script, len(inputs)), 0
+	for i, in := range inputs {
+		var err error
+		switch {
+		case in == standardInput:
+			scripts[i], err = readScript("<stdin>", stdin)
+		case in.isFile:
+			scripts[i], err = readFile(in.value)
+		default:
+			scripts[i] = shell.Script{Name: "<command>", Text: []byte(in.value)}
+			if commands++; commands > 1 {
+				scripts[i].Name = fmt.Sprintf("<command %d>", commands)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return scripts, nil
+}
+
+func readFile(path string) (shell.Script, error) {
+	file, err := os.Open(path)
+	if err != nil && looksLikeSQL(path) {
+		return shell.Script{}, usageError("-f takes the name of a file, and this looks like SQL").WithNext("pass SQL with -c")
+	} else if err != nil {
+		return shell.Script{}, unreadable(path).WithCause(err)
+	}
+	defer func() { _ = file.Close() }() // only read
+	return readScript(path, file)
+}
+
+func readScript(name string, from io.Reader) (shell.Script, error) {
+	text, err := io.ReadAll(io.LimitReader(from, maxScriptBytes+1))
+	if err != nil {
+		return shell.Script{}, unreadable(name).WithCause(err)
+	}
+	if len(text) > maxScriptBytes {
+		return shell.Script{}, unreadable(name).WithCause(fmt.Errorf("it is longer than %d MiB", maxScriptBytes>>20)).
+			WithNext("check that it is SQL, and split it if so")
+	}
+	return shell.Script{Name: name, Text: text}, nil
+}
+
+func unreadable(name string) *fault.Error {
+	return fault.New("SCRIPT_UNREADABLE", "the script %s cannot be read", name).WithKind(fault.Usage).WithState("nothing ran")
+}
+
+// looksLikeSQL reports whether text has several words and opens with a keyword.
+func looksLikeSQL(text string) bool {
+	words := strings.Fields(text)
+	return len(words) > 1 && isKeyword(words[0]) && !strings.HasSuffix(text, ".sql")
+}

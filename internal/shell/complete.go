@@ -1,0 +1,127 @@
+package shell
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lakesql/lakesql/grammar"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// lookupTimeout bounds how long Tab waits for the catalog.
+const lookupTimeout = 2 * time.Second
+
+var (
+	wordPattern     = regexp.MustCompile("\\\\?(?:[\\pL\\pN_.]|`[^`]*(?:`|$))+|\\\\")
+	beforeOnlyTable = []string{"FROM", "JOIN", "OPTIMIZE", "VACUUM", "HISTORY", "DETAIL"}
+	beforeTable     = []string{"TABLE", "INTO", "OVERWRITE", "DESCRIBE", "DESC", "EXTENDED", "EXISTS", "TBLPROPERTIES"}
+)
+
+// completer proposes what the word at the cursor may become, in any letter case.
+type completer struct {
+	session session
+	// earlier is the unfinished statement above the line being edited.
+	earlier string
+	// names are those that the last completion offered.
+	names []string
+}
+
+// complete returns the word that ends before, and its sorted completions.
+func (c *completer) complete(before, after string) (word string, candidates []string) {
+	word = lastWord(before)
+	var names, keywords []string
+	// This runs in readline's goroutine, where a panic would end the process.
+	if err := fault.Guard(func() error {
+		names, keywords = c.vocabulary(c.earlier+strings.TrimSuffix(before, word), after)
+		return nil
+	})(); err != nil {
+		return word, nil
+	}
+	c.names = slices.DeleteFunc(names, func(name string) bool { return !startsWith(name, word) || render.Printable(name) != name })
+	candidates = slices.Clone(c.names)
+	for _, keyword := range keywords {
+		isName := slices.ContainsFunc(c.names, func(name string) bool { return strings.EqualFold(name, keyword) })
+		if word == "" || !startsWith(keyword, word) || isName {
+			continue
+		}
+		if word == strings.ToLower(word) {
+			keyword = strings.ToLower(keyword)
+		}
+		candidates = append(candidates, keyword)
+	}
+	slices.Sort(candidates)
+	return word, slices.Compact(candidates)
+}
+
+// respell gives the last word the letter case of the name that it was completed to.
+func (c *completer) respell(before string) string {
+	word := lastWord(before)
+	index := slices.IndexFunc(c.names, func(name string) bool { return strings.EqualFold(name, word) })
+	if index < 0 || slices.Contains(c.names, word) {
+		return before
+	}
+	return strings.TrimSuffix(before, word) + c.names[index]
+}
+
+// vocabulary returns what may stand between two parts of the input.
+func (c *completer) vocabulary(before, after string) (names, keywords []string) {
+	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
+	defer cancel()
+	if strings.TrimSpace(before) == "" {
+		return nil, append(commandNames(), grammar.Keywords()...)
+	}
+	if command, _, ok := findCommand(before); ok {
+		if command.complete == nil {
+			return nil, nil
+		}
+		return command.complete(ctx, c.session), nil
+	}
+	words := wordPattern.FindAllString(before[strings.LastIndex(before, ";")+1:], -1)
+	if len(words) == 0 {
+		return nil, grammar.Keywords()
+	}
+	switch previous := strings.ToUpper(words[len(words)-1]); {
+	case len(words) == 1 && (previous == "SET" || previous == "RESET"):
+		return settings.Keys(), []string{"TIME"}
+	case slices.Contains(beforeOnlyTable, previous):
+		return tableNames(ctx, c.session), nil
+	case slices.Contains(beforeTable, previous):
+		return tableNames(ctx, c.session), grammar.Keywords()
+	}
+	words = append(words, wordPattern.FindAllString(after, -1)...)
+	for i, word := range words[1:] {
+		if previous := strings.ToUpper(words[i]); slices.Contains(beforeOnlyTable, previous) || slices.Contains(beforeTable, previous) {
+			for _, column := range c.session.ColumnNames(ctx, strings.ReplaceAll(word, "`", "")) {
+				names = append(names, table.QuoteName(column))
+			}
+		}
+	}
+	return names, grammar.Keywords()
+}
+
+// tableNames lists the tables as SQL spells them.
+func tableNames(ctx context.Context, s session) []string {
+	var names []string
+	for _, name := range s.TableNames(ctx) {
+		names = append(names, table.Path(strings.Split(name, ".")).String())
+	}
+	return names
+}
+
+func lastWord(text string) string {
+	if spans := wordPattern.FindAllStringIndex(text, -1); len(spans) > 0 && spans[len(spans)-1][1] == len(text) {
+		return text[spans[len(spans)-1][0]:]
+	}
+	return ""
+}
+
+func startsWith(candidate, word string) bool {
+	runes, typed := []rune(candidate), len([]rune(word))
+	return typed <= len(runes) && strings.EqualFold(string(runes[:typed]), word)
+}

@@ -1,0 +1,133 @@
+package shell
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/render"
+)
+
+// Stream is an output, and what may be drawn on it.
+type Stream struct {
+	io.Writer
+	// Terminal says that a person is reading.
+	Terminal bool
+	// Live allows redrawing a line, and Color allows colour.
+	Live, Color bool
+	// columns returns the terminal's present width, or 0.
+	columns func() int
+}
+
+// StreamOf finds out what a file can show, honouring NO_COLOR and TERM=dumb.
+func StreamOf(file *os.File) Stream {
+	terminal := IsTerminal(file)
+	live := terminal && os.Getenv("TERM") != "dumb"
+	return Stream{Writer: file, Terminal: terminal, Live: live, Color: live && os.Getenv("NO_COLOR") == "", columns: func() int {
+		width, _, _ := term.GetSize(int(file.Fd())) // zero if it is no terminal
+		return width
+	}}
+}
+
+// IsTerminal reports whether a file is a terminal.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func (s Stream) width() int {
+	if s.columns != nil {
+		if columns := s.columns(); columns > 0 {
+			return columns
+		}
+	}
+	return 80
+}
+
+// print ignores errors: there is nowhere left to report them.
+func (s Stream) print(text string) { _, _ = io.WriteString(s, text) }
+
+// style is the parameter of an ANSI colour code.
+type style string
+
+const (
+	errorStyle   style = "1;31"
+	warningStyle style = "33"
+	asideStyle   style = "2"
+)
+
+func (s Stream) paint(with style, text string) string {
+	if !s.Color {
+		return text
+	}
+	return fmt.Sprintf("\x1b[%sm%s\x1b[0m", with, text)
+}
+
+// Console keeps rows, messages and the progress bar out of each other's way. It
+// may be used concurrently.
+type Console struct {
+	out, messages Stream
+	// Quiet drops notices and progress, but not warnings and errors.
+	Quiet bool
+	now   func() time.Time
+
+	mutex sync.Mutex
+	meter *meter
+	// printingRows says that the statement's rows have begun to reach the terminal.
+	printingRows bool
+}
+
+// NewConsole returns a console that writes rows to out and all else to messages.
+func NewConsole(out, messages Stream) *Console {
+	return &Console{out: out, messages: messages, now: time.Now}
+}
+
+func (c *Console) notify(notice fault.Notice) {
+	if notice.Warning {
+		c.say(c.messages.paint(warningStyle, render.Printable(notice.String())))
+	} else {
+		c.aside(render.Printable(notice.String()))
+	}
+}
+
+// aside prints a line that Quiet drops.
+func (c *Console) aside(line string) {
+	if !c.Quiet {
+		c.say(c.messages.paint(asideStyle, line))
+	}
+}
+
+func (c *Console) say(text string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.meter.erase()
+	c.messages.print(text + "\n")
+}
+
+// results returns the writer for a statement's rows.
+func (c *Console) results() io.Writer {
+	if c.out.Terminal {
+		return terminalRows{c}
+	}
+	return c.out
+}
+
+// terminalRows takes the terminal over from the progress bar.
+type terminalRows struct{ console *Console }
+
+func (r terminalRows) Write(data []byte) (int, error) {
+	r.console.mutex.Lock()
+	defer r.console.mutex.Unlock()
+	r.console.meter.erase()
+	r.console.printingRows = true
+	return r.console.out.Write(data)
+}
+
+func (c *Console) endStatement() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.meter.erase()
+	c.meter, c.printingRows = nil, false
+}

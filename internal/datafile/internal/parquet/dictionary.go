@@ -1,0 +1,102 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/maphash"
+	"math/bits"
+)
+
+// dictionary numbers distinct values in order of arrival. Looking values up is
+// most of the cost of writing, so this is a hash table made for the job: a
+// short value is its own key, and is neither hashed byte by byte nor compared.
+type dictionary struct {
+	values Values
+	keys   []key
+	// slots holds 1 + the number of a value, or 0. It is at most a quarter full.
+	slots []int32
+}
+
+// key is a short value padded with zeros, or the hash of a longer one.
+type key struct {
+	low, high uint64
+	length    int
+}
+
+var (
+	longSeed = maphash.MakeSeed()
+	// shortMasks keeps the first n bytes of two words.
+	shortMasks = func() (masks [short + 1][2]uint64) {
+		for n := range masks {
+			masks[n] = [2]uint64{1<<(8*n) - 1, 1<<(8*max(n-8, 0)) - 1}
+		}
+		return masks
+	}()
+)
+
+func (k key) hash() uint64 {
+	high, low := bits.Mul64(k.low^0x9e3779b97f4a7c15, k.high^0xd1b54a32d192ed03+uint64(k.length))
+	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
+}
+
+func (d *dictionary) reset(width int) {
+	d.values.Reset(width)
+	d.keys = d.keys[:0]
+	d.rehash(256)
+}
+
+func (d *dictionary) rehash(size int) {
+	d.slots = resize(d.slots, size)
+	clear(d.slots)
+	for number, k := range d.keys {
+		slot := int(k.hash()) & (size - 1)
+		for d.slots[slot] != 0 {
+			slot = (slot + 1) & (size - 1)
+		}
+		d.slots[slot] = int32(number + 1)
+	}
+}
+
+// number fills indices with each value's number, adding new values. The values'
+// data must have spare capacity for a short value.
+func (d *dictionary) number(indices []int32, values Values) {
+	data, width := values.Data[:len(values.Data)+short], values.Width
+	for i := range indices {
+		start, length := i*width, width
+		if width == 0 {
+			start = int(values.Offsets[i])
+			length = int(values.Offsets[i+1]) - start
+		}
+		k := key{length: length}
+		if length <= short {
+			words, mask := data[start:start+short], &shortMasks[length]
+			k.low, k.high = binary.LittleEndian.Uint64(words)&mask[0], binary.LittleEndian.Uint64(words[8:])&mask[1]
+		} else {
+			k.low = maphash.Bytes(longSeed, data[start:start+length])
+		}
+		for slot := int(k.hash()); ; slot++ {
+			slot &= len(d.slots) - 1
+			number := d.slots[slot] - 1
+			if number < 0 {
+				indices[i] = d.add(slot, k, data[start:start+length])
+				break
+			}
+			known := &d.keys[number]
+			if known.low == k.low && known.high == k.high && known.length == length &&
+				(length <= short || bytes.Equal(d.values.At(int(number)), data[start:start+length])) {
+				indices[i] = number
+				break
+			}
+		}
+	}
+}
+
+func (d *dictionary) add(slot int, k key, value []byte) int32 {
+	d.values.Add(value)
+	d.keys = append(d.keys, k)
+	d.slots[slot] = int32(len(d.keys))
+	if 4*len(d.keys) > len(d.slots) {
+		d.rehash(2 * len(d.slots))
+	}
+	return int32(len(d.keys) - 1)
+}

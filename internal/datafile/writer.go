@@ -1,0 +1,241 @@
+package datafile
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// createdBy has the form that parquet-mr needs in order to trust statistics.
+const createdBy = parquet.WriterName + " version 1.0.0"
+
+// Writer joins row groups into a new file. It is not safe for concurrent use.
+type Writer struct {
+	store    storage.Store
+	location string
+	file     storage.Writer
+	joiner   *joiner
+	copier   parquet.Copier
+	// broken is the error that left the file unfinishable.
+	broken error
+}
+
+// Create starts a file. Abort may be deferred.
+func Create(ctx context.Context, store storage.Store, location string, layout *Layout) (*Writer, error) {
+	file, err := store.Create(ctx, location)
+	if err != nil {
+		return nil, writeFailed(location, err)
+	}
+	return &Writer{store: store, location: location, file: file, joiner: newJoiner(file, layout)}, nil
+}
+
+// Append adds a row group that was encoded for the writer's layout.
+func (w *Writer) Append(group *Encoded) error {
+	if w.broken == nil {
+		if err := w.joiner.append(group); err != nil {
+			w.broken = writeFailed(w.location, err)
+		}
+	}
+	return w.broken
+}
+
+// Copy adds a row group of another file, for which CanCopy holds. It checks
+// that the pages add up to what the footer says and match their checksums.
+func (w *Writer) Copy(ctx context.Context, source *TableFile, group int) error {
+	if w.broken != nil {
+		return w.broken
+	}
+	if !source.CanCopy(group, w.joiner.layout) {
+		return writeFailed(w.location, fmt.Errorf("row group %d of %s cannot be copied into it", group, source.file.Location))
+	}
+	chunks, err := w.copyChunks(ctx, source.reader, group)
+	if err != nil {
+		if w.broken = err; w.joiner.err != nil {
+			w.broken = writeFailed(w.location, w.joiner.err)
+		}
+		return w.broken
+	}
+	adopted := source.adoption()
+	stats := make([]table.ColumnStats, len(adopted.described))
+	for i, bound := range adopted.described {
+		stats[i] = copiedStats(source.reader.footerStats(group, bound), adopted.fileStats.Column(bound.path),
+			bound.field.Type.Kind, len(source.RowGroups()) == 1)
+	}
+	w.joiner.record(source.RowGroups()[group].Rows, chunks, stats)
+	return nil
+}
+
+func (w *Writer) copyChunks(ctx context.Context, source *Reader, group int) (chunks []parquet.Chunk, err error) {
+	defer source.explain(&err)
+	for i, leaf := range source.schema.Leaves {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		original := &source.footer.RowGroups[group].Columns[i].Chunk
+		chunk, err := w.copier.Copy(w.joiner, w.joiner.size, source.file, *original)
+		if err != nil {
+			return nil, inColumn(leaf, err)
+		}
+		trusted := source.footer.Trusted(leaf, original)
+		chunk.Path, chunk.Statistics = w.joiner.layout.schema.Leaves[i].Path, &trusted
+		chunks = append(chunks, chunk)
+	}
+	return chunks, nil
+}
+
+// Rows counts the rows so far.
+func (w *Writer) Rows() int64 { return w.joiner.footer.Rows }
+
+// Size counts the bytes so far.
+func (w *Writer) Size() int64 { return w.joiner.size }
+
+// Close makes the file durable, reopens it to check it, and describes it;
+// Partition and Ordering are the caller's to fill. If it fails, the file is discarded.
+func (w *Writer) Close(ctx context.Context) (table.NewFile, error) {
+	defer w.Abort()
+	if w.broken != nil {
+		return table.NewFile{}, w.broken
+	}
+	w.broken = writeFailed(w.location, errors.New("it is closed"))
+	if err := w.joiner.finish(); err != nil {
+		return table.NewFile{}, writeFailed(w.location, err)
+	}
+	if err := w.file.Close(); err != nil {
+		return table.NewFile{}, writeFailed(w.location, err)
+	}
+	if err := w.check(ctx); err != nil {
+		return table.NewFile{}, writeFailed(w.location, errors.Join(err, w.store.Delete(context.WithoutCancel(ctx), w.location)))
+	}
+	file := table.NewFile{Location: w.location, Size: w.Size(), Rows: w.Rows()}
+	for i, bound := range w.joiner.layout.described {
+		file.Columns = append(file.Columns, table.LeafStats{Path: bound.path, ColumnStats: w.joiner.stats[i]})
+	}
+	return file, nil
+}
+
+func (w *Writer) check(ctx context.Context) error {
+	file, err := w.store.Open(ctx, w.location)
+	if err != nil {
+		return err
+	}
+	written := &Reader{location: w.location, file: file, handle: file}
+	defer written.Close()
+	if err := written.readFooter(file.Size()); err != nil {
+		return err
+	}
+	if file.Size() != w.Size() || written.Rows() != w.Rows() {
+		return fmt.Errorf("%d rows in %d bytes were written, but it holds %d in %d", w.Rows(), w.Size(), written.Rows(), file.Size())
+	}
+	return nil
+}
+
+// Abort discards the file unless Close succeeded.
+func (w *Writer) Abort() { w.file.Abort() }
+
+// WriteAll writes a stream of rows to out as one whole file.
+func WriteAll(out io.Writer, rows table.Rows, compression Compression) error {
+	const groupRows, groupSize = 1 << 18, 64 << 20
+	layout, err := NewLayout(rows.Schema)
+	if err != nil {
+		return err
+	}
+	encoder, err := NewEncoder(layout, compression)
+	if err != nil {
+		return err
+	}
+	file := newJoiner(out, layout)
+	for batch, err := range rows.Batches {
+		if err == nil {
+			err = encoder.Append(batch)
+		}
+		if err == nil && (encoder.Rows() >= groupRows || encoder.Size() >= groupSize) {
+			err = file.append(encoder.Finish())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := file.append(encoder.Finish()); err != nil {
+		return err
+	}
+	return file.finish()
+}
+
+// joiner lays row groups end to end and closes them with a footer.
+type joiner struct {
+	layout *Layout
+	out    *bufio.Writer
+	size   int64
+	// err is the first failure to write.
+	err    error
+	footer parquet.Footer
+	stats  []table.ColumnStats
+}
+
+func newJoiner(out io.Writer, layout *Layout) *joiner {
+	j := &joiner{layout: layout, out: bufio.NewWriterSize(out, 64<<10), stats: make([]table.ColumnStats, len(layout.described))}
+	j.footer = parquet.Footer{Version: 1, Schema: layout.schema.Elements, CreatedBy: createdBy, KeyValues: []parquet.KeyValue{prolepticMark}}
+	for range layout.schema.Leaves {
+		j.footer.ColumnOrders = append(j.footer.ColumnOrders, parquet.ColumnOrder{TypeDefined: &parquet.Mark{}})
+	}
+	j.put([]byte(parquet.Magic))
+	return j
+}
+
+func (j *joiner) put(data []byte) {
+	if j.err == nil {
+		_, j.err = j.out.Write(data)
+		j.size += int64(len(data))
+	}
+}
+
+func (j *joiner) Write(data []byte) (int, error) {
+	if j.put(data); j.err != nil {
+		return 0, j.err
+	}
+	return len(data), nil
+}
+
+func (j *joiner) append(group *Encoded) error {
+	if group.layout.key != j.layout.key || len(group.stats) != len(j.stats) {
+		return errors.New("a row group was encoded for another layout")
+	}
+	if group.Rows == 0 {
+		return nil
+	}
+	chunks := make([]parquet.Chunk, len(group.chunks))
+	for i := range chunks {
+		chunks[i] = group.chunks[i].PlacedAt(j.size)
+		for _, page := range group.chunks[i].Pages {
+			j.put(page)
+		}
+	}
+	j.record(group.Rows, chunks, group.stats)
+	return j.err
+}
+
+// record notes a row group whose chunks have been written.
+func (j *joiner) record(rows int64, chunks []parquet.Chunk, stats []table.ColumnStats) {
+	group := parquet.RowGroup{Rows: rows, Offset: chunks[0].Start()}
+	for _, chunk := range chunks {
+		group.Columns = append(group.Columns, parquet.Column{Chunk: chunk})
+		group.Size, group.RawSize = group.Size+chunk.Size, group.RawSize+chunk.RawSize
+	}
+	j.footer.RowGroups, j.footer.Rows = append(j.footer.RowGroups, group), j.footer.Rows+rows
+	for i := range stats {
+		j.stats[i] = mergeStats(j.stats[i], stats[i])
+	}
+}
+
+func (j *joiner) finish() error {
+	if j.put(j.footer.Bytes()); j.err != nil {
+		return j.err
+	}
+	return j.out.Flush()
+}

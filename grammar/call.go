@@ -80,13 +80,10 @@ func (p *expressionParser) keywordArguments(call *ast.Call, keywords ...string) 
 			return err
 		}
 		call.Args = append(call.Args, argument)
-		if len(keywords) == 0 || !p.accept(keywords[0], ",") {
+		if !p.accept(",") && (len(keywords) == 0 || !p.accept(keywords[0])) {
 			return nil
 		}
-		keywords = keywords[1:]
-		if call.Name == "position" && len(call.Args) == 1 {
-			keywords = []string{","}
-		}
+		keywords = keywords[min(1, len(keywords)):]
 	}
 }
 

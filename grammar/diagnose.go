@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2"
@@ -67,7 +66,8 @@ func (d *diagnosis) lackingClause(lacks []string) error {
 	for start := max(d.wrong-1, 0); start <= d.wrong; start++ {
 		for _, phrase := range lacks {
 			words, what, named := strings.Cut(phrase, ": ")
-			if count, all := matchedWords(d.tokens[start:], words); all && (start+count > d.wrong || named && count == 1 && isLetters(words)) {
+			words, asName := strings.CutSuffix(words, " …")
+			if count, all := matchedWords(d.tokens[start:], words); all && (start+count > d.wrong || asName) {
 				if !named {
 					what = words + " in this statement"
 				}
@@ -76,10 +76,6 @@ func (d *diagnosis) lackingClause(lacks []string) error {
 		}
 	}
 	return nil
-}
-
-func isLetters(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // reach parses tokens and returns the index of the first wrong one, their
@@ -133,14 +129,15 @@ func (d *diagnosis) expected() []string {
 	offer("a string", stringToken, textMark+"00")
 	offer("a number", numberToken, "1")
 	for _, symbol := range []string{"(", ")", ",", "]", "=", "<", ">"} {
-		if !operator || strings.Contains("),]", symbol) {
+		if !operator || strings.ContainsAny(symbol, "),]") {
 			offer("'"+symbol+"'", symbolToken, symbol)
 		}
 	}
+	// A keyword that is accepted only as a name is not worth listing.
+	anyWord := name && d.accepts(wordToken, "THEN")
 	for _, keyword := range keywords() {
-		// Where any name will do, a keyword that is accepted says nothing.
-		if (!name || slices.Contains(clauseWords, keyword) && d.accepts(wordToken, keyword) && !d.accepts(wordToken, "JOIN")) &&
-			(!operator || !slices.Contains(operatorWords, keyword)) {
+		passesForName := name && (anyWord || !slices.Contains(clauseWords, keyword))
+		if !passesForName && (!operator || !slices.Contains(operatorWords, keyword)) {
 			offer(keyword, wordToken, keyword)
 		}
 	}
@@ -170,7 +167,11 @@ func (d *diagnosis) hint() string {
 		return "a path needs quotes: '/data/orders' or delta.`/data/orders`"
 	case is(found, "-") && before.Type == wordToken && before.Pos.Offset+len(before.Value) == found.Pos.Offset:
 		return "a name with a hyphen needs backticks, as in `my-table`"
-	case is(found, "#"), is(found, "–", "—"):
+	case d.wrong == 2 && is(&d.tokens[0], "VACUUM", "OPTIMIZE") && is(before, "TABLE", "RETAIN", "DRY", "WHERE", "ZORDER"):
+		return "the table's name comes directly after " + d.tokens[0].Value
+	case d.wrong > 1 && is(&d.tokens[d.wrong-2], "AS") && is(before, "OF") && !d.accepts(symbolToken, "~"):
+		return "write VERSION AS OF or TIMESTAMP AS OF, directly after the table's name"
+	case is(found, "#", "–", "—"):
 		return "a comment starts with two hyphens: --"
 	case is(found, "$"):
 		return "a variable is written ${name}"
@@ -192,12 +193,16 @@ func (d *diagnosis) nearMiss() (string, *token) {
 			continue
 		}
 		candidates := slices.DeleteFunc(Keywords(), func(keyword string) bool { return is(word, keyword) })
+		floor := max(d.wrong, d.reachWith(i, "any_name"))
+		if len(candidates) < len(keywords()) && !d.tokens[d.wrong].EOF() {
+			floor++ // a word that is spelt right takes more proof
+		}
 		for {
 			keyword, ok := fault.Closest(word.Value, candidates)
 			if !ok {
 				break
 			}
-			if i == 0 && isVerb(keyword) && !isVerb(word.Value) || d.reachWith(i, keyword) > max(d.wrong, d.reachWith(i, "any_name")) {
+			if i == 0 && isVerb(keyword) && !isVerb(word.Value) || d.reachWith(i, keyword) > floor {
 				return keyword, word
 			}
 			candidates = slices.DeleteFunc(candidates, func(candidate string) bool { return candidate == keyword })

@@ -33,6 +33,6 @@ var keywords = sync.OnceValue(func() []string {
 // reservedWords do not start an expression, unless what follows shows them to be a column.
 var reservedWords = []string{"SELECT", "FROM", "WHERE", "HAVING", "AS", "AND", "OR", "WHEN", "THEN", "ELSE", "DISTINCT", "UNION", "JOIN"}
 
-// clauseWords are not an alias without AS, unless what follows shows them to be one.
+// clauseWords are not an alias without AS.
 var clauseWords = slices.Concat(reservedWords, strings.Fields(`GROUP ORDER LIMIT OFFSET EXCEPT INTERSECT MINUS INNER LEFT RIGHT FULL
 	CROSS NATURAL SEMI ANTI ON USING LATERAL WINDOW OVER PIVOT UNPIVOT TABLESAMPLE CLUSTER DISTRIBUTE SORT QUALIFY FOR WITH COLLATE INTO`))

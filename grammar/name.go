@@ -25,10 +25,20 @@ func (i *identifier) Parse(tokens *lexer.PeekingLexer) (err error) {
 type bareAlias struct{ identifier }
 
 func (a *bareAlias) Parse(tokens *lexer.PeekingLexer) error {
-	if c := (cursor{tokens}); c.at(clauseWords...) && (c.at(reservedWords...) || !is(c.ahead(1), ",", "FROM")) {
+	if is(tokens.Peek(), clauseWords...) {
 		return participle.NextMatch
 	}
 	return a.identifier.Parse(tokens)
+}
+
+// itemAlias is a bareAlias in a select list, where what follows can show a clause's word to be a name.
+type itemAlias struct{ bareAlias }
+
+func (a *itemAlias) Parse(tokens *lexer.PeekingLexer) error {
+	if c := (cursor{tokens}); !c.at(reservedWords...) && is(c.ahead(1), ",", "FROM") {
+		return a.identifier.Parse(tokens)
+	}
+	return a.bareAlias.Parse(tokens)
 }
 
 // text is a string literal.

@@ -99,7 +99,9 @@ func (s *source) configureSettings(object piece, outermost bool) ([]Statement, e
 			key = "livy." + key
 		}
 		if raw[0] == '"' {
-			err = json.Unmarshal(raw, &value.text)
+			if err = json.Unmarshal(raw, &value.text); err != nil {
+				break
+			}
 		}
 		text, err := scan.Expand(value.text, value.offset+1, s.resolve)
 		if err != nil {

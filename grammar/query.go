@@ -6,8 +6,6 @@ import (
 	"github.com/lakesql/lakesql/internal/ast"
 )
 
-// queryLacks lists Spark's query clauses that lakesql lacks: their first words,
-// and after a colon any better name for them.
 var queryLacks = []string{
 	"JOIN: joins", "INNER JOIN: joins", "LEFT: joins", "RIGHT: joins", "FULL: joins", "CROSS JOIN: joins", "NATURAL: joins",
 	"SEMI JOIN: joins", "ANTI JOIN: joins", "OVER: window functions", "WINDOW: window functions", "->: lambda functions",
@@ -116,7 +114,7 @@ func (s *selectBody) build() (_ *ast.Select, err error) {
 type selectItem struct {
 	Value     starOrExpression `parser:"@@"`
 	Alias     identifier       `parser:"( 'AS' @@"`
-	BareAlias bareAlias        `parser:"| @@ )?"`
+	BareAlias itemAlias        `parser:"| @@ )?"`
 }
 
 type starOrExpression struct{ tree ast.Expr }

@@ -18,7 +18,8 @@ type form struct {
 	openings []string
 	// rule is nil for a statement of Spark's that lakesql lacks.
 	rule *rule
-	// lacks are Spark's clauses that the rule does not take, by their first words.
+	// lacks are Spark's clauses that the rule does not take, by their first words. " …" after
+	// those marks a clause that is still meant when the error lies just past them, and ": " gives it a better name.
 	lacks []string
 	// endsAtLineBreak lets a statement on a new line end this one without a semicolon.
 	endsAtLineBreak bool
@@ -108,7 +109,9 @@ func findForm(tokens []token) (form, error) {
 			if all && len(opening) > len(foundOpening) {
 				found, foundOpening = candidate, opening
 			}
-			furthest = max(furthest, count)
+			if candidate.rule != nil {
+				furthest = max(furthest, count)
+			}
 		}
 	}
 	switch {

@@ -12,12 +12,12 @@ import (
 // Nearly all of them may also be used as names.
 func Keywords() []string { return slices.Clone(keywords()) }
 
-// untaggedKeywords are those that only code reads, operators and types aside.
-const untaggedKeywords = `EXPLAIN RESET CASE WHEN THEN ELSE END CAST TRY_CAST EXTRACT FILTER INTERVAL TO NULL TRUE FALSE UNKNOWN
+// untaggedKeywords are those that only code reads, operators, values and types aside.
+const untaggedKeywords = `EXPLAIN RESET CASE WHEN THEN ELSE END CAST TRY_CAST EXTRACT FILTER INTERVAL TO UNKNOWN
 	ESCAPE ANY SOME BOTH LEADING TRAILING PLACING COMMENT WITHOUT YEAR MONTH WEEK DAY HOUR MINUTE SECOND`
 
 var keywords = sync.OnceValue(func() []string {
-	words := slices.Concat(strings.Fields(untaggedKeywords), operatorWords, slices.Collect(maps.Keys(typeKinds)))
+	words := slices.Concat(strings.Fields(untaggedKeywords), operatorWords, valueWords, slices.Collect(maps.Keys(typeKinds)))
 	literal := regexp.MustCompile(`"([A-Z_]+)"`)
 	for _, form := range forms {
 		if form.rule != nil {

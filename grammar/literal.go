@@ -9,7 +9,10 @@ import (
 )
 
 // valueWords are the bare words that are values rather than names.
-var valueWords = []string{"NULL", "TRUE", "FALSE"}
+var valueWords = append([]string{"NULL", "TRUE", "FALSE"}, bareFunctions...)
+
+// bareFunctions are called without parentheses. A column of such a name needs backticks.
+var bareFunctions = []string{"CURRENT_DATE", "CURRENT_TIMESTAMP"}
 
 var typedLiterals = map[string]ast.LiteralKind{
 	"DATE": ast.DateLiteral, "TIMESTAMP": ast.TimestampLiteral, "TIMESTAMP_LTZ": ast.TimestampLiteral,

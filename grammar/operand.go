@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/ast"
 )
@@ -33,6 +34,8 @@ func (p *expressionParser) operand() (ast.Expr, error) {
 		return p.caseExpression(at)
 	case is(p.ahead(1), "("):
 		return p.call(at)
+	case p.at(bareFunctions...):
+		return &ast.Call{Node: at, Name: strings.ToLower(p.Next().Value)}, nil
 	}
 	return p.column(at)
 }

@@ -146,6 +146,7 @@ var expressionCases = [][2]string{
 	{"position(a IN b) + position(a, b, 2)", "(Call{Name:position Args:[a, b]} + Call{Name:position Args:[a, b, 2]})"},
 	{"trim(LEADING 'x' FROM a) || trim(a)", `(Call{Name:ltrim Args:["x", a]} || Call{Name:trim Args:[a]})`},
 	{"timestampadd(DAY, 1, a)", `Call{Name:timestampadd Args:["day", 1, a]}`},
+	{"CURRENT_DATE - `current_date`", "(Call{Name:current_date} - current_date)"},
 	{"größe\n%b", "(`größe` % b)"},
 }
 

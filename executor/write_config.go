@@ -1,10 +1,14 @@
 package executor
 
 import (
+	"context"
+
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 // writeConfig says how this session writes a table's new data files.
@@ -15,5 +19,10 @@ func (s *Session) writeConfig(snapshot *table.Snapshot) (rewrite.Config, error) 
 		// The other half is the garbage collector's room.
 		Memory:  s.config.MemoryLimit / 2,
 		Threads: s.config.Threads, SpillDirectory: settings.SpillDirectory.Get(s.settings),
+		Discard: func(ctx context.Context, files []table.NewFile) {
+			if left := s.catalog.Discard(ctx, files); left > 0 {
+				s.notify(fault.Noticef("%s could not be deleted, and will go in a later VACUUM", units.Count(left, "unused new file")))
+			}
+		},
 	}, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/lakesql/lakesql/executor/internal/spill"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -89,7 +90,7 @@ func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []sour
 		return submit(job{output: whole.output, rows: func(ctx context.Context) table.Batches { return c.rowGroup(ctx, sources) }})
 	}
 	router, dealt := newCellRouter(whole, dealDepth), make([]*spill.Buckets, len(sources))
-	err := inParallel(ctx, len(sources), len(sources), func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, len(sources), len(sources), func(ctx context.Context, i int) error {
 		dealt[i] = spill.NewBuckets(c.file, memory/int64(len(sources)))
 		for rows, err := range sources[i](ctx) {
 			if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -74,7 +75,7 @@ func (c *clustering) sampleKeys(ctx context.Context, wanted int64) ([][][]byte, 
 	columns, meanGap := onlyPaths(c.columns, paths), max(1, c.rows/wanted)
 	keys := make([][][]byte, len(paths))
 	sampled := make([][][][]byte, len(shares))
-	err := inParallel(ctx, c.workers(), len(shares), func(ctx context.Context, share int) error {
+	err := parallel.For(ctx, c.workers(), len(shares), func(ctx context.Context, share int) error {
 		sampled[share] = make([][][]byte, len(paths))
 		// The seed is fixed, so that the same table gives the same files.
 		random := rand.New(rand.NewPCG(uint64(share), 0))

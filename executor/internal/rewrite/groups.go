@@ -65,7 +65,7 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 		err = ctx.Err()
 	}
 	if err != nil {
-		discard(ctx, config.Store, total.Files)
+		config.Discard(ctx, total.Files)
 		return Outcome{}, err
 	}
 	return total, nil

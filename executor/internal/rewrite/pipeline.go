@@ -78,7 +78,7 @@ func (p *pipeline) run(ctx context.Context, produce jobs) ([]table.NewFile, erro
 	close(unclaimed)
 	// The first failure is the cause; the others only report being stopped.
 	if group.Wait() != nil || err != nil {
-		discard(ctx, p.Store, files.written())
+		p.Discard(ctx, files.written())
 		return nil, context.Cause(running)
 	}
 	return files.written(), nil
@@ -133,17 +133,4 @@ func (p *pipeline) encode(ctx context.Context, encoder *datafile.Encoder, pendin
 		return nil
 	}
 	return send(ctx, pending.encoded, encoder.Finish())
-}
-
-// inParallel calls work with each number below count, on up to workers goroutines.
-func inParallel(ctx context.Context, workers, count int, work func(ctx context.Context, i int) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	for i := 0; i < count && running.Err() == nil; i++ {
-		group.Go(fault.Guard(func() error { return work(running, i) }))
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
 }

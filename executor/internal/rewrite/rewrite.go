@@ -24,6 +24,8 @@ type Config struct {
 	Memory         int64
 	Threads        int
 	SpillDirectory string
+	// Discard deletes the files of a call that failed, even after an interrupt.
+	Discard func(ctx context.Context, files []table.NewFile)
 }
 
 const (
@@ -40,13 +42,5 @@ func (c Config) workerMemory() int64 { return c.Memory / int64(c.workers()) }
 // rowGroupBytes is the encoded size that a worker can afford. Beside the row
 // group that it builds and copies out, others wait to be written.
 func (c Config) rowGroupBytes() int64 { return max(1, min(maxRowGroupBytes, c.workerMemory()/4)) }
-
-// discard deletes files that will not be committed, even after an interrupt.
-func discard(ctx context.Context, store storage.Store, files []table.NewFile) {
-	for _, file := range files {
-		// A leftover is harmless, and a later VACUUM finds it.
-		_ = store.Delete(context.WithoutCancel(ctx), file.Location)
-	}
-}
 
 func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -36,7 +37,7 @@ type span struct {
 func (r *groupRewrite) survey(ctx context.Context, mayCopy bool) error {
 	files := r.group.Files
 	spans := make([][]span, len(files))
-	err := inParallel(ctx, r.workers(), len(files), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, r.workers(), len(files), func(ctx context.Context, i int) (err error) {
 		file := files[i]
 		if file.LiveRows() > 0 && file.Rows < minCopiedRows && file.Size < minCopiedBytes && !r.keepsRowGroups() {
 			spans[i] = []span{{file: file, rows: file.LiveRows(), size: file.Size}}

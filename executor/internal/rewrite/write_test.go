@@ -1,0 +1,83 @@
+package rewrite
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+func TestSmallBatchesMakeOneLargeRowGroup(t *testing.T) {
+	f, rows := newFixture(t, points), randomPoints(30_000)
+	files, err := Write(t.Context(), f.Config, inBatchesOf(1024, points, rows))
+	f.must(err)
+	f.wantRows(files, rows)
+	if len(files) != 1 || len(f.rowGroups(files[0])) != 1 {
+		t.Errorf("got %d files, the first of %d row groups; want 1 of 1", len(files), len(f.rowGroups(files[0])))
+	}
+}
+
+func TestNoRowsMakeNoFile(t *testing.T) {
+	f := newFixture(t, points)
+	files, err := Write(t.Context(), f.Config, streamOf([]arrow.RecordBatch{table.NewBatch(points)}))
+	if err != nil || len(files) > 0 || len(f.stored()) > 0 {
+		t.Errorf("got %v, %v, and %v in storage", files, err, f.stored())
+	}
+}
+
+func TestWriteRollsOverAtTheTargetSize(t *testing.T) {
+	f, rows := newFixture(t, points), randomPoints(30_000)
+	f.TargetSize = 64 << 10
+	files, err := Write(t.Context(), f.Config, inBatchesOf(8192, points, rows))
+	f.must(err)
+	f.wantRows(files, rows)
+	for i, file := range files {
+		if file.Size > f.TargetSize*3/2 || file.Size < f.TargetSize/2 && i < len(files)-1 {
+			t.Errorf("file %d has %d bytes", i, file.Size)
+		}
+	}
+}
+
+func TestInterleavedPartitionsGetOneFileEachWhenSpilling(t *testing.T) {
+	const partitions = 40
+	f, rows := newFixture(t, points), randomPoints(8_000)
+	f.Snapshot.PartitionColumns, f.Memory = points[1:2], 64<<10
+	for i := range rows {
+		rows[i][1] = table.Null
+		if i%partitions > 0 {
+			rows[i][1] = table.IntValue(int64(i % partitions))
+		}
+	}
+	files, err := Write(t.Context(), f.Config, inBatchesOf(500, points, rows))
+	f.must(err)
+	f.wantRows(files, rows)
+	if len(files) != partitions || !files[0].Partition[0].IsNull() {
+		t.Errorf("got %d files, the first in partition %v; want %d, and NULL", len(files), files[0].Partition, partitions)
+	}
+}
+
+func TestNegativeZeroKeepsItsOwnPartition(t *testing.T) {
+	schema := table.Schema{table.Column("id", long), table.Column("p", table.Of(table.Double))}
+	f := newFixture(t, schema)
+	f.Snapshot.PartitionColumns = schema[1:]
+	files := f.add([]row{{table.IntValue(1), table.FloatValue(0)}, {table.IntValue(2), table.FloatValue(math.Copysign(0, -1))}}, 2)
+	if len(files) != 2 || !math.Signbit(files[1].Partition[0].Float()) {
+		t.Errorf("got %d files", len(files))
+	}
+}
+
+func TestFailingInputLeavesNoFile(t *testing.T) {
+	f := newFixture(t, points)
+	f.TargetSize = 16 << 10
+	_, err := Write(t.Context(), f.Config, func(yield func(arrow.RecordBatch, error) bool) {
+		if yield(table.NewBatch(points, randomPoints(20_000)...), nil) {
+			yield(nil, errInjected)
+		}
+	})
+	if !errors.Is(err, errInjected) || len(f.stored()) > 0 {
+		t.Errorf("got %v, and %v in storage", err, f.stored())
+	}
+}

@@ -100,6 +100,8 @@ func zOrderColumn(target plan.Target, name ast.Name) (table.Path, error) {
 	case field.Type.Kind.Nested():
 		return nil, fault.New("DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS", "%s has the type %s, for which files keep no bounds", path, field.Type).
 			WithNext("Z-order by plain columns, or by plain fields of structs")
+	case field.Type.Kind == table.Boolean, field.Type.Kind == table.Binary:
+		// Spark takes these too. The log has no bounds for them, but row groups do.
 	case !snapshot.Source.HasStats(path):
 		return nil, fault.New("DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS", "files keep no bounds for %s, so no reader could skip by it", path).
 			WithNext("choose another column, or add this one to the table property delta.dataSkippingStatsColumns")

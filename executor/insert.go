@@ -2,7 +2,6 @@ package executor
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/lakesql/lakesql/executor/internal/query"
@@ -41,9 +40,7 @@ func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, erro
 		rows, bytes = rows+file.Rows, bytes+file.Size
 	}
 	if len(change.Added)+len(change.Removed) > 0 || insert.Target.Snapshot.Version == table.NotCreated {
-		if change.Operation, err = insertOperation(insert); err != nil {
-			return Result{}, err
-		}
+		change.Operation = insertOperation(insert)
 		change.Operation.Metrics = map[string]int64{"numFiles": int64(len(change.Added)), "numOutputRows": rows, "numOutputBytes": bytes}
 		if insert.Mode != plan.Append {
 			change.Operation.Metrics["numRemovedFiles"] = int64(len(change.Removed))
@@ -83,11 +80,12 @@ func partitionsOf(files []table.NewFile) func(partition []table.Value) bool {
 }
 
 // insertOperation names an insert in the history as Spark would.
-func insertOperation(insert *plan.Insert) (table.Operation, error) {
+func insertOperation(insert *plan.Insert) table.Operation {
 	snapshot := insert.Target.Snapshot
 	if snapshot.Version == table.NotCreated {
-		partitionBy, err := json.Marshal(snapshot.PartitionColumns.Names())
-		return table.Operation{Name: "CREATE TABLE AS SELECT", Parameters: map[string]string{"partitionBy": string(partitionBy)}}, err
+		return table.Operation{Name: "CREATE TABLE AS SELECT", Parameters: map[string]string{
+			"partitionBy": jsonList(snapshot.PartitionColumns.Names()), "properties": jsonMap(snapshot.Properties),
+		}}
 	}
 	parameters := map[string]string{"mode": "Append", "partitionBy": "[]"}
 	if insert.Mode != plan.Append {
@@ -96,5 +94,5 @@ func insertOperation(insert *plan.Insert) (table.Operation, error) {
 	if insert.Predicate != "" {
 		parameters["predicate"] = insert.Predicate
 	}
-	return table.Operation{Name: "WRITE", Parameters: parameters}, nil
+	return table.Operation{Name: "WRITE", Parameters: parameters}
 }

@@ -72,7 +72,7 @@ func (p *planner) conform(target plan.Target, source *plan.Query, supplied table
 			value = expr.Literal(fixed.value, field.Type)
 		} else if c := supplied.Index(field.Name); c >= 0 {
 			var err error
-			if value, err = expr.Assign(p.queryEnv(), pos, expr.Column(c, sourceColumns[c].Type), field); err != nil {
+			if value, err = expr.Assign(p.env(), pos, expr.Column(c, sourceColumns[c].Type), field); err != nil {
 				return nil, err
 			}
 		} else if !field.Nullable {
@@ -82,7 +82,7 @@ func (p *planner) conform(target plan.Target, source *plan.Query, supplied table
 		if snapshot.PartitionColumns.Index(field.Name) >= 0 && isText(field.Type) {
 			// The log cannot tell an empty partition value from NULL.
 			var err error
-			if value, err = expr.Call(p.queryEnv(), pos, "nullif", value, expr.Literal(table.StringValue(""), field.Type)); err != nil {
+			if value, err = expr.Call(p.env(), pos, "nullif", value, expr.Literal(table.StringValue(""), field.Type)); err != nil {
 				return nil, err
 			}
 		}
@@ -126,7 +126,7 @@ func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 		}
 		text := "NULL"
 		if !fixed.value.IsNull() {
-			text = ast.QuoteString(fixed.value.Text(column.Type, p.queryEnv().Zone))
+			text = ast.QuoteString(fixed.value.Text(column.Type, p.env().Zone))
 		}
 		terms = append(terms, "("+table.QuoteName(column.Name)+" <=> "+text+")")
 	}

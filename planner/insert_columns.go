@@ -67,7 +67,7 @@ func (p *planner) staticPartition(target plan.Target, clause []ast.PartitionValu
 // partitionValue goes by way of text, as Spark does, so that 1.5 is no value of
 // an integer column and does not stand for the partition 1.
 func (p *planner) partitionValue(source ast.Expr, column table.Field) (table.Value, error) {
-	env, pos := p.queryEnv(), source.Position()
+	env, pos := p.env(), source.Position()
 	value, err := bind.Binder{Env: env}.Bind(source)
 	if err == nil && value.Type().Kind.Numeric() {
 		value, err = expr.Cast(env, pos, value, table.Of(table.String))

@@ -20,7 +20,7 @@ const endless = "SELECT id FROM range(1000000000000)"
 // lakesql returns a command with a new directory as its home and warehouse. The
 // timeout only keeps a broken test from hanging.
 func lakesql(t *testing.T, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "lakesql", args...)
 	cmd.Dir = t.TempDir()
@@ -87,5 +87,36 @@ func TestUnwritableOutputFails(t *testing.T) {
 	cmd.Stdout, cmd.Stderr = readOnly, stderr
 	if code := exitCode(cmd.Run()); code != 1 || !strings.Contains(stderr.String(), "OUTPUT_FAILED") {
 		t.Errorf("exit %d: %s", code, stderr)
+	}
+}
+
+func TestLostCommitRaceHasItsOwnExitCode(t *testing.T) {
+	warehouse := "--warehouse=" + t.TempDir()
+	run := func(sql string) {
+		t.Helper()
+		if output, err := lakesql(t, warehouse, "-c", sql).CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v: %s", sql, err, output)
+		}
+	}
+	run("CREATE TABLE t (id INT)")
+
+	// The padded key draws a warning too long for a pipe, which holds the loser
+	// between its plan and its commit until the warning is read.
+	loser := lakesql(t, warehouse)
+	loser.Stdin = strings.NewReader("ALTER TABLE t SET TBLPROPERTIES ('delta.appendOnly" + strings.Repeat(" ", 1<<21) + "' = 'x')")
+	stderr, err := loser.StderrPipe()
+	if err == nil {
+		err = loser.Start()
+	}
+	if err == nil {
+		_, err = stderr.Read(make([]byte, 1))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	run("ALTER TABLE t SET TBLPROPERTIES ('team' = 'winner')")
+	messages, err := io.ReadAll(stderr)
+	if code := exitCode(loser.Wait()); code != 4 || err != nil {
+		t.Errorf("exit %d, %v: %s", code, err, messages[max(0, len(messages)-500):])
 	}
 }

@@ -69,7 +69,7 @@ const ctrlC, ctrlD, up = "\x03", "\x04", "\x1b[A"
 func TestConversation(t *testing.T) {
 	user := openTerminal(t)
 	user.press("CREATE TABLE orders AS\r", "..> ")
-	user.press("SELECT 41 AS customerId;\r", "\n", "\x1b[?2004h", prompt)
+	user.press("SELECT 41 AS customerId;\r", "OK", prompt)
 	user.press("sele\t CUSTOM + 1 from ord\t;"+strings.Repeat("\x1b[D", len(" + 1 from orders;"))+"\t\r", "│", " 42 │", "(1 row)", prompt)
 	user.press(up+"\r", " 42 │", prompt)
 	user.press("SELEC 1;\r", "error:", "1 | SELEC 1;", "^", prompt)

@@ -109,6 +109,8 @@ func TestRowsRaiseNoErrorInBranchesTheyDoNotReach(t *testing.T) {
 	batch := table.NewBatch(orders, row(table.IntValue(0), "x"), row(table.IntValue(2), "7"), row(table.Null, "8"))
 	for text, want := range map[string]string{
 		"id != 0 AND 4 / id > 1":                      "false true NULL",
+		"nullif(id, 2)":                               "0 NULL NULL",
+		"rand() BETWEEN 0 AND 1 + id":                 "true true NULL",
 		"id = 0 OR region = 7":                        "true true NULL",
 		"if(id = 0, -1, 4 div id)":                    "-1 2 NULL",
 		"coalesce(id, cast(region AS int))":           "0 2 8",
@@ -164,7 +166,8 @@ func TestAssignmentFitsValuesToTheirColumn(t *testing.T) {
 		want  string
 	}{
 		{"'é'", char, "é  "},
-		{"'abc   '", varchar, "abc"},
+		{"'abc   '", char, "abc"},
+		{"'abc   '", varchar, "DELTA_EXCEED_CHAR_VARCHAR_LIMIT"},
 		{"'abcd'", varchar, "DELTA_EXCEED_CHAR_VARCHAR_LIMIT"},
 		{"struct(1234)", table.Column("s", table.StructOf(varchar)), "DELTA_EXCEED_CHAR_VARCHAR_LIMIT"},
 		{"struct(1L, 'a')", table.Column("s", table.StructOf(tiny, char)), "{1, a  }"},

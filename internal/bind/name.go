@@ -10,6 +10,8 @@ import (
 )
 
 // Name returns the name that Spark gives to a result column without an alias.
+// Where Spark's name depends on types, as with date_add for day + 1, this one
+// keeps to what was typed.
 func (s Scope) Name(e ast.Expr) string {
 	inner := e
 	for cast, ok := inner.(*ast.Cast); ok; cast, ok = inner.(*ast.Cast) {
@@ -42,6 +44,13 @@ func (s Scope) spell(e ast.Expr) string {
 	case *ast.Unary:
 		return spellUnary(e, parts[0])
 	case *ast.Binary:
+		_, afterInterval := e.Left.(*ast.Interval)
+		if _, interval := e.Right.(*ast.Interval); interval && !afterInterval && (e.Op == ast.Plus || e.Op == ast.Minus) {
+			return fmt.Sprintf("%s %s %s", parts[0], e.Op, parts[1])
+		}
+		if e.Escape != "" {
+			parts[1] += " ESCAPE " + ast.QuoteString(e.Escape)
+		}
 		return spellBinary(e.Op, parts[0], parts[1])
 	case *ast.Between:
 		return "between(" + strings.Join(parts, ", ") + ")"
@@ -50,6 +59,9 @@ func (s Scope) spell(e ast.Expr) string {
 	case *ast.Case:
 		return spellCase(e, parts)
 	case *ast.Cast:
+		if e.To.Kind.Nested() {
+			return parts[0]
+		}
 		function := "CAST"
 		if e.Try {
 			function = "TRY_CAST"
@@ -163,6 +175,12 @@ func spellCall(call *ast.Call, parts []string) string {
 	switch {
 	case call.Filter != nil:
 		return fmt.Sprintf("%s(%s) FILTER (WHERE %s)", call.Name, args, parts[len(parts)-1])
+	case call.Name == "date" || call.Name == "timestamp":
+		return args
+	case call.Name == "isnull":
+		return "(" + args + " IS NULL)"
+	case call.Name == "isnotnull":
+		return "(" + args + " IS NOT NULL)"
 	case call.Name == "if":
 		return "(IF(" + args + "))"
 	case call.Name == "extract":

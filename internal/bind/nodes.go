@@ -79,7 +79,7 @@ func (b Binder) assemble(e ast.Expr, args []expr.Expr) (expr.Expr, error) {
 		}
 		return expr.Binary(b.Env, pos, e.Op, args[0], args[1])
 	case *ast.Between:
-		return b.between(pos, args[0], args[1], args[2])
+		return expr.Between(b.Env, pos, args[0], args[1], args[2])
 	case *ast.In:
 		return expr.In(b.Env, pos, args[0], args[1:]...)
 	case *ast.Case:
@@ -99,14 +99,10 @@ func (b Binder) assemble(e ast.Expr, args []expr.Expr) (expr.Expr, error) {
 	case *ast.FieldAccess:
 		return expr.Field(b.Env, pos, args[0], e.Field)
 	case *ast.Star:
-		return nil, errStar(e)
+		return nil, fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "* can stand only in a select list or in count(*)").At(pos)
 	default:
 		return nil, fault.New("UNSUPPORTED_FEATURE", "this kind of expression cannot be used here").At(pos)
 	}
-}
-
-func errStar(star *ast.Star) error {
-	return fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "* can stand only in a select list or in count(*)").At(star.Pos)
 }
 
 // checkScalar refuses a call that no scalar function can serve, before its
@@ -142,22 +138,6 @@ func (b Binder) column(name ast.Name) (expr.Expr, error) {
 // needsNoParentheses reports the functions that a bare name calls, unless a column has it.
 func needsNoParentheses(name string) bool {
 	return name == "current_date" || name == "current_timestamp"
-}
-
-func (b Binder) between(pos fault.Position, operand, low, high expr.Expr) (expr.Expr, error) {
-	if !expr.Deterministic(operand) {
-		return nil, fault.New("UNSUPPORTED_FEATURE", "BETWEEN cannot test a random value").At(pos).
-			WithNext("use a single comparison")
-	}
-	above, err := expr.Binary(b.Env, pos, ast.GreaterOrEqual, operand, low)
-	if err != nil {
-		return nil, err
-	}
-	below, err := expr.Binary(b.Env, pos, ast.LessOrEqual, operand, high)
-	if err != nil {
-		return nil, err
-	}
-	return expr.And(above, below), nil
 }
 
 func (b Binder) caseOf(e *ast.Case, args []expr.Expr) (expr.Expr, error) {

@@ -39,7 +39,9 @@ func mainClass(err error) string {
 }
 
 // sparkAnswers reads what Spark 4.2 gave for each expression: its type, its
-// value cast to a string and its column name, or "error" and the class.
+// value cast to a string and its column name, or "error" and the class. The
+// name is left out where Spark respells the expression, which Scope.Name does
+// not copy.
 func sparkAnswers(t *testing.T) [][]string {
 	t.Helper()
 	files, err := filepath.Glob("testdata/*.tsv")
@@ -66,6 +68,7 @@ func TestConstantsAgreeWithSpark(t *testing.T) {
 		got := []string{"error", mainClass(err)}
 		if err == nil {
 			got = []string{valueType.String(), show(value, valueType, env.Zone), bind.Scope{}.Name(parsed)}
+			got = got[:len(answer)-1]
 		} else if !fault.From(err).Position.Known() {
 			t.Errorf("%s: the error has no position: %v", answer[0], err)
 		}

@@ -70,8 +70,8 @@ func structField(f frame) (arrow.Array, error) {
 // value, or a struct's field.
 func Index(env Env, pos fault.Position, operand, index Expr) (Expr, error) {
 	s, t := siteOf(env, pos, "[]"), operand.Type()
-	name, isConstant := AsLiteral(index)
-	isName := isConstant && kindOf(index) == table.String
+	name, known := AsLiteral(index)
+	isName := known && kindOf(index) == table.String
 	switch {
 	case t.Kind == table.Map:
 		key, ok := CommonType(t.Fields[0].Type, index.Type())

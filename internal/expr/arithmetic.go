@@ -48,6 +48,13 @@ func buildArithmetic(s site, args []Expr) (Expr, error) {
 	case s.name == "div" && (common.Kind.Integral() || common.Kind == table.Void):
 		common = longType
 	case common.Kind == table.Void || s.name == "/" && common.Kind.Numeric():
+		if left == table.String || right == table.String {
+			// Beside an integer, a string must spell an integer.
+			var err error
+			if args, err = s.castAll(common, args...); err != nil {
+				return nil, err
+			}
+		}
 		common = doubleType
 	case !common.Kind.Numeric() || s.name == "div":
 		return nil, s.mismatch("BINARY_OP_WRONG_TYPE", "two numbers, which for DIV must be exact", args...)

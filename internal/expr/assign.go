@@ -62,7 +62,7 @@ func limitsLength(field table.Field) bool {
 	return field.MaxLength > 0 || slices.ContainsFunc(field.Type.Fields, limitsLength)
 }
 
-// fitLength pads a CHAR, and drops only spaces from a string that is too long.
+// fitLength pads a CHAR, and refuses a string that is too long but for a CHAR's padding.
 func fitLength(v table.Value, field table.Field, column string) (table.Value, error) {
 	if field.Type.Kind.Nested() {
 		return mapParts(v, field.Type.Kind, func(i int, part table.Value) (table.Value, error) {
@@ -74,7 +74,7 @@ func fitLength(v table.Value, field table.Field, column string) (table.Value, er
 	}
 	limit := int64(field.MaxLength)
 	kept := firstRunes(v.Str(), limit)
-	if strings.Trim(v.Str()[len(kept):], " ") != "" {
+	if excess := v.Str()[len(kept):]; excess != "" && (!field.Padded || strings.Trim(excess, " ") != "") {
 		return table.Null, fault.New("DELTA_EXCEED_CHAR_VARCHAR_LIMIT", "column %s takes at most %d characters, but a value has %d",
 			table.QuoteName(column), limit, runeCount(v.Str())).WithNext("shorten the value, for example with substring")
 	}

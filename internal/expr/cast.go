@@ -41,6 +41,9 @@ func convert[A, R any](in codec[A], out codec[R], compute func(A) (R, error)) *c
 func (c caster) cast(e Expr, to table.Type) (Expr, error) {
 	from := e.Type()
 	if from.Equal(to) {
+		if value, ok := AsLiteral(e); ok {
+			return computed(value, to), nil
+		}
 		return e, nil
 	}
 	if text, ok := AsLiteral(e); ok && from.Kind == table.String && isDatetime(to.Kind) {

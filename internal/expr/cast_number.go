@@ -152,17 +152,24 @@ func unscaled(v table.Value, kind table.Kind) *big.Int {
 
 func (c caster) secondsToTimestamp(from table.Type) *conversion {
 	return convert(values, ints, func(v table.Value) (int64, error) {
-		if !from.Kind.Floating() {
-			micros := unscaled(v, from.Kind)
-			if micros.Quo(micros.Mul(micros, big.NewInt(microsPerSecond)), bigPower(from.Scale)).IsInt64() {
-				return micros.Int64(), nil
+		if from.Kind.Floating() {
+			if !finite(v.Float()) {
+				return 0, c.errInvalid(v.Text(from, c.Zone), timestampType)
 			}
-		} else if !finite(v.Float()) {
-			return 0, c.errInvalid(v.Text(from, c.Zone), timestampType)
-		} else if micros, ok := truncateFloat(v.Float()*microsPerSecond, table.Long); ok {
-			return micros, nil
+			if micros, ok := truncateFloat(v.Float()*microsPerSecond, table.Long); ok {
+				return micros, nil
+			}
+			return 0, c.errOverflow(v, from, timestampType)
 		}
-		return 0, c.errOverflow(v, from, timestampType)
+		micros := unscaled(v, from.Kind)
+		switch {
+		case micros.Quo(micros.Mul(micros, big.NewInt(microsPerSecond)), bigPower(from.Scale)).IsInt64():
+			return micros.Int64(), nil
+		case from.Kind.Integral():
+			return saturate(float64(v.Int()) * microsPerSecond), nil
+		default:
+			return 0, c.errOverflow(v, from, timestampType)
+		}
 	})
 }
 

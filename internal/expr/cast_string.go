@@ -8,6 +8,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -29,6 +30,10 @@ func (c caster) fromString(to table.Type) *conversion {
 			n, ok := parseNumeral(trimSpace(text))
 			if !ok {
 				return decimal128.Num{}, c.errInvalid(text, to)
+			}
+			if whole := n.precision() - n.scale; whole > table.MaxPrecision {
+				return decimal128.Num{}, fault.New("NUMERIC_OUT_OF_SUPPORTED_RANGE", "a number with %d digits fits no decimal", whole).
+					WithNext("cast it to double")
 			}
 			return fitBig(n.digits, n.scale, to)
 		})

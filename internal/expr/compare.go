@@ -26,15 +26,15 @@ func (s site) orderable(subclass string, args ...Expr) ([]Expr, table.Type, erro
 	return unified, common, err
 }
 
-// comparable is orderable, with struct fields matched by position.
+// comparable is orderable, and also takes structs that differ only in their field names.
 func (s site) comparable(subclass string, args []Expr) ([]Expr, table.Type, error) {
 	args = slices.Clone(args)
 	for i, arg := range args[1:] {
-		if !arg.Type().Contains(table.Struct) {
+		if !arg.Type().Contains(table.Struct) || !namedLike(arg.Type(), args[0].Type()).Equal(args[0].Type()) {
 			continue
 		}
 		var err error
-		if args[i+1], err = Cast(s.Env, s.pos, arg, namedLike(arg.Type(), args[0].Type())); err != nil {
+		if args[i+1], err = Cast(s.Env, s.pos, arg, args[0].Type()); err != nil {
 			return nil, voidType, err
 		}
 	}
@@ -105,6 +105,27 @@ func compareInts(f frame, verdict [3]bool) mask {
 	return truth
 }
 
+// Between returns operand BETWEEN low AND high.
+func Between(env Env, pos fault.Position, operand, low, high Expr) (Expr, error) {
+	build := buildBetween
+	if !Deterministic(operand) {
+		build = once(build)
+	}
+	return build(siteOf(env, pos, "between"), []Expr{operand, low, high})
+}
+
+func buildBetween(s site, args []Expr) (Expr, error) {
+	fromLow, err := buildComparison(s.named(">="), []Expr{args[0], args[1]})
+	if err != nil {
+		return nil, err
+	}
+	toHigh, err := buildComparison(s.named("<="), []Expr{args[0], args[2]})
+	if err != nil {
+		return nil, err
+	}
+	return And(fromLow, toHigh), nil
+}
+
 // In returns operand IN (list).
 func In(env Env, pos fault.Position, operand Expr, list ...Expr) (Expr, error) {
 	s := siteOf(env, pos, "in")
@@ -113,7 +134,11 @@ func In(env Env, pos fault.Position, operand Expr, list ...Expr) (Expr, error) {
 		return nil, err
 	}
 	if !all(args[1:], isLiteral) {
-		return s.anyEqual(args[0], args[1:])
+		build := func(s site, args []Expr) (Expr, error) { return s.anyEqual(args[0], args[1:]) }
+		if !Deterministic(operand) {
+			build = once(build)
+		}
+		return build(s.named("any equal"), args)
 	}
 	var members []table.Value
 	for _, arg := range args[1:] {

@@ -15,7 +15,7 @@ func conditionalFunctions() []definition {
 		{"coalesce(value, ...)", "Returns the first value that is not NULL.", buildCoalesce},
 		{"nvl(value, fallback)", "Returns fallback if the value is NULL.", buildCoalesce},
 		{"ifnull(value, fallback)", "Returns fallback if the value is NULL.", buildCoalesce},
-		{"nullif(value, other)", "Returns NULL if the two are equal, and otherwise the value.", buildNullIf},
+		{"nullif(value, other)", "Returns NULL if the two are equal, and otherwise the value.", once(buildNullIf)},
 		{"isnull(value)", "Tells whether the value is NULL.", buildIsNull},
 		{"isnotnull(value)", "Tells whether the value is not NULL.", negated(buildIsNull)},
 		{"greatest(a, b, ...)", "Returns the greatest value, skipping NULLs.", extreme(1)},
@@ -130,6 +130,35 @@ func mergeAs[T any](c codec[T], t table.Type, parts []part, rows int) (vector, e
 	}
 	merged, err := c.write(t, cells, valid)
 	return vector{array: merged}, err
+}
+
+// once builds an expression that uses its arguments several times, but
+// evaluates each only once.
+func once(build builder) builder {
+	return func(s site, args []Expr) (Expr, error) {
+		inner, err := build(s, placeholders(args))
+		if err != nil {
+			return nil, err
+		}
+		return s.apply(inner.Type(), func(f frame) (arrow.Array, error) {
+			result, err := inner.eval(input{columns: f.args, rows: f.rows, active: f.active})
+			if err != nil {
+				return nil, err
+			}
+			return result.expand(f.result, f.rows), nil
+		}, args...)
+	}
+}
+
+// placeholders replaces each argument but a constant by the column at its position.
+func placeholders(args []Expr) []Expr {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if !isLiteral(arg) {
+			args[i] = Column(i, arg.Type())
+		}
+	}
+	return args
 }
 
 func buildNullIf(s site, args []Expr) (Expr, error) {

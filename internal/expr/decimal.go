@@ -32,6 +32,12 @@ func shifted(n decimal128.Num, zeros int32) *big.Int {
 	return new(big.Int).Mul(n.BigInt(), bigPower(zeros))
 }
 
+// widened is shifted for a result that is known to fit. Unlike Arrow's
+// IncreaseScaleBy, it allocates nothing.
+func widened(n decimal128.Num, zeros int32) decimal128.Num {
+	return n.Mul(decimal128.GetScaleMultiplier(int(zeros)))
+}
+
 // divideHalfUp divides, rounding halves away from zero.
 func divideHalfUp(a, b *big.Int) *big.Int {
 	quotient, rest := new(big.Int).QuoRem(a, b, new(big.Int))
@@ -64,7 +70,7 @@ func errOutOfRange(number string, to table.Type) error {
 // fit is fitBig without big numbers in the common cases.
 func fit(n decimal128.Num, scale int32, to table.Type) (decimal128.Num, error) {
 	if zeros := to.Scale - scale; zeros >= 0 && zeros < to.Precision && n.FitsInPrecision(to.Precision-zeros) {
-		return n.IncreaseScaleBy(zeros), nil
+		return widened(n, zeros), nil
 	}
 	return fitBig(n.BigInt(), scale, to)
 }
@@ -74,6 +80,8 @@ type numeral struct {
 	digits *big.Int
 	scale  int32
 }
+
+func (n numeral) precision() int32 { return int32(len(strings.TrimPrefix(n.digits.String(), "-"))) }
 
 func parseNumeral(text string) (numeral, bool) {
 	// Past this, any number is zero or too large for every decimal type.
@@ -128,7 +136,7 @@ func decimalOperation(op string, a, b table.Type) (table.Type, kernel) {
 				y = y.Negate()
 			}
 			if bothSmall(x, y) && scale <= longDigits {
-				return fit(x.IncreaseScaleBy(scale-a.Scale).Add(y.IncreaseScaleBy(scale-b.Scale)), scale, result)
+				return fit(widened(x, scale-a.Scale).Add(widened(y, scale-b.Scale)), scale, result)
 			}
 			return fitBig(new(big.Int).Add(shifted(x, scale-a.Scale), shifted(y, scale-b.Scale)), scale, result)
 		})

@@ -11,7 +11,7 @@ import (
 // input is the rows that an expression is evaluated on.
 type input struct {
 	// The columns are a batch's, or else those of a single row.
-	columns []arrow.Array
+	columns []vector
 	row     []table.Value
 	rows    int
 	// active marks the rows whose results are wanted. The others raise no
@@ -26,8 +26,11 @@ func (in input) only(rows mask) input {
 }
 
 func inputOf(batch arrow.RecordBatch) input {
-	rows := int(batch.NumRows())
-	return input{columns: batch.Columns(), rows: rows, active: fullMask(rows)}
+	rows, columns := int(batch.NumRows()), make([]vector, batch.NumCols())
+	for i, column := range batch.Columns() {
+		columns[i].array = column
+	}
+	return input{columns: columns, rows: rows, active: fullMask(rows)}
 }
 
 // Eval returns the value of e for each row of the batch.
@@ -37,10 +40,7 @@ func Eval(e Expr, batch arrow.RecordBatch) (arrow.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	if result.constant {
-		return table.Repeat(e.Type(), table.ValueAt(result.array, 0), in.rows), nil
-	}
-	return result.array, nil
+	return result.expand(e.Type(), in.rows), nil
 }
 
 // Project evaluates one expression for each column of the schema.
@@ -78,7 +78,7 @@ func (c *column) eval(in input) (vector, error) {
 	if in.columns == nil {
 		return constant(c.columnType, in.row[c.index]), nil
 	}
-	return vector{array: in.columns[c.index]}, nil
+	return in.columns[c.index], nil
 }
 
 func (l *literal) eval(input) (vector, error) { return l.vector, nil }
@@ -91,17 +91,17 @@ func (c *call) eval(in input) (vector, error) {
 		return c.lazy(c, in)
 	}
 	f := frame{call: c, rows: in.rows, active: in.active, args: make([]vector, len(c.args))}
-	once := !c.volatile
+	uniform := !c.volatile
 	for i, arg := range c.args {
 		var err error
 		if f.args[i], err = arg.eval(in); err != nil {
 			return vector{}, err
 		}
-		once = once && f.args[i].constant
+		uniform = uniform && f.args[i].constant
 	}
-	if once {
+	if uniform {
 		f.rows, f.active = 1, fullMask(1)
 	}
 	result, err := c.kernel(f)
-	return vector{array: result, constant: once}, fault.Locate(err, c.pos)
+	return vector{array: result, constant: uniform}, fault.Locate(err, c.pos)
 }

@@ -38,7 +38,8 @@ type literal struct {
 	value     table.Value
 	valueType table.Type
 	vector    vector
-	// folded marks the result of a computation, as opposed to a written literal.
+	// folded marks a computed constant. Beside a decimal, only a written integer
+	// counts as having just its own digits.
 	folded bool
 }
 
@@ -193,7 +194,19 @@ func fold(c *call) Expr {
 	if err != nil {
 		return c
 	}
-	return &literal{value: value, valueType: c.result, vector: constant(c.result, value), folded: true}
+	return computed(value, c.result)
+}
+
+func computed(value table.Value, valueType table.Type) Expr {
+	return &literal{value: value, valueType: valueType, vector: constant(valueType, value), folded: true}
+}
+
+// isConstant reports whether e has the same outcome for every row.
+func isConstant(e Expr) bool {
+	if c, ok := e.(*call); ok {
+		return !c.volatile && all(c.args, isConstant)
+	}
+	return isLiteral(e)
 }
 
 // CheckConstants returns the error of a constant part of e that fails and that
@@ -203,7 +216,7 @@ func CheckConstants(e Expr) error {
 	if !ok {
 		return nil
 	}
-	if len(Columns(c)) == 0 && Deterministic(c) {
+	if isConstant(c) {
 		_, err := EvalRow(c, nil)
 		return err
 	}

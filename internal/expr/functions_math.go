@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -43,7 +44,7 @@ func (s site) constantArg(arg Expr, t table.Type) (table.Value, error) {
 	if err != nil {
 		return table.Null, err
 	}
-	if len(Columns(arg)) > 0 || !Deterministic(arg) {
+	if !isConstant(arg) {
 		return table.Null, s.mismatch("NON_FOLDABLE_INPUT", "a constant", arg)
 	}
 	return EvalRow(args[0], nil)
@@ -92,7 +93,7 @@ func buildRound(s site, args []Expr) (Expr, error) {
 			rounded := round(numeral{big.NewInt(n), 0})
 			whole := rounded.digits.Mul(rounded.digits, bigPower(-rounded.scale))
 			if !whole.IsInt64() || whole.Int64() < least || whole.Int64() > greatest {
-				return 0, errOverflow(t.Kind)
+				return 0, fault.New("ARITHMETIC_OVERFLOW", "%d rounds to %s, which does not fit %s", n, whole, t).WithNext("cast it to a wider type")
 			}
 			return whole.Int64(), nil
 		})

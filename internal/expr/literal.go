@@ -75,7 +75,7 @@ func parseDecimalLiteral(text string) (Expr, error) {
 		return nil, fault.New("INVALID_NUMERIC_LITERAL_RANGE", "%s is not a valid decimal", text)
 	}
 	scale := max(n.scale, 0)
-	precision := max(int32(len(strings.TrimPrefix(n.digits.String(), "-")))+scale-n.scale, scale)
+	precision := max(n.precision()+scale-n.scale, scale)
 	if precision > table.MaxPrecision {
 		return nil, fault.New("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "%s has more than %d digits", text, table.MaxPrecision).
 			WithNext("write it as a double, with the suffix D")

@@ -263,12 +263,7 @@ func estimateMonotone(apply func(table.Value) (table.Value, error), operand esti
 // the whole file, as partition columns do.
 func estimateByEvaluation(c *call, args []estimator) estimator {
 	overArgs := *c
-	overArgs.args = slices.Clone(c.args)
-	for i, arg := range c.args {
-		if !isLiteral(arg) {
-			overArgs.args[i] = Column(i, arg.Type())
-		}
-	}
+	overArgs.args = placeholders(c.args)
 	return func(stats table.Stats) span {
 		row := make([]table.Value, len(args))
 		for i, arg := range args {

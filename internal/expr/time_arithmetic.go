@@ -43,10 +43,10 @@ func (s site) timeSum(left, right Expr) (Expr, error) {
 		return typed(daysType, binary(ints, ints, ints, func(a, b int64) (int64, error) { return midnightOf(a - b) }), dateType)(s, args)
 	case s.name == "-" && related:
 		return s.timestampDifference(args, common)
+	case isDatetime(l) && r == table.Void:
+		return s.addInterval(left, Literal(table.Null, microsType))
 	case l == table.Date:
 		return addDays(s.name)(s, args)
-	case isDatetime(l) && r == table.Void:
-		return Literal(table.Null, left.Type()), nil
 	default:
 		return nil, s.mismatch("BINARY_OP_DIFF_TYPES", "a date or timestamp and an interval", args...)
 	}

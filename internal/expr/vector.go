@@ -24,6 +24,14 @@ func constant(valueType table.Type, value table.Value) vector {
 	return vector{array: table.NewArray(valueType, value), constant: true}
 }
 
+// expand returns a cell for each row.
+func (v vector) expand(valueType table.Type, rows int) arrow.Array {
+	if v.constant {
+		return table.Repeat(valueType, table.ValueAt(v.array, 0), rows)
+	}
+	return v.array
+}
+
 // spread turns a row into a cell's index without a branch: row & spread.
 func (v vector) spread() int {
 	if v.constant {

@@ -59,7 +59,8 @@ func (k Kind) Nested() bool { return k >= Struct }
 
 // Type is a column's type. Types are values and are never changed in place.
 type Type struct {
-	Kind             Kind
+	Kind Kind
+	// Precision and Scale are a decimal's digits, or an interval's units: see IntervalFields.
 	Precision, Scale int32
 	// Fields are a struct's fields, an array's element, a map's key and value,
 	// or a variant's two binaries.
@@ -110,6 +111,8 @@ func (t Type) String() string {
 	switch t.Kind {
 	case Decimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case YearMonthInterval, DayTimeInterval:
+		return t.IntervalName()
 	case Struct, Array, Map:
 		parts := make([]string, len(t.Fields))
 		for i, field := range t.Fields {

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -35,13 +34,8 @@ func (v Value) Text(valueType Type, zone *time.Location) string {
 		return timestampText(time.UnixMicro(v.Int()).In(zone))
 	case TimestampNTZ:
 		return timestampText(time.UnixMicro(v.Int()).UTC())
-	case YearMonthInterval:
-		sign, months := signAndSize(v.Int())
-		return fmt.Sprintf("INTERVAL '%s%d-%d' YEAR TO MONTH", sign, months/12, months%12)
-	case DayTimeInterval:
-		sign, micros := signAndSize(v.Int())
-		clock := time.UnixMicro(int64(micros % MicrosPerDay)).UTC().Format("15:04:05.999999")
-		return fmt.Sprintf("INTERVAL '%s%d %s' DAY TO SECOND", sign, micros/MicrosPerDay, clock)
+	case YearMonthInterval, DayTimeInterval:
+		return v.IntervalText(valueType)
 	case Struct, Array, Map, Variant:
 		return v.nestedText(valueType, zone)
 	default:

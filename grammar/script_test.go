@@ -2,6 +2,7 @@ package grammar_test
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -122,31 +123,46 @@ func TestOneLine(t *testing.T) {
 	}
 }
 
-// FuzzParse holds that any input gives statements or a placed usage error, and that OneLine keeps the meaning.
 func FuzzParse(f *testing.F) {
-	for _, c := range append(statementCases, scriptCases...) {
+	for _, c := range slices.Concat(statementCases, scriptCases) {
 		f.Add(c[0], "a")
 	}
 	for _, c := range expressionCases {
 		f.Add("SELECT ${v}, "+c[0], c[0])
 	}
-	f.Fuzz(func(t *testing.T, script, value string) {
-		options := grammar.Options{Vars: map[string]string{"v": value, "x": "1"}}
-		statements, err := grammar.Parse([]byte(script), options)
-		if err != nil {
-			if explained := fault.From(err); explained.Kind != fault.Usage || !explained.Position.Known() {
-				t.Fatalf("%q: %v", script, err)
-			}
-			return
+	f.Fuzz(checkAnyInput)
+}
+
+func TestCutOffScriptsFailCleanly(t *testing.T) {
+	for _, c := range slices.Concat(statementCases, scriptCases) {
+		for end := 1; end < len(c[0]); end += 3 {
+			checkAnyInput(t, c[0][:end], "a")
 		}
-		// A prompt gives UTF-8 without carriage returns.
-		if strings.ContainsAny(script, "\x00\r") || script != strings.ToValidUTF8(script, "") {
-			return
+	}
+	for _, c := range expressionCases {
+		for end := range len(c[0]) {
+			checkAnyInput(t, "SELECT ${v}", c[0][:end])
 		}
-		line := grammar.OneLine(script)
-		again, err := grammar.Parse([]byte(line), options)
-		if err != nil || showAll(again) != showAll(statements) {
-			t.Fatalf("%q became %q: %s, %v", script, line, showAll(again), err)
+	}
+}
+
+// checkAnyInput holds that any input gives statements or a placed usage error, and that OneLine keeps the meaning.
+func checkAnyInput(t *testing.T, script, value string) {
+	options := grammar.Options{Vars: map[string]string{"v": value, "x": "1"}}
+	statements, err := grammar.Parse([]byte(script), options)
+	if err != nil {
+		if explained := fault.From(err); explained.Kind != fault.Usage || !explained.Position.Known() {
+			t.Fatalf("%q: %v", script, err)
 		}
-	})
+		return
+	}
+	// A prompt gives UTF-8 without carriage returns.
+	if strings.ContainsAny(script, "\x00\r") || script != strings.ToValidUTF8(script, "") {
+		return
+	}
+	line := grammar.OneLine(script)
+	again, err := grammar.Parse([]byte(line), options)
+	if err != nil || showAll(again) != showAll(statements) {
+		t.Fatalf("%q became %q: %s, %v", script, line, showAll(again), err)
+	}
 }

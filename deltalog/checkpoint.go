@@ -67,6 +67,10 @@ func (l *Log) writeCheckpoint(ctx context.Context, version int64) error {
 	} else if err != nil {
 		return err
 	}
+	// On local disks Spark keeps a checksum beside the hint, and rejects a hint that differs from it.
+	if err := l.store.Delete(ctx, l.locate("."+lastCheckpointName+".crc")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	hint := fmt.Appendf(nil, `{"version":%d,"size":%d,"sizeInBytes":%d,"numOfAddFiles":%d}`+"\n",
 		version, checkpoint.Count(&state), len(data), len(state.Adds))
 	return l.store.Put(ctx, l.locate(lastCheckpointName), hint)

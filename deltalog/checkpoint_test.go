@@ -95,6 +95,14 @@ func TestACheckpointThatCannotBeWrittenIsAWarning(t *testing.T) {
 	}
 }
 
+func TestANewHintTakesTheOldOnesChecksumAway(t *testing.T) {
+	f := newTable(t, `"delta.checkpointInterval":"1"`)
+	f.put("._last_checkpoint.crc", "crc")
+	equal(t, "notices", f.commit(addLine("c", "1")).Notices, nil)
+	_, err := os.Stat(f.log.locate("._last_checkpoint.crc"))
+	equal(t, "checksum is gone", os.IsNotExist(err), true)
+}
+
 func TestADamagedCheckpointIsNamed(t *testing.T) {
 	f := newTable(t, everySecond)
 	f.commit(addLine("c", "1"))

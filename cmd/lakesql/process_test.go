@@ -103,7 +103,7 @@ func TestLostCommitRaceHasItsOwnExitCode(t *testing.T) {
 	// The padded key draws a warning too long for a pipe, which holds the loser
 	// between its plan and its commit until the warning is read.
 	loser := lakesql(t, warehouse)
-	loser.Stdin = strings.NewReader("ALTER TABLE t SET TBLPROPERTIES ('delta.appendOnly" + strings.Repeat(" ", 1<<21) + "' = 'x')")
+	loser.Stdin = strings.NewReader("ALTER TABLE t SET TBLPROPERTIES ('" + strings.Repeat(" ", 1<<21) + "delta.appendOnly' = 'x')")
 	stderr, err := loser.StderrPipe()
 	if err == nil {
 		err = loser.Start()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ All SQL is parsed before any of it runs, and a run stops at the first error.
 Rows go to standard output; notices, progress and errors to standard error.
 
 Flags:
-` + newCommandLine().flags.FlagUsagesWrapped(80) + `
+` + flagList() + `
 Examples:
   lakesql --warehouse /data/lake -c 'OPTIMIZE orders' -c 'VACUUM orders DRY RUN'
   lakesql --dry-run --var day=2026-01-01 -f maintenance.sql
@@ -38,6 +39,24 @@ Exit codes:
   4    lost a commit conflict; safe to run again
   130  interrupted
 `
+}
+
+// flagList is narrower than pflag's own, which adds [=true|false] to each switch.
+func flagList() string {
+	const indent = 33
+	var list strings.Builder
+	newCommandLine().flags.VisitAll(func(flag *pflag.Flag) {
+		spelling := "    --" + flag.Name
+		if flag.Shorthand != "" {
+			spelling = "-" + flag.Shorthand + ", --" + flag.Name
+		}
+		placeholder, usage := pflag.UnquoteUsage(flag)
+		if flag.NoOptDefVal == "" {
+			spelling += " " + placeholder
+		}
+		fmt.Fprintf(&list, "%-*s%s\n", indent, "  "+spelling, strings.ReplaceAll(usage, "\n", "\n"+strings.Repeat(" ", indent)))
+	})
+	return list.String()
 }
 
 // borrowedFlags answers the flags that people bring from other SQL shells.

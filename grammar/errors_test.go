@@ -26,7 +26,7 @@ func TestErrorsSayWhatWasExpected(t *testing.T) {
 		{"SELECT * FROM t VERSION AS 5", "1:28", "expected OF"},
 		{"SELECT * FROM t WHER a = 1", "did you mean WHERE instead of WHER?"},
 		{"SELECT * FROM t\nVACUUM u", "put a semicolon before it"},
-		{"SELECT INTERVAL 1 HOUSR", "did you mean HOUR"},
+		{"SELECT INTERVAL 1 WEEKK", "did you mean WEEK?"},
 		{"DESCRIBE HISTROY t", "did you mean HISTORY instead of HISTROY?"},
 		{"CREATE TABEL t", "1:8", "did you mean TABLE?"},
 		{"SHOW", "TABLES", "SCHEMAS"},

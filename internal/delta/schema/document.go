@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -130,7 +131,7 @@ func (n *node) walk(parent table.Path, yield func(table.Path, *field) bool) bool
 }
 
 func child(parent table.Path, name string) table.Path {
-	return append(parent[:len(parent):len(parent)], name)
+	return append(slices.Clip(parent), name)
 }
 
 func (f *field) get(key string) gjson.Result { return gjson.ParseBytes(f.Metadata[key]) }

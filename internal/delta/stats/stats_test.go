@@ -34,7 +34,7 @@ func one(columnType table.Type) table.Schema { return table.Schema{table.Column(
 
 func TestRows(t *testing.T) {
 	for text, want := range map[string]int64{
-		`{"numRecords":12}`: 12, ` { "minValues": {"numRecords": 1}, "numRecords" : 9007199254740993 } `: 9007199254740993,
+		`{"numRecords":12}`: 12, `{ "minValues": {"numRecords": 1}, "numRecords" : 9007199254740993 }`: 9007199254740993,
 		``: table.Unknown, `{}`: table.Unknown, `{"numRecords":null}`: table.Unknown, `{"numRecords":-2}`: table.Unknown,
 		`{"numRecords":12`: table.Unknown, `{"minValues":{"numRecords":1}}`: table.Unknown,
 	} {

@@ -53,7 +53,7 @@ func TestErrorsGiveThePlaceAndANextStep(t *testing.T) {
 		{"id = 1 AND regoin = 'x'", "UNRESOLVED_COLUMN", "did you mean region?", 12},
 		{"other.id = 1", "UNRESOLVED_COLUMN", "id", 1},
 		{"buyer.agee = 1", "FIELD_NOT_FOUND", "did you mean age?", 1},
-		{"1 = lenght(nothing)", "UNRESOLVED_ROUTINE", "did you mean length?", 5},
+		{"1 = lengh(nothing)", "UNRESOLVED_ROUTINE", "did you mean length?", 5},
 		{"id > 0 AND day >= 'soon'", "CAST_INVALID_INPUT", "correct the value", 16},
 		{"id", "DATATYPE_MISMATCH", "compare", 1},
 	} {

@@ -82,9 +82,6 @@ func (s Scope) spellColumn(name ast.Name) string {
 	if _, fields, err := s.Resolve(name); err == nil {
 		return strings.Join(name.Parts[len(name.Parts)-len(fields)-1:], ".")
 	}
-	if word := strings.ToLower(name.String()); needsNoParentheses(word) {
-		return word + "()"
-	}
 	return strings.Join(name.Parts, ".")
 }
 

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/expr"
@@ -121,9 +120,6 @@ func checkScalar(call *ast.Call) error {
 func (b Binder) column(name ast.Name) (expr.Expr, error) {
 	index, fields, err := b.Scope.Resolve(name)
 	if err != nil {
-		if word := strings.ToLower(name.String()); needsNoParentheses(word) {
-			return expr.Call(b.Env, name.Pos, word)
-		}
 		return nil, err
 	}
 	bound := expr.Column(index, b.Scope[index].Type)
@@ -133,11 +129,6 @@ func (b Binder) column(name ast.Name) (expr.Expr, error) {
 		}
 	}
 	return bound, nil
-}
-
-// needsNoParentheses reports the functions that a bare name calls, unless a column has it.
-func needsNoParentheses(name string) bool {
-	return name == "current_date" || name == "current_timestamp"
 }
 
 func (b Binder) caseOf(e *ast.Case, args []expr.Expr) (expr.Expr, error) {

@@ -37,9 +37,9 @@ func ScopeOf(schema table.Schema, qualifier ...string) Scope {
 // Resolve finds the column that a name starts with, in any letter case, and
 // returns its index and the struct fields that follow. The longest qualifier wins.
 func (s Scope) Resolve(name ast.Name) (index int, fields []string, err error) {
-	for at := len(name.Parts) - 1; at >= 0; at-- {
+	for at, part := range slices.Backward(name.Parts) {
 		matches := func(c Column) bool {
-			return strings.EqualFold(c.Name, name.Parts[at]) && c.QualifiedBy(name.Parts[:at])
+			return strings.EqualFold(c.Name, part) && c.QualifiedBy(name.Parts[:at])
 		}
 		if index = slices.IndexFunc(s, matches); index < 0 {
 			continue

@@ -26,6 +26,9 @@ func mathFunctions() []definition {
 		{"ceiling(number)", "Rounds up to a whole number.", toWhole(math.Ceil, 1)},
 		{"mod(dividend, divisor)", "Returns the remainder, with the dividend's sign.", operator("%")},
 		{"pmod(dividend, divisor)", "Returns the remainder, made positive for a positive divisor.", operator("pmod")},
+		{"shiftleft(integer, bits)", "Shifts the bits left, as << does.", buildShift},
+		{"shiftright(integer, bits)", "Shifts the bits right and keeps the sign, as >> does.", buildShift},
+		{"shiftrightunsigned(integer, bits)", "Shifts the bits right and fills with zeros, as >>> does.", buildShift},
 		{"sqrt(number)", "Returns the square root.", typed(doubleType, unary(floats, floats, total(math.Sqrt)), doubleType)},
 		{"isnan(number)", "Tells whether the number is NaN.", typed(booleanType, perRow(isNaN), doubleType)},
 		{"rand([seed])", "Returns a random double from 0 up to 1.", buildRand},
@@ -140,6 +143,25 @@ func saturate(f float64) int64 {
 	default:
 		return 0
 	}
+}
+
+func buildShift(s site, args []Expr) (Expr, error) {
+	t := intType
+	if kindOf(args[0]) == table.Long {
+		t = longType
+	}
+	width := int64(bitWidth(t.Kind))
+	return typed(t, binary(ints, ints, ints, func(n, bits int64) (int64, error) {
+		// As in Java, the distance wraps around at the width.
+		switch bits &= width - 1; s.name {
+		case "shiftleft":
+			return n << bits, nil
+		case "shiftright":
+			return n >> bits, nil
+		default:
+			return int64(uint64(n<<(64-width)) >> (64 - width + bits)), nil
+		}
+	}), t, intType)(s, args)
 }
 
 func buildRand(s site, args []Expr) (Expr, error) {

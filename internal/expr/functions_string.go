@@ -18,7 +18,13 @@ func stringFunctions() []definition {
 		return typed(stringType, unary(texts, texts, total(change)), stringType)
 	}
 	trimming := func(trim func(text, cutset string) string) builder {
-		return mapping(func(text string) string { return trim(text, " ") })
+		k := binary(texts, texts, texts, func(characters, text string) (string, error) { return trim(text, characters), nil })
+		return func(s site, args []Expr) (Expr, error) {
+			if len(args) == 1 {
+				args = []Expr{Literal(table.StringValue(" "), stringType), args[0]}
+			}
+			return typed(stringType, k, stringType)(s, args)
+		}
 	}
 	test := func(holds func(text, part string) bool) builder {
 		return typed(booleanType, binary(texts, texts, bools, func(a, b string) (bool, error) { return holds(a, b), nil }), stringType)
@@ -29,9 +35,9 @@ func stringFunctions() []definition {
 		{"length(text)", "Counts the characters of a string, or the bytes of a binary.", buildLength},
 		{"lower(text)", "Returns the text in lower case.", mapping(lowerCase)},
 		{"upper(text)", "Returns the text in upper case.", mapping(upperCase)},
-		{"trim(text)", "Removes spaces from both ends.", trimming(strings.Trim)},
-		{"ltrim(text)", "Removes spaces from the start.", trimming(strings.TrimLeft)},
-		{"rtrim(text)", "Removes spaces from the end.", trimming(strings.TrimRight)},
+		{"trim([characters, ]text)", "Removes spaces, or the characters, from both ends.", trimming(strings.Trim)},
+		{"ltrim([characters, ]text)", "Removes spaces, or the characters, from the start.", trimming(strings.TrimLeft)},
+		{"rtrim([characters, ]text)", "Removes spaces, or the characters, from the end.", trimming(strings.TrimRight)},
 		{"substring(text, start[, length])", "Returns part of the text; start counts from 1, or back from -1.", substring},
 		{"substr(text, start[, length])", "Returns part of the text; start counts from 1, or back from -1.", substring},
 		{"lpad(text, length[, padding])", "Pads the text on the left, or cuts it, to the length.", buildPad},

@@ -62,11 +62,11 @@ func compileMatcher(op ast.Operator, pattern, escape string) (matcher, error) {
 	if !strings.Contains(wildcards, "_") {
 		return func(text string) bool { return containsInOrder(text, pieces) }, nil
 	}
-	source := regexp.QuoteMeta(pieces[0])
+	source := []string{`(?s)\A`, regexp.QuoteMeta(pieces[0])}
 	for i, wildcard := range wildcards {
-		source += map[rune]string{'%': ".*", '_': "."}[wildcard] + regexp.QuoteMeta(pieces[i+1])
+		source = append(source, map[rune]string{'%': ".*", '_': "."}[wildcard], regexp.QuoteMeta(pieces[i+1]))
 	}
-	return compileRegexp(`(?s)\A` + source + `\z`)
+	return compileRegexp(strings.Join(source, "") + `\z`)
 }
 
 func compileRegexp(source string) (matcher, error) {

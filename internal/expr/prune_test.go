@@ -71,7 +71,7 @@ func drawPredicate(t *rapid.T, depth int) string {
 	case 2:
 		return fmt.Sprintf("%s IN (%s, %s)", pick(family...), pick(family...), pick(family...))
 	case 3:
-		return pick(append(family[:len(family):len(family)], "st")...) + " IS NULL"
+		return pick(append(slices.Clip(family), "st")...) + " IS NULL"
 	case 4:
 		return "s LIKE " + pick("'a%'", "'a'", "'%'", "'a_'", "'%b'", `'a\\%'`, "'1%0'", "NULL", "s")
 	case 5:

@@ -41,12 +41,13 @@ func (d definition) takes(count int) bool {
 		return len(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[],. ", r) }))
 	}
 	parameters := d.signature[len(d.name()):]
-	required, _, _ := strings.Cut(parameters, "[")
+	before, optional, _ := strings.Cut(parameters, "[")
+	_, after, _ := strings.Cut(optional, "]")
 	most := words(parameters)
 	if strings.Contains(parameters, "...") {
 		most = math.MaxInt
 	}
-	return count >= words(required) && count <= most
+	return count >= words(before)+words(after) && count <= most
 }
 
 var functions = sync.OnceValue(func() map[string]definition {

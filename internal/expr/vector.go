@@ -88,8 +88,7 @@ func fullMask(rows int) mask {
 	return m
 }
 
-func (m mask) has(row int) bool { return m[row>>3]&(1<<(row&7)) != 0 }
-func (m mask) remove(row int)   { m[row>>3] &^= 1 << (row & 7) }
+func (m mask) remove(row int) { m[row>>3] &^= 1 << (row & 7) }
 
 // put adds the row if present is set.
 func (m mask) put(row int, present bool) { m[row>>3] |= bit(present) << (row & 7) }

@@ -2,6 +2,7 @@ package deltalog
 
 import (
 	"cmp"
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -40,7 +41,9 @@ func (h Head) clone() Head {
 // fileReplay reconciles file actions: the newest for each logical file wins.
 type fileReplay struct {
 	// positions finds a logical file in records, which are in order of first mention.
-	positions map[action.Key]int
+	// It is keyed by hash, so that growing it and collecting garbage touch no path.
+	positions map[uint64]int
+	seed      maphash.Seed
 	records   []fileRecord
 }
 
@@ -50,27 +53,42 @@ type fileRecord struct {
 	remove *action.Remove
 }
 
+func (f fileRecord) key() action.Key {
+	if f.add != nil {
+		return f.add.Key()
+	}
+	return f.remove.Key()
+}
+
 func newFileReplay(capacity int) *fileReplay {
-	return &fileReplay{positions: make(map[action.Key]int, capacity), records: make([]fileRecord, 0, capacity)}
+	return &fileReplay{positions: make(map[uint64]int, capacity), seed: maphash.MakeSeed(), records: make([]fileRecord, 0, capacity)}
 }
 
 // apply takes removes first, so a file that one commit both removes and adds stays.
 func (r *fileReplay) apply(actions *action.Set) {
 	for _, remove := range actions.Removes {
-		r.record(remove.Key(), fileRecord{remove: remove})
+		r.record(fileRecord{remove: remove})
 	}
 	for _, add := range actions.Adds {
-		r.record(add.Key(), fileRecord{add: add})
+		r.record(fileRecord{add: add})
 	}
 }
 
-func (r *fileReplay) record(key action.Key, record fileRecord) {
-	if position, seen := r.positions[key]; seen {
-		r.records[position] = record
-		return
+func (r *fileReplay) record(record fileRecord) {
+	key := record.key()
+	// Of two files with one hash, the second takes the next free number.
+	for hash := maphash.Comparable(r.seed, key); ; hash++ {
+		position, taken := r.positions[hash]
+		if !taken {
+			r.positions[hash] = len(r.records)
+			r.records = append(r.records, record)
+			return
+		}
+		if r.records[position].key() == key {
+			r.records[position] = record
+			return
+		}
 	}
-	r.positions[key] = len(r.records)
-	r.records = append(r.records, record)
 }
 
 // result orders the live files by modification time, then as the log has them.

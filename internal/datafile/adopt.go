@@ -36,8 +36,8 @@ func (f *TableFile) CanCopy(group int, layout *Layout) bool {
 	return ok && own.key == layout.key && described.Rows > 0 && described.DeletedRows == 0 && f.storesItsPartition(group)
 }
 
-// storesItsPartition reports whether any partition columns in the file hold the
-// log's values, which are what a rewrite would store.
+// storesItsPartition is false if the footer shows that a partition column in the
+// file differs from the log's value, which is what a rewrite would store.
 func (f *TableFile) storesItsPartition(group int) bool {
 	for _, bound := range f.adoption().described {
 		value, ok := f.partitionValue(bound.path[0])

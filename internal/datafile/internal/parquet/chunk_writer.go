@@ -10,8 +10,8 @@ import (
 const (
 	// A page ends once it has this many entries or bytes.
 	pageEntries, pageSize = 20_000, 512 << 10
-	// dictionarySize is the most that a dictionary grows to before later pages do without.
-	dictionarySize = 1 << 20
+	// Once a dictionary has more than this many values or bytes, later pages do without.
+	dictionaryEntries, dictionarySize = 100_000, 1 << 20
 	// fairSample is how many values it takes to judge a column.
 	fairSample = 1000
 )
@@ -138,7 +138,7 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 		values.Data, e.indices = slices.Grow(values.Data, short), resize(e.indices, values.Len())
 		w.dictionary.number(e.indices, *values)
 		e.addIndices(e.indices, w.dictionary.values.Len())
-		full := len(w.dictionary.values.Data) > dictionarySize
+		full := w.dictionary.values.Len() > dictionaryEntries || len(w.dictionary.values.Data) > dictionarySize
 		if !w.decided && (last || full || values.Len() >= fairSample) {
 			w.decide(len(e.body)-levelsSize, last)
 		}
@@ -147,6 +147,7 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 			return runLengthDictionary
 		}
 		w.indexing, e.body = false, e.body[:levelsSize]
+		w.dictionary.freeze(w.used)
 	}
 	w.chunk.Bounds.include(w.leaf.Type.V, *values)
 	e.body = append(e.body, e.spell(*values, w.leaf.Type.V, w.direct)...)

@@ -30,7 +30,7 @@ func decodeRuns[T uint8 | int32](d *decoder, into []T, data []byte, width int) e
 	}
 	for len(into) > 0 {
 		header, n := binary.Uvarint(data)
-		if n <= 0 || header>>1 == 0 || header>>1 > 1<<31 {
+		if n <= 0 || header>>1 > 1<<31 {
 			return errPageShort
 		}
 		data = data[n:]

@@ -45,6 +45,15 @@ func (d *dictionary) reset(width int) {
 	d.rehash(256)
 }
 
+// freeze keeps only the first values and frees the rest of the memory, which
+// adds up over a wide table. No value can be looked up until the next reset.
+func (d *dictionary) freeze(count int) {
+	kept := d.values.Slice(0, count)
+	*d = dictionary{}
+	d.values.Reset(kept.Width)
+	d.values.addAll(kept)
+}
+
 func (d *dictionary) rehash(size int) {
 	d.slots = resize(d.slots, size)
 	clear(d.slots)

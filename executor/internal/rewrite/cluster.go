@@ -26,32 +26,22 @@ type clustering struct {
 	*groupRewrite
 	rankers []*ranker
 	curve   zCurve
-	// placed is the stored columns and then the row's place on the curve.
-	placed table.Schema
+	// placed is the stored columns and then, if keys need it, the row's place on the curve.
+	placed      table.Schema
+	placedArrow *arrow.Schema
 	// keys order the rows of a row group.
 	keys []spill.Key
 	file *spill.File
 }
 
-// cluster deals the rows out to cells of about one row group, and sorts each.
+// cluster deals the rows out to cells of about one row group, and encodes each.
 func (r *groupRewrite) cluster(ctx context.Context) ([]table.NewFile, error) {
-	sample, err := r.sample(ctx)
+	c := &clustering{groupRewrite: r}
+	root, err := c.plan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c := &clustering{groupRewrite: r, placed: append(slices.Clip(r.columns), table.Column("", table.Of(table.Long)))}
-	if c.keys, err = c.sortKeys(ctx, sample); err != nil {
-		return nil, err
-	}
-	files, err := c.expectedFiles(sample)
-	if err != nil {
-		return nil, err
-	}
-	root, err := c.planCells(ctx, files, r.sortableRows(sample))
-	if err != nil {
-		return nil, err
-	}
-	c.file = spill.NewFile(r.SpillDirectory, c.placed.Arrow())
+	c.file = spill.NewFile(r.SpillDirectory, c.placedArrow)
 	defer c.file.Close()
 	return r.run(ctx, func(ctx context.Context, submit func(job) error) error {
 		var sources []source
@@ -65,19 +55,6 @@ func (r *groupRewrite) cluster(ctx context.Context) ([]table.NewFile, error) {
 		}
 		return c.submitCell(ctx, root, sources, r.Memory/2, submit)
 	})
-}
-
-func (c *clustering) sortKeys(ctx context.Context, sample arrow.RecordBatch) (keys []spill.Key, err error) {
-	if c.group.Ordering.VOrder {
-		if keys, err = c.compressingKeys(ctx, sample); err != nil {
-			return nil, err
-		}
-	}
-	if paths := c.group.Ordering.ZOrderBy; len(paths) == 1 && len(paths[0]) == 1 {
-		// The curve through one column is its plain order, which ranks only approach.
-		return append(keys, spill.Key{Column: c.columns.Index(paths[0][0])}), nil
-	}
-	return append(keys, spill.Key{Column: len(c.columns)}), nil
 }
 
 // source is a part of a cell's rows, with or without their places.
@@ -159,5 +136,5 @@ func (c *clustering) withPlaces(rows arrow.RecordBatch, ranks [][]uint32) arrow.
 	places := c.curve.places(ranks)
 	buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.GetBytes(places))}
 	column := array.MakeFromData(array.NewData(arrow.PrimitiveTypes.Int64, len(places), buffers, nil, 0, 0))
-	return array.NewRecordBatch(c.file.Schema(), append(slices.Clip(rows.Columns()), column), rows.NumRows())
+	return array.NewRecordBatch(c.placedArrow, append(slices.Clip(rows.Columns()), column), rows.NumRows())
 }

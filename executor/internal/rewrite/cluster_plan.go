@@ -6,9 +6,11 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/lakesql/lakesql/executor/internal/spill"
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
@@ -21,25 +23,106 @@ const (
 	// samplesPerCell gives the size of a cell to within a few percent.
 	samplesPerCell = 512
 	minKeySamples  = 32 << 10
+
+	// maxCurveCost is the share by which sorting along the curve may enlarge a row group.
+	maxCurveCost = 0.05
 )
 
-// expectedFiles goes by the encoded sample, as small files often halve when merged.
-func (c *clustering) expectedFiles(sample arrow.RecordBatch) (int64, error) {
-	if table.TotalSize(c.group.Files) <= c.TargetSize {
-		return 1, nil
+// plan sets the ranks and the order inside row groups, and returns the cell of all rows.
+func (c *clustering) plan(ctx context.Context) (*cell, error) {
+	sample, err := c.sample(ctx)
+	if err != nil {
+		return nil, err
 	}
+	inputFiles, rowGroupRows := ceilDiv(table.TotalSize(c.group.Files), c.TargetSize), c.sortableRows(sample)
+	cells := max(inputFiles, ceilDiv(c.rows, rowGroupRows))
+	ranks, err := c.sampleRanks(ctx, cells)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.chooseKeys(ctx, sample); err != nil {
+		return nil, err
+	}
+	files := 1.0
+	if cells > 1 {
+		// The input's size is a poor guide: small files often halve when merged.
+		size, err := c.weigh(ctx, sample)
+		if err != nil {
+			return nil, err
+		}
+		files = math.Ceil(size / float64(sample.NumRows()) * float64(c.rows) / float64(c.TargetSize))
+	}
+	sampled := make([]int32, len(ranks[0]))
+	for row := range sampled {
+		sampled[row] = int32(row)
+	}
+	rowsPerSample := float64(c.rows) / float64(len(sampled))
+	builder := cellBuilder{
+		ranks: ranks, perFile: float64(len(sampled)) / max(1, files), perRowGroup: float64(rowGroupRows) / rowsPerSample,
+		newOutput: func(sampled int) *output {
+			return &output{partition: c.group.Partition, ordering: c.group.Ordering, rows: int64(float64(sampled) * rowsPerSample)}
+		},
+	}
+	return builder.build(sampled, 0, nil), nil
+}
+
+// chooseKeys sets the order of the rows inside a row group. Readers skip whole
+// row groups, and cells see to that. So the curve gives way to the order of
+// arrival where that is much smaller, as with serial numbers and times.
+func (c *clustering) chooseKeys(ctx context.Context, sample arrow.RecordBatch) (err error) {
+	var compressing []spill.Key
+	if c.group.Ordering.VOrder {
+		if compressing, err = c.compressingKeys(ctx, sample); err != nil {
+			return err
+		}
+	}
+	if paths := c.group.Ordering.ZOrderBy; len(paths) == 1 && len(paths[0]) == 1 {
+		// The curve through one column is its plain order, which ranks only approach.
+		c.sortBy(append(compressing, spill.Key{Column: c.columns.Index(paths[0][0])}))
+		return nil
+	}
+	byCurve := append(slices.Clip(compressing), spill.Key{Column: len(c.columns)})
+	if c.rows <= c.sortableRows(sample) {
+		c.sortBy(byCurve) // with one cell, nothing else would cluster the rows
+		return nil
+	}
+	c.sortBy(compressing)
+	arrived, err := c.weigh(ctx, sample)
+	if err != nil {
+		return err
+	}
+	c.sortBy(byCurve)
+	curved, err := c.weigh(ctx, sample)
+	if curved > arrived*(1+maxCurveCost) {
+		c.sortBy(compressing)
+	}
+	return err
+}
+
+// sortBy sets keys, in which the column after the last stands for the curve.
+func (c *clustering) sortBy(keys []spill.Key) {
+	c.keys, c.placed = keys, c.columns
+	if slices.Contains(keys, spill.Key{Column: len(c.columns)}) {
+		c.placed = append(slices.Clip(c.columns), table.Column("", table.Of(table.Long)))
+	}
+	c.placedArrow = c.placed.Arrow()
+}
+
+// weigh returns the bytes that the sample takes as a row group.
+func (c *clustering) weigh(ctx context.Context, sample arrow.RecordBatch) (float64, error) {
 	encoder, err := datafile.NewEncoder(c.layout, c.compression)
 	if err != nil {
 		return 0, err
 	}
-	size, err := encodedSize(encoder, streamOf([]arrow.RecordBatch{sample}))
-	total := float64(size) / float64(sample.NumRows()) * float64(c.rows)
-	return max(1, int64(math.Ceil(total/float64(c.TargetSize)))), err
+	read := func(context.Context) table.Batches { return streamOf([]arrow.RecordBatch{sample}) }
+	size, err := encodedSize(encoder, c.rowGroup(ctx, []source{read}))
+	return float64(size), err
 }
 
-// planCells samples the clustering columns, to set the ranks and the cells.
-func (c *clustering) planCells(ctx context.Context, files, rowGroupRows int64) (*cell, error) {
-	cells, columns := max(files, ceilDiv(c.rows, rowGroupRows)), len(c.group.Ordering.ZOrderBy)
+// sampleRanks sets ranks that are fine enough for that many cells. It returns,
+// for each clustering column, the ranks of the same random rows.
+func (c *clustering) sampleRanks(ctx context.Context, cells int64) ([][]uint32, error) {
+	columns := len(c.group.Ordering.ZOrderBy)
 	affordable := c.Memory / int64(columns*2*maxRankedKey)
 	keys, err := c.sampleKeys(ctx, max(minKeySamples, min(samplesPerCell*cells, affordable)))
 	if err != nil {
@@ -54,18 +137,7 @@ func (c *clustering) planCells(ctx context.Context, files, rowGroupRows int64) (
 			ranks[column][row] = c.rankers[column].rank(key)
 		}
 	}
-	sampled := make([]int32, len(keys[0]))
-	for row := range sampled {
-		sampled[row] = int32(row)
-	}
-	rowsPerSample := float64(c.rows) / float64(len(sampled))
-	builder := cellBuilder{
-		ranks: ranks, perFile: float64(len(sampled)) / float64(files), perRowGroup: float64(rowGroupRows) / rowsPerSample,
-		newOutput: func(sampled int) *output {
-			return &output{partition: c.group.Partition, ordering: c.group.Ordering, rows: int64(float64(sampled) * rowsPerSample)}
-		},
-	}
-	return builder.build(sampled, 0, nil), nil
+	return ranks, nil
 }
 
 // sampleKeys returns, for each clustering column, the sort keys of the same

@@ -69,8 +69,8 @@ func TestOneColumnGivesSortedFilesThatDoNotOverlap(t *testing.T) {
 
 func TestFilterOnEitherColumnSkipsMostFiles(t *testing.T) {
 	// The small limit makes more row groups than one pass deals out.
-	for _, memory := range []int64{256 << 20, 24 << 10} {
-		f, rows := newFixture(t, points), randomPoints(30_000)
+	for _, memory := range []int64{256 << 20, 12 << 10} {
+		f, rows := newFixture(t, points), randomPoints(12_000)
 		inputs := f.add(rows, 3000)
 		f.aimAt(13, inputs)
 		f.Memory = memory
@@ -86,6 +86,22 @@ func TestFilterOnEitherColumnSkipsMostFiles(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestCellsKeepTheOrderOfArrivalWhereThatIsSmaller(t *testing.T) {
+	schema := table.Schema{points[0], points[1]}
+	f, rows := newFixture(t, schema), randomPoints(20_000)
+	for i := range rows {
+		rows[i] = row{rows[i][0], table.IntValue(rows[i][1].Int() % 4)}
+	}
+	inputs := f.add(rows, 5000)
+	f.Memory = 1 << 20
+	files := f.rewrite(zOrder(inputs, table.Path{"x"}, table.Path{"id"})).Files
+	f.wantRows(files, rows)
+	written, groups := f.read(files[0]), f.rowGroups(files[0])
+	if len(groups) < 2 || !slices.IsSortedFunc(written[:groups[0].Rows], compareRows) {
+		t.Errorf("the first of %d row groups is not in order of id", len(groups))
 	}
 }
 

@@ -35,9 +35,6 @@ func NewFile(directory string, schema *arrow.Schema) *File {
 	return &File{directory: directory, schema: schema}
 }
 
-// Schema is that of every batch in the file.
-func (f *File) Schema() *arrow.Schema { return f.schema }
-
 // Close gives the file's space back.
 func (f *File) Close() {
 	if f.handle == nil {

@@ -59,6 +59,9 @@ type Options struct {
 	// sizes are also given in rounded units, and no format lets a control
 	// character through.
 	Terminal bool
+	// Width is the terminal's width, or 0. A table of one row that is wider is
+	// printed vertically.
+	Width int
 	// Color dims NULL, which tells it from the string 'NULL'.
 	Color bool
 }
@@ -118,7 +121,7 @@ func Write(w io.Writer, rows table.Rows, options Options) error {
 func newPrinter(out *sink, schema table.Schema, options Options) printer {
 	switch options.Format {
 	case Vertical:
-		return newVerticalPrinter(out, schema, options)
+		return &verticalPrinter{out: out, schema: schema, options: options, labels: verticalLabels(schema)}
 	case CSV:
 		return &delimitedPrinter{out: out, schema: schema, options: options, dialect: csvDialect}
 	case TSV:

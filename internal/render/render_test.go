@@ -221,6 +221,18 @@ func TestRoundedSizesOnlyForPeopleAtATerminal(t *testing.T) {
 	}
 }
 
+func TestOneWideRowStandsUpright(t *testing.T) {
+	schema := table.Schema{table.Column("n", long), table.Column("name", text)}
+	for width, want := range map[int]string{
+		13: "┌───┬───────┐\n│ n │ name  │\n├───┼───────┤\n│ 1 │ abcde │\n└───┴───────┘\n",
+		12: "n    | 1\nname | abcde\n",
+	} {
+		if got := printed(t, table.RowsOf(schema, []table.Value{num(1), str("abcde")}), Options{Width: width}); got != want {
+			t.Errorf("in %d columns:\n%s", width, got)
+		}
+	}
+}
+
 func TestDimmedNullKeepsColumnsAligned(t *testing.T) {
 	got := printed(t, oneCell("n", long, table.Null), Options{Terminal: true, Color: true})
 	if want := "┌──────┐\n│    n │\n├──────┤\n│ \x1b[2mNULL\x1b[0m │\n└──────┘\n(1 row)\n"; got != want {

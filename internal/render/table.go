@@ -42,7 +42,13 @@ func (p *tablePrinter) row(values []table.Value) {
 }
 
 func (p *tablePrinter) end() {
-	p.drawPage()
+	if p.rows == 1 && p.options.Width > 0 && !p.options.NoHeader && p.firstRowWidth() > p.options.Width {
+		for c, label := range verticalLabels(p.schema) {
+			p.out.print(label, p.page[0][c], "\n")
+		}
+	} else {
+		p.drawPage()
+	}
 	if p.options.Terminal {
 		p.out.print("(", units.Count(p.rows, "row"), ")\n")
 	}
@@ -51,6 +57,15 @@ func (p *tablePrinter) end() {
 func (p *tablePrinter) abandon() {
 	p.drawPage()
 	p.out.print("(", incompleteMark, ")\n")
+}
+
+// firstRowWidth returns the width of a table of the header and the first row.
+func (p *tablePrinter) firstRowWidth() int {
+	width := Width("│")
+	for c, column := range p.schema {
+		width += max(Width(Printable(column.Name)), Width(p.page[0][c])) + Width("  │")
+	}
+	return width
 }
 
 func (p *tablePrinter) drawPage() {

@@ -11,12 +11,12 @@ type verticalPrinter struct {
 	out     *sink
 	schema  table.Schema
 	options Options
-	// labels are the column names, padded to one width.
-	labels []string
-	rows   int64
+	labels  []string
+	rows    int64
 }
 
-func newVerticalPrinter(out *sink, schema table.Schema, options Options) *verticalPrinter {
+// verticalLabels returns the column names, padded to one width.
+func verticalLabels(schema table.Schema) []string {
 	labels, width := make([]string, len(schema)), 0
 	for c, column := range schema {
 		labels[c] = Printable(column.Name)
@@ -25,7 +25,7 @@ func newVerticalPrinter(out *sink, schema table.Schema, options Options) *vertic
 	for c, label := range labels {
 		labels[c] += strings.Repeat(" ", width-Width(label)) + " | "
 	}
-	return &verticalPrinter{out: out, schema: schema, options: options, labels: labels}
+	return labels
 }
 
 func (p *verticalPrinter) begin() {}

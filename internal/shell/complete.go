@@ -17,11 +17,15 @@ import (
 // lookupTimeout bounds how long Tab waits for the catalog.
 const lookupTimeout = 2 * time.Second
 
-var (
-	wordPattern     = regexp.MustCompile("\\\\?(?:[\\pL\\pN_.]|`[^`]*(?:`|$))+|\\\\")
-	beforeOnlyTable = []string{"FROM", "JOIN", "OPTIMIZE", "VACUUM", "HISTORY", "DETAIL"}
-	beforeTable     = []string{"TABLE", "INTO", "OVERWRITE", "DESCRIBE", "DESC", "EXTENDED", "EXISTS", "TBLPROPERTIES"}
-)
+var wordPattern = regexp.MustCompile("\\\\?(?:[\\pL\\pN_.]|`[^`]*(?:`|$))+|\\\\")
+
+// beforeTable maps each word that a table may follow to the keywords that may too.
+var beforeTable = map[string][]string{
+	"FROM": nil, "JOIN": nil, "OPTIMIZE": nil, "VACUUM": nil, "HISTORY": nil, "DETAIL": nil,
+	"EXTENDED": nil, "EXISTS": nil, "TBLPROPERTIES": nil,
+	"TABLE": {"IF", "EXTENDED"}, "INTO": {"TABLE"}, "OVERWRITE": {"TABLE"},
+	"DESCRIBE": {"TABLE", "HISTORY", "DETAIL", "EXTENDED"},
+}
 
 // completer proposes what the word at the cursor may become, in any letter case.
 type completer struct {
@@ -86,17 +90,19 @@ func (c *completer) vocabulary(before, after string) (names, keywords []string) 
 	if len(words) == 0 {
 		return nil, grammar.Keywords()
 	}
-	switch previous := strings.ToUpper(words[len(words)-1]); {
-	case len(words) == 1 && (previous == "SET" || previous == "RESET"):
+	if strings.EqualFold(words[0], "DESC") { // anywhere else it is an order
+		words[0] = "DESCRIBE"
+	}
+	previous := strings.ToUpper(words[len(words)-1])
+	if len(words) == 1 && (previous == "SET" || previous == "RESET") {
 		return settings.Keys(), []string{"TIME"}
-	case slices.Contains(beforeOnlyTable, previous):
-		return tableNames(ctx, c.session), nil
-	case slices.Contains(beforeTable, previous):
-		return tableNames(ctx, c.session), grammar.Keywords()
+	}
+	if keywords, ok := beforeTable[previous]; ok {
+		return tableNames(ctx, c.session), keywords
 	}
 	words = append(words, wordPattern.FindAllString(after, -1)...)
 	for i, word := range words[1:] {
-		if previous := strings.ToUpper(words[i]); slices.Contains(beforeOnlyTable, previous) || slices.Contains(beforeTable, previous) {
+		if _, ok := beforeTable[strings.ToUpper(words[i])]; ok {
 			for _, column := range c.session.ColumnNames(ctx, strings.ReplaceAll(word, "`", "")) {
 				names = append(names, table.QuoteName(column))
 			}

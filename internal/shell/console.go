@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -20,15 +21,14 @@ type Stream struct {
 	Terminal bool
 	// Live allows redrawing a line, and Color allows colour.
 	Live, Color bool
-	// columns returns the terminal's present width, or 0.
-	columns func() int
+	measure     func() int
 }
 
 // StreamOf finds out what a file can show, honouring NO_COLOR and TERM=dumb.
 func StreamOf(file *os.File) Stream {
 	terminal := IsTerminal(file)
 	live := terminal && os.Getenv("TERM") != "dumb"
-	return Stream{Writer: file, Terminal: terminal, Live: live, Color: live && os.Getenv("NO_COLOR") == "", columns: func() int {
+	return Stream{Writer: file, Terminal: terminal, Live: live, Color: live && os.Getenv("NO_COLOR") == "", measure: func() int {
 		width, _, _ := term.GetSize(int(file.Fd())) // zero if it is no terminal
 		return width
 	}}
@@ -37,14 +37,16 @@ func StreamOf(file *os.File) Stream {
 // IsTerminal reports whether a file is a terminal.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-func (s Stream) width() int {
-	if s.columns != nil {
-		if columns := s.columns(); columns > 0 {
-			return columns
-		}
+// columns returns the terminal's present width, or 0 if that is unknown.
+func (s Stream) columns() int {
+	if s.measure == nil {
+		return 0
 	}
-	return 80
+	return s.measure()
 }
+
+// width is columns, with a guess for an unknown one.
+func (s Stream) width() int { return cmp.Or(s.columns(), 80) }
 
 // print ignores errors: there is nowhere left to report them.
 func (s Stream) print(text string) { _, _ = io.WriteString(s, text) }

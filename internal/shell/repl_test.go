@@ -120,6 +120,9 @@ func TestCompletion(t *testing.T) {
 		"Opti|":                               "OPTIMIZE",
 		"SELECT 1; vacu|":                     "vacuum",
 		"VACUUM |":                            "Returns `odd name` orders sales.items",
+		"desc ord|":                           "orders",
+		"desc h|":                             "history",
+		"SELECT 1 ORDER BY 1 DESC lim|":       "limit",
 		"optimize OR|":                        "orders",
 		"DESCRIBE HISTORY sales.|":            "sales.items",
 		"SELECT * FROM `odd n|":               "`odd name`",
@@ -151,7 +154,7 @@ func TestCompletedNameTakesItsOwnLetterCase(t *testing.T) {
 }
 
 func TestCandidatesWiderThanTheScreenAreNotListed(t *testing.T) {
-	e := &editor{completer: &completer{session: &fakeSession{}}, screen: Stream{columns: func() int { return 20 }}}
+	e := &editor{completer: &completer{session: &fakeSession{}}, screen: Stream{measure: func() int { return 20 }}}
 	line := []rune("SET spark.datab")
 	if endings, _ := e.Do(line, len(line)); len(endings) != 1 || string(endings[0]) != "ricks.delta." {
 		t.Errorf("got %q", endings)

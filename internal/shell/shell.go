@@ -78,6 +78,7 @@ func (s *Shell) execute(ctx context.Context, statement grammar.Statement) (hadRe
 		NoHeader: s.config.NoHeader,
 		Zone:     s.session.TimeZone(),
 		Terminal: s.console.out.Terminal,
+		Width:    s.console.out.columns(),
 		Color:    s.console.out.Color,
 	})
 	if err != nil {

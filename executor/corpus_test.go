@@ -35,6 +35,7 @@ type corpusTable struct {
 // refusalClasses are the only right ways to fail on a table that must be refused.
 var refusalClasses = []string{
 	"DELTA_MISSING_DELTA_TABLE", "DELTA_INVALID_PROTOCOL_VERSION", "DELTA_STATE_RECOVER_ERROR", "DELTA_VERSIONS_NOT_CONTIGUOUS",
+	"DELTA_LOG_FILE_DAMAGED",
 }
 
 func TestCorpusReadsAsExpected(t *testing.T) {

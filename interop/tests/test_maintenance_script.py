@@ -39,7 +39,7 @@ def orders(append):
 
 
 def read(root, version=None):
-    return DeltaTable(root, version=version).to_pyarrow_table().sort_by("order_id").to_pylist()
+    return DeltaTable(root, version=version).to_pyarrow_table(engine="datafusion").sort_by("order_id").to_pylist()
 
 
 def test_script_runs_as_typed_and_delta_rs_carries_on(lakesql):

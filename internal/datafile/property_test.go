@@ -22,7 +22,10 @@ func readWithPqarrow(t tester, data []byte) table.Batches {
 	whole, err := pqarrow.ReadTable(context.Background(), bytes.NewReader(data), nil, pqarrow.ArrowReadProperties{}, table.Allocator)
 	check(t, err)
 	return func(yield func(arrow.RecordBatch, error) bool) {
-		for batches := array.NewTableReader(whole, -1); batches.Next() && yield(batches.RecordBatch(), nil); {
+		for batches := array.NewTableReader(whole, -1); batches.Next(); {
+			if !yield(batches.RecordBatch(), nil) {
+				return
+			}
 		}
 	}
 }

@@ -37,6 +37,7 @@ SELECT count(*), sum(item), avg(amount), max(region) FROM sales WHERE item > 9;
 -- > 0 | NULL | NULL | NULL
 SELECT region, count(*) FROM sales WHERE item > 9 GROUP BY region;
 -- > region | count(1)
+SELECT current_date IS NULL AS dateless, count(*) FROM sales;
 SELECT count(*) FROM (SELECT max(item) FROM sales);
 -- > count(1)
 -- > 1
@@ -76,7 +77,7 @@ SELECT s.a.b, count(*) FROM (SELECT named_struct('a', named_struct('b', id % 2),
 -- > 0 | 3
 -- > 1 | 2
 
--- HAVING prefers a grouping column to a selected name, and that to other columns.
+-- HAVING prefers a grouping key to a selected name, and that to other columns.
 SELECT -id AS id FROM range(3) GROUP BY id HAVING id > 0 ORDER BY 1;
 -- > id
 -- > -2

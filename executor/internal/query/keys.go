@@ -74,7 +74,7 @@ func (k *keyIndex) size() int64 {
 
 // numbering numbers the distinct values of one column.
 type numbering struct {
-	words     map[uint64]int32
+	words     wordTable
 	texts     map[string]int32
 	textBytes int64
 	// null is the number of NULL, or -1.
@@ -83,17 +83,14 @@ type numbering struct {
 }
 
 func newNumbering() *numbering {
-	return &numbering{words: map[uint64]int32{}, texts: map[string]int32{}, null: -1}
+	return &numbering{words: newWordTable(), texts: map[string]int32{}, null: -1}
 }
 
-// What a map entry takes on average, its empty neighbours included.
-const (
-	wordEntryBytes = 30
-	textEntryBytes = 52
-)
+// textEntryBytes is what a map entry takes on average, its empty neighbours included.
+const textEntryBytes = 52
 
 func (n *numbering) size() int64 {
-	return int64(len(n.words))*wordEntryBytes + int64(len(n.texts))*textEntryBytes + n.textBytes
+	return n.words.size() + int64(len(n.texts))*textEntryBytes + n.textBytes
 }
 
 func (n *numbering) next() int32 {
@@ -109,11 +106,12 @@ func (n *numbering) ofNull() int32 {
 }
 
 func (n *numbering) ofWord(word uint64) int32 {
-	id, ok := n.words[word]
-	if !ok {
-		id = n.next()
-		n.words[word] = id
+	slot := n.words.find(word)
+	if slot.taken() {
+		return slot.id()
 	}
+	id := n.next()
+	n.words.fill(slot, word, id)
 	return id
 }
 

@@ -109,9 +109,10 @@ func (s *selection) groupBinder(find itemFinder) bind.Binder {
 		if !ok {
 			return nil, nil
 		}
-		switch _, fields, err := s.resolve(ref); {
-		case err != nil:
-			return nil, err
+		_, fields, err := s.resolve(ref)
+		switch isColumn := err == nil; {
+		case !isColumn:
+			return nil, nil // a word such as current_date, or an error of the binder's
 		case len(fields) > 0:
 			return binder.Bind(lastFieldOf(ref))
 		default:

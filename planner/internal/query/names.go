@@ -21,14 +21,6 @@ func (s *selection) itemUnlessColumn(ref *ast.ColumnRef, items []item) (int, err
 	return s.itemNamed(ref, items)
 }
 
-// havingItem prefers a grouping column to an item, and an item to other columns.
-func (s *selection) havingItem(ref *ast.ColumnRef) (int, error) {
-	if c, _, err := s.resolve(ref); err == nil && indexOfExpr(s.groups.keys, expr.Column(c, s.input.scope[c].Type)) >= 0 {
-		return -1, nil
-	}
-	return s.orderItem(ref)
-}
-
 // orderItem prefers an item to a column, unless the name is qualified by a table.
 func (s *selection) orderItem(ref *ast.ColumnRef) (int, error) {
 	if _, fields, err := s.resolve(ref); err == nil && len(fields) < len(ref.Parts)-1 {
@@ -100,6 +92,19 @@ func lastFieldOf(ref *ast.ColumnRef) ast.Expr {
 	last := len(ref.Parts) - 1
 	parent := &ast.ColumnRef{Name: ast.Name{Node: ref.Node, Parts: ref.Parts[:last]}}
 	return &ast.FieldAccess{Node: ref.Node, Operand: parent, Field: ref.Parts[last]}
+}
+
+// havingBinder prefers a grouping key to an item, and an item to other columns.
+func (s *selection) havingBinder() bind.Binder {
+	binder := s.baseBinder(s.orderItem)
+	otherwise := binder.Intercept
+	binder.Intercept = func(e ast.Expr) (expr.Expr, error) {
+		if key := s.matchKey(e, func(*ast.ColumnRef) (int, error) { return -1, nil }); key >= 0 {
+			return s.groups.column(key), nil
+		}
+		return otherwise(e)
+	}
+	return binder
 }
 
 // baseBinder binds over the selection's base and its items.

@@ -61,7 +61,7 @@ func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.
 	}
 	var having plan.Condition
 	if body.Having != nil {
-		if having.Expr, err = s.baseBinder(s.havingItem).Condition(body.Having); err != nil {
+		if having.Expr, err = s.havingBinder().Condition(body.Having); err != nil {
 			return relation{}, err
 		}
 		having.Text = input.scope.Name(body.Having)

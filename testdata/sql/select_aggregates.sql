@@ -38,6 +38,8 @@ SELECT count(*), sum(item), avg(amount), max(region) FROM sales WHERE item > 9;
 SELECT region, count(*) FROM sales WHERE item > 9 GROUP BY region;
 -- > region | count(1)
 SELECT current_date IS NULL AS dateless, count(*) FROM sales;
+-- > dateless | count(1)
+-- > false | 6
 SELECT count(*) FROM (SELECT max(item) FROM sales);
 -- > count(1)
 -- > 1
@@ -77,7 +79,7 @@ SELECT s.a.b, count(*) FROM (SELECT named_struct('a', named_struct('b', id % 2),
 -- > 0 | 3
 -- > 1 | 2
 
--- HAVING prefers a grouping key to a selected name, and that to other columns.
+-- HAVING prefers a grouping key to a selected name, and that to other columns. ORDER BY prefers the name.
 SELECT -id AS id FROM range(3) GROUP BY id HAVING id > 0 ORDER BY 1;
 -- > id
 -- > -2
@@ -85,9 +87,9 @@ SELECT -id AS id FROM range(3) GROUP BY id HAVING id > 0 ORDER BY 1;
 SELECT sum(id) AS id FROM range(4) GROUP BY id % 2 HAVING id > 2;
 -- > id
 -- > 4
+SELECT -id AS id FROM range(3) GROUP BY -id ORDER BY -id;
 SELECT id + 1 AS id FROM range(3) GROUP BY id + 1 HAVING id + 1 > 2 ORDER BY 1;
 -- > id
--- > 2
 -- > 3
 
 -- The two zeros are one group, and so are all NaNs.

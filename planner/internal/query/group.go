@@ -37,9 +37,27 @@ func isAggregate(e ast.Expr) bool {
 
 func (i item) aggregates() bool { return contains(i.source, isAggregate) }
 
-func refuseAggregate(e ast.Expr, class, place string) error {
-	if !isAggregate(e) {
+// checkFunctionName refuses a call of neither a scalar nor an aggregate
+// function, and suggests one of either kind.
+func checkFunctionName(e ast.Expr) error {
+	call, ok := e.(*ast.Call)
+	if !ok || isAggregate(call) || expr.CheckFunction(call.Pos, call.Name) == nil {
 		return nil
+	}
+	var names []string
+	for _, function := range aggregate.Functions() {
+		names = append(names, function.Name)
+	}
+	for _, function := range expr.Functions() {
+		names = append(names, function.Name)
+	}
+	return fault.New("UNRESOLVED_ROUTINE", "there is no function %s", call.Name).At(call.Pos).Suggest(call.Name, names)
+}
+
+// requireScalar refuses a call of an aggregate function with an error of the class.
+func requireScalar(e ast.Expr, class, place string) error {
+	if !isAggregate(e) {
+		return checkFunctionName(e)
 	}
 	return fault.New(class, "the aggregate function %s cannot be used in %s", e.(*ast.Call).Name, place).At(e.Position()).
 		WithNext("aggregates belong in the select list or HAVING; to work on their results, use a subquery in FROM")
@@ -107,7 +125,7 @@ func (s *selection) groupBinder(find itemFinder) bind.Binder {
 		}
 		ref, ok := e.(*ast.ColumnRef)
 		if !ok {
-			return nil, nil
+			return nil, checkFunctionName(e)
 		}
 		_, fields, err := s.resolve(ref)
 		switch isColumn := err == nil; {

@@ -60,7 +60,7 @@ func (s *selection) inputBinder(class, place string) bind.Binder {
 				return expr.Column(c, s.input.scope[c].Type), nil
 			}
 		}
-		return nil, refuseAggregate(e, class, place)
+		return nil, requireScalar(e, class, place)
 	}}
 }
 

@@ -100,7 +100,7 @@ func (p *planner) rowCount(clause string, e ast.Expr, absent int64) (int64, erro
 // binder binds expressions in a place where aggregates are an error of a class.
 func (p *planner) binder(scope bind.Scope, class, place string) bind.Binder {
 	return bind.Binder{Env: p.Env, Scope: scope, Intercept: func(e ast.Expr) (expr.Expr, error) {
-		return nil, refuseAggregate(e, class, place)
+		return nil, requireScalar(e, class, place)
 	}}
 }
 

@@ -88,6 +88,10 @@ SELECT sum(id) AS id FROM range(4) GROUP BY id % 2 HAVING id > 2;
 -- > id
 -- > 4
 SELECT -id AS id FROM range(3) GROUP BY -id ORDER BY -id;
+-- > id
+-- > 0
+-- > -1
+-- > -2
 SELECT id + 1 AS id FROM range(3) GROUP BY id + 1 HAVING id + 1 > 2 ORDER BY 1;
 -- > id
 -- > 3

@@ -37,6 +37,8 @@ SELECT sum(count(*)) FROM range(3);
 -- > error NESTED_AGGREGATE_FUNCTION: the aggregate function count cannot be used in the argument of another
 -- >   next:  aggregates belong in the select list or HAVING; to work on their results, use a subquery in FROM
 SELECT cuont(*) FROM range(3) GROUP BY id;
+-- > error UNRESOLVED_ROUTINE: there is no function cuont
+-- >   next:  did you mean count?
 SELECT sum(id, id) FROM range(3);
 -- > error WRONG_NUM_ARGS.WITHOUT_SUGGESTION: sum cannot take 2 arguments
 -- >   next:  call it as sum(x)

@@ -14,7 +14,7 @@ type Panic struct {
 
 func (p *Panic) Error() string { return p.Value }
 
-// Recover, when deferred, turns a panic into an internal error in *err.
+// Recover turns a panic into an internal error in *err. It must be deferred.
 func Recover(err *error) {
 	if value := recover(); value != nil {
 		*err = New("INTERNAL_ERROR", "lakesql met a bug of its own").

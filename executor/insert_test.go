@@ -55,7 +55,10 @@ func TestFailedInsertLeavesNoFile(t *testing.T) {
 	l := newLake(t)
 	l.run("CREATE TABLE t (n BIGINT NOT NULL); INSERT INTO t VALUES (1)")
 	before := l.files("t")
-	l.fails("INSERT OVERWRITE t SELECT nullif(id, 299999) FROM range(300000)", "DELTA_NOT_NULL_CONSTRAINT_VIOLATED")
+	failure := l.fails("INSERT OVERWRITE t SELECT nullif(id, 299999) FROM range(300000)", "DELTA_NOT_NULL_CONSTRAINT_VIOLATED")
+	if failure.State != "nothing was committed" {
+		t.Errorf("got the state %q", failure.State)
+	}
 	if after := l.files("t"); !slices.Equal(before, after) {
 		t.Errorf("got %q, want %q", after, before)
 	}

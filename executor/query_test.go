@@ -92,7 +92,9 @@ func TestQueryFailsBeforeItsFirstRowIfAFileIsMissing(t *testing.T) {
 			t.Fatalf("got %v", err)
 		}
 	}
-	l.fails("SELECT sum(id) FROM t", "FAILED_READ_FILE.FILE_NOT_EXIST")
+	if failure := l.fails("SELECT sum(id) FROM t", "FAILED_READ_FILE.FILE_NOT_EXIST"); !strings.Contains(failure.Message, "part=39") {
+		t.Errorf("%v does not name the file", failure)
+	}
 	l.expect("SELECT sum(id) FROM t WHERE part = 0", "45")
 }
 

@@ -59,7 +59,10 @@ func TestFanOutRunsOnlySoFarAheadAndStopsWhenAbandoned(t *testing.T) {
 				made.Add(1)
 			}
 		})
-		for range work.run(t.Context(), numbersBelow(1000)) {
+		for _, err := range work.run(t.Context(), numbersBelow(1000)) {
+			if err != nil {
+				t.Error(err)
+			}
 			synctest.Wait()
 			break
 		}

@@ -78,7 +78,7 @@ func storedAsIs(bindings []*binding) bool {
 			continue
 		}
 		switch {
-		case bound.node == nil,
+		case bound.node == nil, bound.shredded != nil,
 			bound.field.Nullable && bound.node.Repetition.V != parquet.Optional,
 			bound.field.Type.Kind == table.Map && bound.repeated.Children[0].Repetition.V != parquet.Required,
 			bound.convert != nil && !leafStoredAsIs(bound.node, bound.field.Type),

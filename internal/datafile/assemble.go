@@ -38,6 +38,13 @@ func (a assembler) build(bound *binding, within scope, cells int) (arrow.ArrayDa
 	if bound.node == nil {
 		return table.Repeat(bound.field.Type, table.Null, cells).Data(), nil
 	}
+	if bound.shredded != nil {
+		stored, err := a.build(bound.shredded, within, cells)
+		if err != nil {
+			return nil, err
+		}
+		return unshred(bound, array.MakeFromData(stored))
+	}
 	entries := a[bound.guide]
 	valid, nulls, err := validity(entries, within, bound.present, cells)
 	if err != nil {

@@ -28,6 +28,8 @@ type binding struct {
 	guide *parquet.Node
 	// convert is set for a leaf.
 	convert converter
+	// shredded stands in for the children of a variant that is stored in parts.
+	shredded *binding
 }
 
 // binder finds fields in one file's schema.
@@ -143,9 +145,8 @@ func (b binder) bindMap(bound *binding, entry *parquet.Node) error {
 }
 
 func (b binder) bindVariant(variant *binding) (err error) {
-	if slices.ContainsFunc(variant.node.Children, func(node *parquet.Node) bool { return node.Name == "typed_value" }) {
-		return fault.New(classUnsupported, "the variant %s is shredded (variantShredding), which is not supported", variant.path).
-			WithNext("leave the column out, or rewrite the table in Spark with delta.enableVariantShredding off")
+	if slices.ContainsFunc(variant.node.Children, func(node *parquet.Node) bool { return node.Name == typedField }) {
+		return b.bindShredded(variant)
 	}
 	if variant.children, err = b.bindFields(variant.field.Type.Fields, variant.path, variant.node); err != nil {
 		return err
@@ -159,6 +160,9 @@ func (b binder) bindVariant(variant *binding) (err error) {
 // neededLeaves appends the leaves to read for some bindings, perhaps repeatedly.
 func neededLeaves(leaves []*parquet.Node, bindings []*binding) []*parquet.Node {
 	for _, bound := range bindings {
+		if bound.shredded != nil {
+			bound = bound.shredded
+		}
 		if bound.node != nil {
 			leaves = neededLeaves(append(leaves, bound.guide), bound.children)
 		}

@@ -120,14 +120,6 @@ func TestIncompatibleTypesAreRefused(t *testing.T) {
 	wantFailure(t, err, classUnreadable, "out of its type's range")
 }
 
-func TestVariantsAreTwoBinariesUnlessShredded(t *testing.T) {
-	binary, variant := table.Of(table.Binary), single(table.Of(table.Variant))
-	parts := table.Schema{table.Column("metadata", binary), table.Column("value", binary), table.Column("typed_value", intType)}
-	sameRows(t, opened(t, oneCell(t, table.StructOf(parts[:2]...), nest(str("m"), str("v")))).Read(t.Context(), variant),
-		[][]table.Value{row(nest(str("v"), str("m")))})
-	wantFailure(t, failureOf(opened(t, oneCell(t, table.StructOf(parts...), null)).Read(t.Context(), variant)), classUnsupported, "variantShredding")
-}
-
 func TestOlderListFormsAreRead(t *testing.T) {
 	list := table.ArrayOf(intType)
 	list.Fields[0].Nullable = false

@@ -53,7 +53,7 @@ func (r *groupRewrite) cluster(ctx context.Context) ([]table.NewFile, error) {
 				})
 			})
 		}
-		return c.submitCell(ctx, root, sources, r.Memory/2, submit)
+		return c.submitCell(ctx, root, sources, r.workerMemory()/2, submit)
 	})
 }
 
@@ -61,14 +61,14 @@ func (r *groupRewrite) cluster(ctx context.Context) ([]table.NewFile, error) {
 type source func(ctx context.Context) table.Batches
 
 // submitCell submits the row groups of a cell. If it is split, a worker for each
-// source first deals the rows out to smaller cells, holding up to memory bytes in all.
+// source first deals the rows out to smaller cells, holding up to memory bytes.
 func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []source, memory int64, submit func(job) error) error {
 	if whole.low == nil {
 		return submit(job{output: whole.output, rows: func(ctx context.Context) table.Batches { return c.rowGroup(ctx, sources) }})
 	}
 	router, dealt := newCellRouter(whole, dealDepth), make([]*spill.Buckets, len(sources))
 	err := parallel.For(ctx, len(sources), len(sources), func(ctx context.Context, i int) error {
-		dealt[i] = spill.NewBuckets(c.file, memory/int64(len(sources)))
+		dealt[i] = spill.NewBuckets(c.file, memory)
 		for rows, err := range sources[i](ctx) {
 			if err != nil {
 				return err
@@ -89,7 +89,7 @@ func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []sour
 			parts[i] = func(ctx context.Context) table.Batches { return buckets.Read(ctx, number) }
 		}
 		// A further deal shares the memory with the sorts of earlier cells.
-		if err := c.submitCell(ctx, part, parts, c.Memory/8, submit); err != nil {
+		if err := c.submitCell(ctx, part, parts, c.workerMemory()/8, submit); err != nil {
 			return err
 		}
 	}

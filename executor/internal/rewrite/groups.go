@@ -47,7 +47,7 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 			break
 		}
 		share := config
-		share.Threads, share.Memory = int(claimed), claimed*config.workerMemory()
+		share.Threads, share.Memory = int(claimed), claimed*(config.Memory/workers)
 		all.Go(func() (err error) {
 			defer idle.Release(claimed)
 			defer fault.Recover(&err)

@@ -33,11 +33,31 @@ const (
 	maxRowGroupBytes = 128 << 20
 	// minWorkerMemory keeps row groups large where threads outnumber memory.
 	minWorkerMemory = 48 << 20
+	// leafMemory is about what reading and writing take for each stored field.
+	leafMemory = 512 << 10
 )
 
-func (c Config) workers() int { return max(1, min(c.Threads, int(c.Memory/minWorkerMemory))) }
+func (c Config) workers() int {
+	return max(1, min(c.Threads, int(c.Memory/(minWorkerMemory+c.pageMemory()))))
+}
 
-func (c Config) workerMemory() int64 { return c.Memory / int64(c.workers()) }
+// pageMemory is what a worker's Parquet pages and dictionaries take. With
+// hundreds of columns, that is most of its share.
+func (c Config) pageMemory() int64 { return leafMemory * countLeaves(c.Snapshot.Schema) }
+
+func countLeaves(fields table.Schema) int64 {
+	var leaves int64
+	for _, field := range fields {
+		leaves += max(1, countLeaves(field.Type.Fields))
+	}
+	return leaves
+}
+
+// workerMemory is what a worker has left for rows.
+func (c Config) workerMemory() int64 {
+	share := c.Memory / int64(c.workers())
+	return max(share-c.pageMemory(), share/2)
+}
 
 // rowGroupBytes is the encoded size that a worker can afford. Beside the row
 // group that it builds and copies out, others wait to be written.

@@ -46,7 +46,8 @@ func Write(ctx context.Context, config Config, rows table.Batches) ([]table.NewF
 // submitStream cuts a stream into jobs, each of which holds its rows in memory.
 func (p *pipeline) submitStream(to *output, input table.Batches, submit func(job) error) error {
 	// Each worker holds a job and its encoding, and one more job is being filled.
-	maxBytes := min(p.Memory*2/3/int64(p.workers()+1), p.TargetSize)
+	workers := int64(p.workers())
+	maxBytes := min(p.workerMemory()*workers/(workers+1)*2/3, p.TargetSize)
 	var held []arrow.RecordBatch
 	var heldRows, heldBytes int64
 	flush := func() error {

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -17,6 +18,16 @@ func TestSmallBatchesMakeOneLargeRowGroup(t *testing.T) {
 	f.wantRows(files, rows)
 	if len(files) != 1 || len(f.rowGroups(files[0])) != 1 {
 		t.Errorf("got %d files, the first of %d row groups; want 1 of 1", len(files), len(f.rowGroups(files[0])))
+	}
+}
+
+func TestWideTablesGetFewerWorkers(t *testing.T) {
+	workers := func(schema table.Schema) int {
+		return Config{Snapshot: &table.Snapshot{Schema: schema}, Memory: 512 << 20, Threads: 8}.workers()
+	}
+	wide := table.Schema{table.Column("s", table.StructOf(slices.Repeat(points[:1], 400)...))}
+	if workers(points) != 8 || workers(wide) != 2 {
+		t.Errorf("3 columns get %d workers and 400 get %d; want 8 and 2", workers(points), workers(wide))
 	}
 }
 

@@ -170,7 +170,10 @@ func TestBucketsReturnTheirRowsInOrder(t *testing.T) {
 		file := NewFile(t.TempDir(), input.Schema.Arrow())
 		defer file.Close()
 		buckets, want := NewBuckets(file, memory), make([][][]table.Value, count+1)
-		for rows := range input.Batches {
+		for rows, err := range input.Batches {
+			if err != nil {
+				t.Fatal(err)
+			}
 			numbers := make([]int32, rows.NumRows())
 			for row := range numbers {
 				value := table.ValueAt(rows.Column(0), row)

@@ -23,6 +23,18 @@ func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
 		return s.optimize(ctx, planned)
 	case *plan.Vacuum:
 		return s.vacuum(ctx, planned)
+	case *plan.Checkpoint:
+		return s.checkpoint(ctx, planned)
+	case *plan.Analyze:
+		return s.analyze(ctx, planned)
+	case *plan.Restore:
+		return s.restore(ctx, planned)
+	case *plan.Repair:
+		return s.repair(ctx, planned)
+	case *plan.Checksum:
+		return s.checksum(ctx, planned)
+	case *plan.Convert:
+		return s.convert(ctx, planned)
 	default:
 		return Result{}, s.apply(ctx, planned)
 	}
@@ -52,6 +64,10 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 		return s.forgetTable(ctx, planned)
 	case *plan.PurgeTable:
 		return s.purgeTable(ctx, planned)
+	case *plan.AlterColumns:
+		return s.alterColumns(ctx, planned)
+	case *plan.ClusterBy:
+		return s.clusterBy(ctx, planned)
 	case *plan.AlterProperties:
 		return s.alterProperties(ctx, planned)
 	default:
@@ -63,7 +79,7 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 // says more than EXPLAIN.
 func previewsItself(planned plan.Plan) bool {
 	switch planned.(type) {
-	case *plan.Optimize, *plan.Vacuum:
+	case *plan.Optimize, *plan.Vacuum, *plan.Checkpoint, *plan.Analyze, *plan.Restore, *plan.Repair, *plan.Convert:
 		return true
 	default:
 		return false

@@ -11,12 +11,8 @@ import (
 var (
 	createSchemaLacks = []string{"COMMENT", "LOCATION", "MANAGED LOCATION", "WITH DBPROPERTIES", "WITH PROPERTIES"}
 	createTableLacks  = []string{
-		"CLUSTER BY", "CLUSTERED BY", "OPTIONS", "STORED AS", "ROW FORMAT", "SKEWED BY", "LIKE", "SHALLOW CLONE", "DEEP CLONE", "CLONE",
+		"CLUSTERED BY", "OPTIONS", "STORED AS", "ROW FORMAT", "SKEWED BY", "LIKE", "SHALLOW CLONE", "DEEP CLONE", "CLONE",
 		"DEFAULT", "GENERATED", "CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "REFERENCES", "UNIQUE", "CHECK",
-	}
-	alterTableLacks = []string{
-		"ADD", "ALTER", "CHANGE", "CLUSTER BY", "DROP", "RENAME", "REPLACE", "RECOVER PARTITIONS", "SET LOCATION", "SET SERDE",
-		"SET SERDEPROPERTIES", "PARTITION", "CREATE", "SYNC IDENTITY",
 	}
 )
 
@@ -66,6 +62,7 @@ type tableClause struct {
 	Pos           lexer.Position
 	Using         *identifier       `parser:"  'USING' @@"`
 	PartitionedBy []partitionColumn `parser:"| 'PARTITIONED' 'BY' '(' @@ ( ',' @@ )* ')'"`
+	ClusterBy     []dottedName      `parser:"| 'CLUSTER' 'BY' '(' @@ ( ',' @@ )* ')'"`
 	Location      *text             `parser:"| 'LOCATION' @@"`
 	Comment       *text             `parser:"| 'COMMENT' @@"`
 	Properties    *properties       `parser:"| 'TBLPROPERTIES' @@"`
@@ -109,6 +106,8 @@ func (c *tableClause) addTo(create *ast.CreateTable) (name string, err error) {
 			return "", usage("INVALID_EMPTY_LOCATION", position(c.Pos), "LOCATION cannot be empty")
 		}
 		name, create.Location = "LOCATION", c.Location.optional()
+	case c.ClusterBy != nil:
+		name, create.ClusterBy = "CLUSTER BY", names(c.ClusterBy)
 	case c.Comment != nil:
 		name, create.Comment = "COMMENT", c.Comment.value
 	case c.Properties != nil:
@@ -142,22 +141,6 @@ type dropTable struct {
 
 func (d *dropTable) statement() (ast.Statement, error) {
 	return &ast.DropTable{Node: node(d.Pos), Table: d.Table.name, IfExists: d.IfExists, Purge: d.Purge}, nil
-}
-
-type alterTable struct {
-	Pos      lexer.Position
-	Table    tableName     `parser:"'ALTER' 'TABLE' @@"`
-	Set      *properties   `parser:"( 'SET' 'TBLPROPERTIES' @@"`
-	IfExists bool          `parser:"| 'UNSET' 'TBLPROPERTIES' ( @'IF' 'EXISTS' )?"`
-	Unset    []propertyKey `parser:"  '(' @@ ( ',' @@ )* ')' )"`
-}
-
-func (a *alterTable) statement() (ast.Statement, error) {
-	if a.Set == nil {
-		return &ast.UnsetProperties{Node: node(a.Pos), Table: a.Table.name, IfExists: a.IfExists, Keys: convert(a.Unset, propertyKey.build)}, nil
-	}
-	set, err := a.Set.build()
-	return &ast.SetProperties{Node: node(a.Pos), Table: a.Table.name, Properties: set}, err
 }
 
 type properties struct {

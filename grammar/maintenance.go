@@ -20,6 +20,7 @@ type optimizeClause struct {
 	Pos      lexer.Position
 	Where    *expression  `parser:"  'WHERE' @@"`
 	ZOrderBy []dottedName `parser:"| 'ZORDER' 'BY' ( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
+	Full     bool         `parser:"| @'FULL'"`
 	VOrder   bool         `parser:"| @'VORDER'"`
 	DryRun   bool         `parser:"| @'DRY' 'RUN'"`
 }
@@ -34,6 +35,8 @@ func (o *optimize) statement() (ast.Statement, error) {
 			name, built.Where = "WHERE", clause.Where.tree
 		case clause.ZOrderBy != nil:
 			name, built.ZOrderBy = "ZORDER BY", names(clause.ZOrderBy)
+		case clause.Full:
+			name, built.Full = "FULL", true
 		case clause.VOrder:
 			name, built.VOrder = "VORDER", true
 		default:
@@ -44,6 +47,37 @@ func (o *optimize) statement() (ast.Statement, error) {
 		}
 	}
 	return built, nil
+}
+
+type reorg struct {
+	Pos    lexer.Position
+	Table  tableName  `parser:"'REORG' 'TABLE'? @@"`
+	Where  expression `parser:"( 'WHERE' @@ )? 'APPLY' '(' 'PURGE' ')'"`
+	DryRun bool       `parser:"( @'DRY' 'RUN' )?"`
+}
+
+func (r *reorg) statement() (ast.Statement, error) {
+	return &ast.Reorg{Node: node(r.Pos), Table: r.Table.name, Where: r.Where.tree, DryRun: r.DryRun}, nil
+}
+
+type checkpoint struct {
+	Pos    lexer.Position
+	Table  tableName `parser:"'CHECKPOINT' 'TABLE'? @@"`
+	DryRun bool      `parser:"( @'DRY' 'RUN' )?"`
+}
+
+func (c *checkpoint) statement() (ast.Statement, error) {
+	return &ast.Checkpoint{Node: node(c.Pos), Table: c.Table.name, DryRun: c.DryRun}, nil
+}
+
+type analyze struct {
+	Pos    lexer.Position
+	Table  tableName `parser:"'ANALYZE' 'TABLE' @@ 'COMPUTE' 'DELTA' 'STATISTICS'"`
+	DryRun bool      `parser:"( @'DRY' 'RUN' )?"`
+}
+
+func (a *analyze) statement() (ast.Statement, error) {
+	return &ast.Analyze{Node: node(a.Pos), Table: a.Table.name, DryRun: a.DryRun}, nil
 }
 
 type vacuum struct {

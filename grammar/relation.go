@@ -65,6 +65,10 @@ type asOf struct {
 	Timestamp expression `parser:"| ( 'TIMESTAMP' | 'SYSTEM_TIME' ) 'AS' 'OF' @@ )"`
 }
 
+func (a *asOf) build() *ast.AsOf {
+	return &ast.AsOf{Node: node(a.Pos), Version: a.Version.tree, Timestamp: a.Timestamp.tree}
+}
+
 // atSuffix is the @v12 or @yyyyMMddHHmmssSSS after a table's name.
 type atSuffix struct {
 	Pos  lexer.Position
@@ -96,7 +100,7 @@ func tableRef(name ast.TableName, suffix *atSuffix, clause *asOf) (*ast.TableRef
 		travels = append(travels, travel)
 	}
 	if clause != nil {
-		travels = append(travels, &ast.AsOf{Node: node(clause.Pos), Version: clause.Version.tree, Timestamp: clause.Timestamp.tree})
+		travels = append(travels, clause.build())
 	}
 	if len(travels) > 1 {
 		return nil, usage("DELTA_UNSUPPORTED_TIME_TRAVEL_MULTIPLE_FORMATS", travels[1].Pos, "time travel is given twice for one table").

@@ -33,26 +33,22 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 		return nil, fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "the table %s already exists, at %s", named.Name, named.Location).
 			At(statement.Table.Pos).WithNext("add IF NOT EXISTS, or choose another name")
 	}
-	definition, err := definitionOf(statement)
-	if err != nil {
-		return nil, err
-	}
+	definition := definitionOf(statement)
 	if site.Exists && statement.As == nil {
 		return p.registerTable(ctx, site, definition)
 	}
 	return p.newTable(ctx, site, definition, statement.As)
 }
 
-func definitionOf(statement *ast.CreateTable) (table.Definition, error) {
-	properties, err := propertyMap(statement.Properties)
-	definition := table.Definition{Description: statement.Comment, Properties: properties}
+func definitionOf(statement *ast.CreateTable) table.Definition {
+	definition := table.Definition{Description: statement.Comment, Properties: propertyMap(statement.Properties)}
 	for _, column := range statement.Columns {
 		definition.Schema = append(definition.Schema, column.Field)
 	}
 	for _, column := range statement.PartitionedBy {
 		definition.PartitionColumns = append(definition.PartitionColumns, strings.Join(column.Parts, "."))
 	}
-	return definition, err
+	return definition
 }
 
 func (p *planner) newTable(ctx context.Context, site catalog.Entry, definition table.Definition, as *ast.Query) (_ plan.Plan, err error) {

@@ -13,11 +13,7 @@ import (
 )
 
 func (p *planner) setProperties(ctx context.Context, statement *ast.SetProperties) (plan.Plan, error) {
-	properties, err := propertyMap(statement.Properties)
-	if err != nil {
-		return nil, err
-	}
-	return p.alterProperties(ctx, statement.Table, table.PropertyChange{Set: properties})
+	return p.alterProperties(ctx, statement.Table, table.PropertyChange{Set: propertyMap(statement.Properties)})
 }
 
 func (p *planner) unsetProperties(ctx context.Context, statement *ast.UnsetProperties) (plan.Plan, error) {
@@ -37,16 +33,12 @@ func (p *planner) alterProperties(ctx context.Context, name ast.TableName, chang
 	return &plan.AlterProperties{Target: target, Change: change, Preview: preview}, nil
 }
 
-func propertyMap(properties []ast.Property) (map[string]string, error) {
+func propertyMap(properties []ast.Property) map[string]string {
 	byKey := make(map[string]string, len(properties))
 	for _, property := range properties {
-		if _, repeated := byKey[property.Key]; repeated {
-			return nil, fault.New("DUPLICATE_KEY", "the property %s is given twice", ast.QuoteString(property.Key)).
-				At(property.Pos).WithNext("keep one of them")
-		}
 		byKey[property.Key] = property.Value
 	}
-	return byKey, nil
+	return byKey
 }
 
 func (p *planner) showProperties(ctx context.Context, statement *ast.ShowProperties) (plan.Plan, error) {

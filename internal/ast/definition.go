@@ -27,6 +27,7 @@ type CreateTable struct {
 	// Using is the format in lower case, or "".
 	Using         string
 	PartitionedBy []Name
+	ClusterBy     []Name
 	Location      *string
 	Comment       string
 	Properties    []Property

@@ -12,6 +12,11 @@ import (
 
 // Table is a versioned set of data files.
 type Table interface {
+	Recoverer
+	Upkeeper
+	Evolver
+	Clusterer
+
 	// Format is the table's format in lower case, as USING spells it.
 	Format() string
 	// Location is the table's root directory.

@@ -1,0 +1,87 @@
+package grammar
+
+import (
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/lakesql/lakesql/internal/ast"
+)
+
+var alterTableLacks = []string{
+	"ALTER", "CHANGE", "REPLACE", "RECOVER PARTITIONS", "SET LOCATION", "SET SERDE", "SET SERDEPROPERTIES", "PARTITION", "CREATE",
+	"SYNC IDENTITY", "ADD CONSTRAINT", "DROP CONSTRAINT", "DROP FEATURE", "RENAME TO", "CLUSTER BY AUTO", "DEFAULT", "GENERATED",
+}
+
+type alterTable struct {
+	Pos       lexer.Position
+	Table     tableName        `parser:"'ALTER' 'TABLE' @@"`
+	Set       *properties      `parser:"( 'SET' 'TBLPROPERTIES' @@"`
+	Unset     *unsetProperties `parser:"| 'UNSET' @@"`
+	Add       []newColumn      `parser:"| 'ADD' ( 'COLUMN' | 'COLUMNS' ) ( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
+	Rename    *renameColumn    `parser:"| 'RENAME' @@"`
+	Drop      *dropColumns     `parser:"| 'DROP' @@"`
+	ClusterBy []dottedName     `parser:"| 'CLUSTER' 'BY' ( 'NONE' | '(' @@ ( ',' @@ )* ')' ) )"`
+}
+
+func (a *alterTable) statement() (ast.Statement, error) {
+	at, table := node(a.Pos), a.Table.name
+	switch {
+	case a.Set != nil:
+		set, err := a.Set.build()
+		return &ast.SetProperties{Node: at, Table: table, Properties: set}, err
+	case a.Unset != nil:
+		return &ast.UnsetProperties{Node: at, Table: table, IfExists: a.Unset.IfExists, Keys: convert(a.Unset.Keys, propertyKey.build)}, nil
+	case a.Add != nil:
+		return &ast.AddColumns{Node: at, Table: table, Columns: convert(a.Add, newColumn.build)}, nil
+	case a.Rename != nil:
+		return &ast.RenameColumn{Node: at, Table: table, Column: a.Rename.Column.name, To: a.Rename.To.text}, nil
+	case a.Drop != nil:
+		return &ast.DropColumns{Node: at, Table: table, IfExists: a.Drop.IfExists, Columns: names(a.Drop.Columns)}, nil
+	default:
+		return &ast.ClusterBy{Node: at, Table: table, Columns: names(a.ClusterBy)}, nil
+	}
+}
+
+type unsetProperties struct {
+	IfExists bool          `parser:"'TBLPROPERTIES' ( @'IF' 'EXISTS' )?"`
+	Keys     []propertyKey `parser:"'(' @@ ( ',' @@ )* ')'"`
+}
+
+type newColumn struct {
+	Pos   lexer.Position
+	Name  dottedName `parser:"@@"`
+	Type  columnType `parser:"@@"`
+	First bool       `parser:"( @'FIRST'"`
+	After identifier `parser:"| 'AFTER' @@ )?"`
+}
+
+func (c newColumn) build() ast.NewColumn {
+	parts := c.Name.name.Parts
+	last := len(parts) - 1
+	return ast.NewColumn{ColumnDefinition: defineColumn(c.Pos, parts[last], c.Type), Parent: parts[:last], First: c.First, After: c.After.text}
+}
+
+type renameColumn struct {
+	Column dottedName `parser:"'COLUMN' @@"`
+	To     identifier `parser:"'TO' @@"`
+}
+
+type dropColumns struct {
+	IfExists bool         `parser:"( 'COLUMN' | 'COLUMNS' ) ( @'IF' 'EXISTS' )?"`
+	Columns  []dottedName `parser:"( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
+}
+
+type convertToDelta struct {
+	Pos           lexer.Position
+	Table         tableName          `parser:"'CONVERT' 'TO' 'DELTA' @@"`
+	NoStatistics  bool               `parser:"( @'NO' 'STATISTICS' )?"`
+	PartitionedBy []columnDefinition `parser:"( 'PARTITIONED' 'BY' '(' @@ ( ',' @@ )* ')' )?"`
+	DryRun        bool               `parser:"( @'DRY' 'RUN' )?"`
+}
+
+func (c *convertToDelta) statement() (ast.Statement, error) {
+	built := &ast.Convert{Node: node(c.Pos), Table: c.Table.name, NoStatistics: c.NoStatistics, DryRun: c.DryRun}
+	for _, column := range c.PartitionedBy {
+		built.PartitionedBy = append(built.PartitionedBy, defineColumn(column.Pos, column.Name.text, column.Type))
+	}
+	return built, nil
+}

@@ -1,0 +1,7 @@
+package plan
+
+// Analyze is unfinished.
+type Analyze struct{ DryRun bool }
+
+// Explain implements Plan.
+func (p *Analyze) Explain() Step { panic("unfinished") }

@@ -1,0 +1,4 @@
+package table
+
+// Clusterer changes how a table is clustered.
+type Clusterer interface{}

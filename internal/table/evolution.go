@@ -1,0 +1,4 @@
+package table
+
+// Evolver changes a table's columns.
+type Evolver interface{}

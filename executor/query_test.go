@@ -132,3 +132,22 @@ func TestChainedAliasesAreEachComputedOnce(t *testing.T) {
 	}
 	newLake(t).expect("SELECT a60 FROM (SELECT "+strings.Join(items, ", ")+" FROM range(1, 2))", fmt.Sprint(int64(1)<<60))
 }
+
+func TestCharColumnsMatchUnpaddedText(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t (n INT, c CHAR(5), p CHAR(3)) PARTITIONED BY (p); INSERT INTO t VALUES (1, 'ab', 'x'), (2, 'cd', 'y')")
+	l.expect("SELECT n FROM t WHERE c = 'ab'", "1")
+	l.expect("SELECT n FROM t AS other WHERE p IN ('y')", "2")
+	l.expect("SELECT n FROM (SELECT n, c AS x FROM t) WHERE x = 'ab'", "1")
+	l.expect("SELECT max(n) FROM t GROUP BY c HAVING c = 'cd'", "2")
+}
+
+func TestSparksKeywordCallsAnswerOrNameTheMissingFunction(t *testing.T) {
+	l := newLake(t)
+	l.expect("SELECT trim(BOTH FROM ' a '), trim(TRAILING 'x' FROM 'xax'), substring('hello' FROM 2 FOR 2)", "a | xa | el")
+	for _, call := range []string{"position('l' IN 'hello')", "overlay('hello' PLACING 'x' FROM 2)"} {
+		if err := l.fails("SELECT "+call, "UNRESOLVED_ROUTINE"); err.Next == "" {
+			t.Errorf("%s: the error has no next step", call)
+		}
+	}
+}

@@ -29,6 +29,15 @@ func (p piece) tokens() iter.Seq[scan.Token] {
 	}
 }
 
+func (p piece) countTokens() (count int) {
+	for next := range p.tokens() {
+		if !next.Blank() {
+			count++
+		}
+	}
+	return count
+}
+
 // after returns what follows the piece's first token, without leading blanks.
 func (p piece) after(first scan.Token) piece {
 	end := p.offset + len(p.text)

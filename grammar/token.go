@@ -88,7 +88,8 @@ func (s *source) tokenize(p piece) ([]token, error) {
 	if err := s.checkSize(p); err != nil {
 		return nil, err
 	}
-	var tokens []token
+	// Counting first is far cheaper than growing the list for a long VALUES.
+	tokens := make([]token, 0, min(p.countTokens(), maxTokens)+1)
 	depth := 0
 	for next := range p.tokens() {
 		if next.Blank() {

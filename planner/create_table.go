@@ -134,7 +134,7 @@ func (p *planner) registerTable(ctx context.Context, site catalog.Entry, stated 
 		listed := snapshot.Source.ListedProperties()
 		for key, value := range preview.Set {
 			if listed[key] != value && listed[key] != stated.Properties[key] {
-				return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "another value of "+ast.QuoteString(key))
+				return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "no property "+ast.QuoteString(key)+" with that value")
 			}
 		}
 	}

@@ -76,11 +76,11 @@ func (b Binder) assemble(e ast.Expr, args []expr.Expr) (expr.Expr, error) {
 		if e.Escape != "" {
 			return expr.Match(b.Env, pos, e.Op, args[0], args[1], e.Escape)
 		}
-		return expr.Binary(b.Env, pos, e.Op, args[0], args[1])
+		return b.binary(e, args)
 	case *ast.Between:
 		return expr.Between(b.Env, pos, args[0], args[1], args[2])
 	case *ast.In:
-		return expr.In(b.Env, pos, args[0], args[1:]...)
+		return b.in(e, args)
 	case *ast.Case:
 		return b.caseOf(e, args)
 	case *ast.Cast:
@@ -137,8 +137,9 @@ func (b Binder) caseOf(e *ast.Case, args []expr.Expr) (expr.Expr, error) {
 	}
 	operand, branches := args[0], args[1:]
 	for i, when := range e.Whens {
+		test := &ast.Binary{Node: ast.Node{Pos: when.Condition.Position()}, Op: ast.Equal, Left: e.Operand, Right: when.Condition}
 		var err error
-		if branches[2*i], err = expr.Binary(b.Env, when.Condition.Position(), ast.Equal, operand, branches[2*i]); err != nil {
+		if branches[2*i], err = b.binary(test, []expr.Expr{operand, branches[2*i]}); err != nil {
 			return nil, err
 		}
 	}

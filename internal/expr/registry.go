@@ -74,7 +74,7 @@ func CheckFunction(pos fault.Position, name string) error {
 		return nil
 	}
 	return fault.New("UNRESOLVED_ROUTINE", "there is no scalar function %s", name).At(pos).
-		Suggest(name, slices.Sorted(maps.Keys(functions())))
+		WithNext("check the spelling; lakesql has only some of Spark's functions").Suggest(name, slices.Sorted(maps.Keys(functions())))
 }
 
 // Call applies the function with that lower-case name.

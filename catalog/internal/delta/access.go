@@ -82,7 +82,7 @@ func (s *state) allowsNewRows() error {
 		}
 	}
 	if path, ok := s.document.NestedLengthLimit(); ok {
-		return unhonoured("add rows to", "CHAR or VARCHAR inside an array or map", "column "+path.String())
+		return unhonoured("add rows to", "CHAR or VARCHAR inside a struct, array or map", "column "+path.String())
 	}
 	return nil
 }

@@ -132,7 +132,7 @@ func digits(text string) int32 {
 }
 
 // NestedLengthLimit returns the first field that limits the length of strings
-// inside its arrays or maps, which the table model cannot express.
+// inside its structs, arrays or maps. Such limits are not read into the table model.
 func (d *Document) NestedLengthLimit() (table.Path, bool) {
 	for path, field := range d.fields() {
 		if field.Type.Type != "string" && strings.Contains(field.get(charVarcharKey).Str, "char(") {

@@ -24,7 +24,7 @@ func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error)
 		if err != nil {
 			return relation{}, err
 		}
-		return aliased(inner.operator, from.Alias, "ASSIGNMENT_ARITY_MISMATCH", from.Pos)
+		return aliased(inner, from.Alias, "ASSIGNMENT_ARITY_MISMATCH", from.Pos)
 	default:
 		// Without FROM there is one row, of no columns.
 		return relationOf(&plan.Values{Rows: [][]table.Value{nil}}), nil
@@ -41,17 +41,20 @@ func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error
 	if ref.Alias.Name == "" {
 		return relation{scan, bind.ScopeOf(scan.Columns, ref.Table.Parts...)}, nil
 	}
-	return aliased(scan, ref.Alias, "ASSIGNMENT_ARITY_MISMATCH", ref.Pos)
+	return aliased(relationOf(scan), ref.Alias, "ASSIGNMENT_ARITY_MISMATCH", ref.Pos)
 }
 
 // aliased names a relation and its columns. The wrong number of names is an
 // error of the class.
-func aliased(operator plan.Operator, alias ast.Alias, class string, pos fault.Position) (relation, error) {
+func aliased(input relation, alias ast.Alias, class string, pos fault.Position) (relation, error) {
 	var qualifier []string
 	if alias.Name != "" {
 		qualifier = []string{alias.Name}
 	}
-	scope := bind.ScopeOf(operator.Schema(), qualifier...)
+	scope := make(bind.Scope, len(input.scope))
+	for i, column := range input.scope {
+		scope[i] = bind.Column{Qualifier: qualifier, Field: column.Field}
+	}
 	if len(alias.Columns) > 0 && len(alias.Columns) != len(scope) {
 		return relation{}, fault.New(class, "the alias %s names %d columns, but the relation has %d", alias.Name, len(alias.Columns), len(scope)).
 			At(pos).WithNext("give one name for each column")
@@ -59,7 +62,7 @@ func aliased(operator plan.Operator, alias ast.Alias, class string, pos fault.Po
 	for i, name := range alias.Columns {
 		scope[i].Name = name
 	}
-	return relation{operator, scope}, nil
+	return relation{input.operator, scope}, nil
 }
 
 func (p *planner) tableFunction(call *ast.TableFunction) (relation, error) {
@@ -97,7 +100,7 @@ func (p *planner) tableFunction(call *ast.TableFunction) (relation, error) {
 		return relation{}, fault.New("FAILED_FUNCTION_CALL", "the step of range is 0").At(call.Args[2].Position()).
 			WithNext("give a positive step to count up, or a negative one to count down")
 	}
-	return aliased(&numbers, call.Alias, "NUM_TABLE_VALUE_ALIASES_MISMATCH", call.Pos)
+	return aliased(relationOf(&numbers), call.Alias, "NUM_TABLE_VALUE_ALIASES_MISMATCH", call.Pos)
 }
 
 func (p *planner) values(values *ast.Values) (relation, error) {

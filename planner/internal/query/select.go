@@ -189,14 +189,15 @@ func (s *selection) place(e expr.Expr) expr.Expr {
 }
 
 // resultScope names the result's columns. One that is just an input column
-// keeps its qualifier.
+// keeps its qualifier and its CHAR length.
 func (s *selection) resultScope() bind.Scope {
 	scope := make(bind.Scope, len(s.items))
 	for i, column := range s.items {
 		scope[i].Field = table.Column(column.name, column.bound.Type())
 		if ref, ok := column.source.(*ast.ColumnRef); ok {
 			if c, fields, err := s.resolve(ref); err == nil && len(fields) == 0 {
-				scope[i].Qualifier = s.input.scope[c].Qualifier
+				input := s.input.scope[c]
+				scope[i].Qualifier, scope[i].MaxLength, scope[i].Padded = input.Qualifier, input.MaxLength, input.Padded
 			}
 		}
 	}

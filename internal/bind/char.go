@@ -1,0 +1,80 @@
+package bind
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/expr"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+var comparisons = []ast.Operator{
+	ast.Equal, ast.NullSafeEqual, ast.NotEqual, ast.Less, ast.LessOrEqual, ast.Greater, ast.GreaterOrEqual,
+}
+
+// padChars brings the operands of a comparison to one length, as Spark does
+// where a CHAR column meets only constant strings and other CHAR columns. The
+// column is padded too, since not every writer stores it padded.
+func (b Binder) padChars(sources []ast.Expr, operands []expr.Expr) ([]expr.Expr, error) {
+	width, hasChar := 0, false
+	for i, operand := range operands {
+		if operand.Type().Kind != table.String {
+			return operands, nil
+		}
+		if length := b.charLength(sources[i]); length > 0 {
+			width, hasChar = max(width, length), true
+		} else if value, constant := expr.AsLiteral(operand); constant {
+			width = max(width, utf8.RuneCountInString(value.Str()))
+		} else {
+			return operands, nil
+		}
+	}
+	if !hasChar {
+		return operands, nil
+	}
+	length := expr.Literal(table.IntValue(int64(width)), table.Of(table.Integer))
+	padded := make([]expr.Expr, len(operands))
+	for i, operand := range operands {
+		var err error
+		if padded[i], err = expr.Call(b.Env, sources[i].Position(), "rpad", operand, length); err != nil {
+			return nil, err
+		}
+	}
+	return padded, nil
+}
+
+// charLength returns n if e names a whole column of type CHAR(n), and otherwise 0.
+func (b Binder) charLength(e ast.Expr) int {
+	ref, ok := e.(*ast.ColumnRef)
+	if !ok {
+		return 0
+	}
+	index, fields, err := b.Scope.Resolve(ref.Name)
+	if err != nil || len(fields) > 0 || !b.Scope[index].Padded {
+		return 0
+	}
+	return int(b.Scope[index].MaxLength)
+}
+
+func (b Binder) binary(e *ast.Binary, operands []expr.Expr) (_ expr.Expr, err error) {
+	if slices.Contains(comparisons, e.Op) {
+		if operands, err = b.padChars(Children(e), operands); err != nil {
+			return nil, err
+		}
+	}
+	return expr.Binary(b.Env, e.Pos, e.Op, operands[0], operands[1])
+}
+
+func (b Binder) in(e *ast.In, operands []expr.Expr) (_ expr.Expr, err error) {
+	varies := func(item expr.Expr) bool {
+		_, constant := expr.AsLiteral(item)
+		return !constant
+	}
+	if !slices.ContainsFunc(operands[1:], varies) {
+		if operands, err = b.padChars(Children(e), operands); err != nil {
+			return nil, err
+		}
+	}
+	return expr.In(b.Env, e.Pos, operands[0], operands[1:]...)
+}

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/lakesql/lakesql/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -39,6 +40,12 @@ type Catalog struct {
 // New returns the catalog of a warehouse location, which need not exist yet.
 func New(store storage.Store, warehouse string, values *settings.Values, now func() time.Time) *Catalog {
 	return &Catalog{store: store, warehouse: warehouse, settings: values, now: now, currentSchema: defaultSchema}
+}
+
+// Warehouse returns the warehouse's location, and whether anything is there.
+func (c *Catalog) Warehouse(ctx context.Context) (location string, exists bool, err error) {
+	exists, err = tree.Exists(ctx, c.store, c.warehouse)
+	return c.warehouse, exists, err
 }
 
 // Discard deletes the files of a write that surely was not committed, and

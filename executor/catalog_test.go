@@ -105,3 +105,16 @@ func TestDryRunAndReadingWriteNothing(t *testing.T) {
 		t.Errorf("files changed:\n%s", diff)
 	}
 }
+
+func TestListingAMissingWarehouseWarns(t *testing.T) {
+	l := newLake(t)
+	l.expect("SHOW TABLES")
+	if len(l.notices) > 0 {
+		t.Errorf("an empty warehouse drew notices: %q", l.notices)
+	}
+	l.must(os.Remove(l.dir))
+	for _, show := range []string{"SHOW TABLES", "SHOW SCHEMAS"} {
+		l.run(show)
+		l.expectNotice("does not exist")
+	}
+}

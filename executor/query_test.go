@@ -140,6 +140,8 @@ func TestCharColumnsMatchUnpaddedText(t *testing.T) {
 	l.expect("SELECT n FROM t AS other WHERE p IN ('y')", "2")
 	l.expect("SELECT n FROM (SELECT n, c AS x FROM t) WHERE x = 'ab'", "1")
 	l.expect("SELECT max(n) FROM t GROUP BY c HAVING c = 'cd'", "2")
+	l.expect("SELECT DISTINCT c FROM t ORDER BY c DESC", "cd   ", "ab   ")
+	l.expect("SELECT * FROM t GROUP BY ALL ORDER BY t.c LIMIT 1", "1 | ab    | x  ")
 }
 
 func TestSparksKeywordCallsAnswerOrNameTheMissingFunction(t *testing.T) {

@@ -55,6 +55,9 @@ func (p *planner) showSchemas(ctx context.Context, statement *ast.ShowSchemas) (
 			return nil, fault.Locate(err, name.Pos)
 		}
 	}
+	if err := p.warnOfMissingWarehouse(ctx); err != nil {
+		return nil, err
+	}
 	names, err := p.catalog.Schemas(ctx)
 	var rows [][]table.Value
 	for _, name := range matching(names, statement.Pattern) {
@@ -72,6 +75,9 @@ func (p *planner) showTables(ctx context.Context, statement *ast.ShowTables) (pl
 	if err != nil {
 		return nil, fault.Locate(err, name.Pos)
 	}
+	if err := p.warnOfMissingWarehouse(ctx); err != nil {
+		return nil, err
+	}
 	names, err := p.catalog.Tables(ctx, schema)
 	var rows [][]table.Value
 	for _, name := range matching(names, statement.Pattern) {
@@ -79,6 +85,15 @@ func (p *planner) showTables(ctx context.Context, statement *ast.ShowTables) (pl
 	}
 	columns := append(stringColumns("namespace", "tableName"), table.Column("isTemporary", table.Of(table.Boolean)))
 	return report("List the tables of "+table.QuoteName(schema.Name), columns, rows), err
+}
+
+// warnOfMissingWarehouse keeps a mistyped warehouse from passing for an empty one.
+func (p *planner) warnOfMissingWarehouse(ctx context.Context) error {
+	location, exists, err := p.catalog.Warehouse(ctx)
+	if err == nil && !exists {
+		p.notify(fault.Warningf("the warehouse %s does not exist; check its spelling, or create a table to make it", location))
+	}
+	return err
 }
 
 // matching keeps the names that fit a SHOW pattern: * is any text, and | parts

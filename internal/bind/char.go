@@ -6,6 +6,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/expr"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -13,9 +14,30 @@ var comparisons = []ast.Operator{
 	ast.Equal, ast.NullSafeEqual, ast.NotEqual, ast.Less, ast.LessOrEqual, ast.Greater, ast.GreaterOrEqual,
 }
 
+// Read returns the value of a column. A CHAR is padded, since Spark may store it short.
+func (s Scope) Read(env Env, pos fault.Position, index int) (expr.Expr, error) {
+	stored := expr.Column(index, s[index].Type)
+	if !s[index].Padded {
+		return stored, nil
+	}
+	return pad(env, pos, stored, int(s[index].MaxLength))
+}
+
+// pad appends spaces up to the width. Unlike a plain rpad, it never cuts.
+func pad(env Env, pos fault.Position, text expr.Expr, width int) (expr.Expr, error) {
+	length, err := expr.Call(env, pos, "length", text)
+	if err != nil {
+		return nil, err
+	}
+	length, err = expr.Call(env, pos, "greatest", length, expr.Literal(table.IntValue(int64(width)), length.Type()))
+	if err != nil {
+		return nil, err
+	}
+	return expr.Call(env, pos, "rpad", text, length)
+}
+
 // padChars brings the operands of a comparison to one length, as Spark does
-// where a CHAR column meets only constant strings and other CHAR columns. The
-// column is padded too, since not every writer stores it padded.
+// where a CHAR column meets only constant strings and other CHAR columns.
 func (b Binder) padChars(sources []ast.Expr, operands []expr.Expr) ([]expr.Expr, error) {
 	width, hasChar := 0, false
 	for i, operand := range operands {
@@ -33,11 +55,12 @@ func (b Binder) padChars(sources []ast.Expr, operands []expr.Expr) ([]expr.Expr,
 	if !hasChar {
 		return operands, nil
 	}
-	length := expr.Literal(table.IntValue(int64(width)), table.Of(table.Integer))
 	padded := make([]expr.Expr, len(operands))
 	for i, operand := range operands {
 		var err error
-		if padded[i], err = expr.Call(b.Env, sources[i].Position(), "rpad", operand, length); err != nil {
+		if b.charLength(sources[i]) == width {
+			padded[i] = operand
+		} else if padded[i], err = pad(b.Env, sources[i].Position(), operand, width); err != nil {
 			return nil, err
 		}
 	}

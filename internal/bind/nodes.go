@@ -122,7 +122,10 @@ func (b Binder) column(name ast.Name) (expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	bound := expr.Column(index, b.Scope[index].Type)
+	bound, err := b.Scope.Read(b.Env, name.Pos, index)
+	if err != nil {
+		return nil, err
+	}
 	for _, field := range fields {
 		if bound, err = expr.Field(b.Env, name.Pos, bound, field); err != nil {
 			return nil, err

@@ -283,6 +283,6 @@ func TestANestedNotNullFieldThatIsOptionalInTheFileIsRewritten(t *testing.T) {
 	required := single(table.StructOf(table.Field{Name: "n", Type: intType}))
 	want := [][]table.Value{row(nest(num(7))), row(null)}
 	asSparkWrites := fileOf(t, table.RowsOf(single(table.StructOf(table.Column("n", intType))), want...), Compression{})
-	rewritten := fileOf(t, opened(t, asSparkWrites).Read(t.Context(), required), Compression{})
+	rewritten := fileOf(t, table.Rows{Schema: required, Batches: opened(t, asSparkWrites).Read(t.Context(), required)}, Compression{})
 	sameRows(t, opened(t, rewritten).Read(t.Context(), required), want)
 }

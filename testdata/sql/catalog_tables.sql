@@ -49,7 +49,7 @@ CREATE TABLE web (id INT) LOCATION './orders';
 -- > error DELTA_CREATE_TABLE_SCHEME_MISMATCH: the table at <warehouse>/orders has other columns: struct<id:bigint,code:string,tags:array<string>,day:date>
 -- >   next:  give only the LOCATION to register it as it is
 CREATE TABLE web LOCATION './orders' TBLPROPERTIES ('team' = 'web');
--- > error DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY: the table at <warehouse>/orders has another value of 'team'
+-- > error DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY: the table at <warehouse>/orders has no property 'team' with that value
 -- >   next:  give only the LOCATION to register it as it is
 CREATE TABLE web LOCATION './orders' AS SELECT 1 AS id;
 -- > error DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION: cannot create web: <warehouse>/orders is not empty

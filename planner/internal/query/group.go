@@ -51,7 +51,8 @@ func checkFunctionName(e ast.Expr) error {
 	for _, function := range expr.Functions() {
 		names = append(names, function.Name)
 	}
-	return fault.New("UNRESOLVED_ROUTINE", "there is no function %s", call.Name).At(call.Pos).Suggest(call.Name, names)
+	return fault.New("UNRESOLVED_ROUTINE", "there is no function %s", call.Name).At(call.Pos).
+		WithNext("check the spelling; lakesql has only some of Spark's functions").Suggest(call.Name, names)
 }
 
 // requireScalar refuses a call of an aggregate function with an error of the class.

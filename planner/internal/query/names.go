@@ -57,7 +57,7 @@ func (s *selection) inputBinder(class, place string) bind.Binder {
 	return bind.Binder{Env: s.Env, Scope: s.input.scope, Intercept: func(e ast.Expr) (expr.Expr, error) {
 		if ref, ok := e.(*ast.ColumnRef); ok {
 			if c, ok := s.starred[ref]; ok {
-				return expr.Column(c, s.input.scope[c].Type), nil
+				return s.input.scope.Read(s.Env, ref.Pos, c)
 			}
 		}
 		return nil, requireScalar(e, class, place)

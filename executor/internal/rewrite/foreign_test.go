@@ -50,7 +50,9 @@ func (f *fixture) addInt96(julianDays ...uint32) *table.File {
 	fields := schema.FieldList{schema.NewInt96Node("ts", parquet.Repetitions.Required, -1)}
 	var data bytes.Buffer
 	writer := file.NewParquetWriter(&data, schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, -1)))
-	chunk, err := writer.AppendRowGroup().NextColumn()
+	group, err := writer.AppendRowGroupChecked()
+	f.must(err)
+	chunk, err := group.NextColumn()
 	f.must(err)
 	_, err = chunk.(*file.Int96ColumnChunkWriter).WriteBatch(values, nil, nil)
 	f.must(err)

@@ -29,7 +29,7 @@ func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, erro
 		return Result{}, failure
 	}
 	if insert.Mode == plan.OverwriteWritten {
-		written := partitionsOf(change.Added)
+		written := partitionsOf(change.Added, insert.Target.Snapshot.PartitionColumns)
 		change.Removed = slices.DeleteFunc(slices.Clone(insert.Replaced), func(file *table.File) bool { return !written(file.Partition) })
 		change.Read = func(partition []table.Value) bool {
 			return written(partition) || insert.Read != nil && insert.Read(partition)
@@ -67,14 +67,21 @@ func (s *Session) writeInserted(ctx context.Context, insert *plan.Insert) ([]tab
 }
 
 // partitionsOf returns a test for the partitions that the files are in.
-func partitionsOf(files []table.NewFile) func(partition []table.Value) bool {
+func partitionsOf(files []table.NewFile, columns table.Schema) func(partition []table.Value) bool {
+	key := func(partition []table.Value) table.Value {
+		values := make([]table.Value, len(partition))
+		for i, value := range partition {
+			values[i] = columns[i].Unpadded(value)
+		}
+		return table.NestedValue(values...)
+	}
 	partitions := make([]table.Value, len(files))
 	for i, file := range files {
-		partitions[i] = table.NestedValue(file.Partition...)
+		partitions[i] = key(file.Partition)
 	}
 	slices.SortFunc(partitions, table.Compare)
 	return func(partition []table.Value) bool {
-		_, found := slices.BinarySearchFunc(partitions, table.NestedValue(partition...), table.Compare)
+		_, found := slices.BinarySearchFunc(partitions, key(partition), table.Compare)
 		return found
 	}
 }

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -79,5 +80,25 @@ func TestInsertShowsInTheHistoryAsSparksDoes(t *testing.T) {
 				t.Errorf("%s lacks %s", history[i], want)
 			}
 		}
+	}
+}
+
+func TestOverwriteReplacesACharPartitionThatSparkStoredShort(t *testing.T) {
+	for _, overwrite := range []string{
+		"INSERT OVERWRITE t PARTITION (p = 'x') VALUES (3)",
+		"SET spark.sql.sources.partitionOverwriteMode = dynamic; INSERT OVERWRITE t VALUES (3, 'x')",
+	} {
+		l := newLake(t)
+		l.run("CREATE TABLE t (n INT, p CHAR(3)) PARTITIONED BY (p); INSERT INTO t VALUES (1, 'x'), (2, 'y')")
+		const commit = "t/_delta_log/00000000000000000001.json"
+		padded, err := os.ReadFile(l.path(commit))
+		l.must(err)
+		short := strings.Replace(string(padded), `"p":"x  "`, `"p":"x"`, 1)
+		if short == string(padded) {
+			t.Fatalf("no padded partition value in %s", padded)
+		}
+		l.write(commit, short)
+		l.expect("SELECT n, length(p) FROM t WHERE p = 'x'", "1 | 3")
+		l.expect(overwrite+"; SELECT n FROM t ORDER BY n", "2", "3")
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // staticValue is a partition column whose value PARTITION (…) fixes.
 type staticValue struct {
-	name string
+	field table.Field
 	// column is its index among the partition columns.
 	column int
 	value  table.Value
@@ -25,14 +25,16 @@ type staticValue struct {
 type staticValues []staticValue
 
 func (s staticValues) of(name string) (staticValue, bool) {
-	if i := slices.IndexFunc(s, func(fixed staticValue) bool { return fixed.name == name }); i >= 0 {
+	if i := slices.IndexFunc(s, func(fixed staticValue) bool { return fixed.field.Name == name }); i >= 0 {
 		return s[i], true
 	}
 	return staticValue{}, false
 }
 
 func (s staticValues) match(partition []table.Value) bool {
-	return !slices.ContainsFunc(s, func(fixed staticValue) bool { return !fixed.value.Equal(partition[fixed.column]) })
+	return !slices.ContainsFunc(s, func(fixed staticValue) bool {
+		return !fixed.field.Unpadded(fixed.value).Equal(fixed.field.Unpadded(partition[fixed.column]))
+	})
 }
 
 func (p *planner) staticPartition(target plan.Target, clause []ast.PartitionValue) (staticValues, error) {
@@ -59,7 +61,7 @@ func (p *planner) staticPartition(target plan.Target, clause []ast.PartitionValu
 		if err != nil {
 			return nil, err
 		}
-		static = append(static, staticValue{name: columns[c].Name, column: c, value: value, pos: entry.Column.Pos})
+		static = append(static, staticValue{field: columns[c], column: c, value: value, pos: entry.Column.Pos})
 	}
 	return static, nil
 }

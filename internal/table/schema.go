@@ -34,6 +34,15 @@ func (f Field) NameInFiles() string {
 	return f.Name
 }
 
+// Unpadded returns a value of the field without a CHAR's padding, which some
+// writers store and others do not.
+func (f Field) Unpadded(value Value) Value {
+	if !f.Padded || value.IsNull() {
+		return value
+	}
+	return StringValue(strings.TrimRight(value.Str(), " "))
+}
+
 // Schema is an ordered list of fields.
 type Schema []Field
 

@@ -1,0 +1,56 @@
+// Package manual keeps the lists in docs/ equal to the registries that they come
+// from. It is used by tests only.
+package manual
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var update = flag.Bool("update-manual", false, "rewrite the generated lists in docs/")
+
+// CheckTable compares the table that a page holds between "<!-- generated: name -->"
+// and "<!-- end -->" with these rows, the first of which is the header.
+func CheckTable(t *testing.T, page, name string, rows [][]string) {
+	t.Helper()
+	_, source, _, _ := runtime.Caller(0)
+	path := filepath.Join(filepath.Dir(source), "..", "..", "docs", page)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	start, end := "<!-- generated: "+name+" -->\n", "<!-- end -->"
+	before, rest, _ := strings.Cut(string(text), start)
+	got, after, found := strings.Cut(rest, end)
+	if !found {
+		t.Fatalf("%s has no generated list %s", page, name)
+	}
+	want := markdownTable(rows)
+	if *update {
+		if err := os.WriteFile(path, []byte(before+start+want+end+after), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s is out of date; run this test with -update-manual (-want +got):\n%s", page, diff)
+	}
+}
+
+func markdownTable(rows [][]string) string {
+	var text strings.Builder
+	for i, row := range rows {
+		for _, cell := range row {
+			text.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+		}
+		text.WriteString("|\n")
+		if i == 0 {
+			text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
+		}
+	}
+	return text.String()
+}

@@ -151,13 +151,13 @@ func (l *lake) expect(script string, want ...string) {
 }
 
 // fails checks that a script fails with an error of a class.
-func (l *lake) fails(script, class string) *Error {
+func (l *lake) fails(script, class string) Error {
 	l.t.Helper()
 	_, err := l.try(l.t.Context(), script)
 	if fault.ClassOf(err) != class {
 		l.t.Fatalf("%s\nwant an error of class %s, got: %v", script, class, err)
 	}
-	return fault.From(err)
+	return *fault.From(err)
 }
 
 // expectNotice checks that a notice of the last script holds the text.

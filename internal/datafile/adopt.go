@@ -19,7 +19,7 @@ type adoption struct {
 }
 
 // Layout returns the file's own Parquet schema as a layout for the snapshot's
-// StoredSchema, or false if it is no valid form of it. Differences that no page
+// RewrittenSchema, or false if it is no valid form of it. Differences that no page
 // depends on, such as the name of a list's element, are evened out.
 func (f *TableFile) Layout() (*Layout, bool) {
 	if adopted := f.adoption(); adopted != nil {
@@ -33,7 +33,7 @@ func (f *TableFile) Layout() (*Layout, bool) {
 func (f *TableFile) CanCopy(group int, layout *Layout) bool {
 	own, ok := f.Layout()
 	described := f.reader.groups[group]
-	return ok && own.key == layout.key && described.Rows > 0 && described.DeletedRows == 0 && f.storesItsPartition(group)
+	return ok && own.key == layout.key && described.Rows > 0 && described.DeletedRows == 0 && f.storesItsPartition(group) && f.storesItsLineage(group)
 }
 
 // storesItsPartition is false if the footer shows that a partition column in the
@@ -53,7 +53,7 @@ func (f *TableFile) storesItsPartition(group int) bool {
 }
 
 func (f *TableFile) adopt() *adoption {
-	columns, leaves := f.snapshot.StoredSchema(), f.reader.schema.Leaves
+	columns, leaves := f.snapshot.RewrittenSchema(), f.reader.schema.Leaves
 	bindings, err := f.reader.bind(columns, f.snapshot.Layout.MatchByID)
 	if err != nil || slices.ContainsFunc(leaves, f.reader.calendar.rebases) || !storedAsIs(bindings) {
 		return nil
@@ -66,6 +66,11 @@ func (f *TableFile) adopt() *adoption {
 	sameLevels := func(a, b *parquet.Node) bool { return a.Def == b.Def && a.Rep == b.Rep }
 	if err != nil || !slices.EqualFunc(layout.schema.Leaves, leaves, sameLevels) {
 		return nil
+	}
+	if f.snapshot.Layout.Exact {
+		if own, err := NewLayout(columns); err != nil || own.key != layout.key {
+			return nil
+		}
 	}
 	return &adoption{layout: layout, described: describedFields(nil, bindings), fileStats: f.file.Source.Stats()}
 }

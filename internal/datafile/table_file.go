@@ -19,7 +19,8 @@ import (
 // Selection says what to read of a table's file.
 type Selection struct {
 	// Columns are fields of the snapshot's schema, partition columns included,
-	// in any order. Structs may lack fields. With none, batches only count rows.
+	// or of its Lineage, in any order. Structs may lack fields.
+	// With none, batches only count rows.
 	Columns table.Schema
 	// Keep, if set, is asked whether a row group is worth reading.
 	Keep func(table.Stats) bool
@@ -181,9 +182,12 @@ func newTableScan(file *TableFile, selection Selection) *tableScan {
 	for i, column := range selection.Columns {
 		if value, ok := file.partitionValue(column.Name); ok {
 			scan.constants[i] = table.Repeat(column.Type, value, int(min(batchRows, file.reader.Rows())))
-		} else {
-			scan.stored = append(scan.stored, column)
+			continue
 		}
+		if file.isLineage(column.Name) {
+			column.ID = 0 // found by name, since older files store it without an id
+		}
+		scan.stored = append(scan.stored, column)
 	}
 	return scan
 }
@@ -194,15 +198,20 @@ func (s *tableScan) complete(stored piece) (arrow.RecordBatch, error) {
 		rows = len(live)
 	}
 	columns := make([]arrow.Array, 0, s.schema.NumFields())
-	for _, constant := range s.constants {
+	for i, constant := range s.constants {
 		if constant != nil {
 			columns = append(columns, array.NewSlice(constant, 0, int64(rows)))
 			continue
 		}
 		column := stored.columns[0]
 		stored.columns = stored.columns[1:]
+		var err error
+		if name := s.selection.Columns[i].Name; s.file.isLineage(name) {
+			if column, err = s.file.withOrigin(name, column, stored.firstRow); err != nil {
+				return nil, err
+			}
+		}
 		if live != nil {
-			var err error
 			if column, err = batch.TakeArray(column, live); err != nil {
 				return nil, err
 			}

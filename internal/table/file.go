@@ -21,8 +21,10 @@ type File struct {
 	Rows int64
 	// DeletedRows counts the stored rows that are marked as deleted.
 	DeletedRows int64
-	Ordering    Ordering
-	Source      FileSource
+	// Origin is nil unless the file's rows have ids.
+	Origin   *Origin
+	Ordering Ordering
+	Source   FileSource
 }
 
 // LiveRows counts the rows that a reader sees, or is Unknown.

@@ -79,6 +79,11 @@ type Layout struct {
 	StorePartitionColumns bool
 	// Codec is the table's own choice of Parquet codec in lower case, or "".
 	Codec string
+	// Exact has new files store each type in the one Parquet form that Iceberg
+	// prescribes, whatever form the files that they replace had.
+	Exact bool
+	// Lineage is nil unless rows have ids that a rewrite must keep.
+	Lineage *Lineage
 }
 
 // Retention is how long a table keeps its past.
@@ -97,6 +102,12 @@ func (s *Snapshot) StoredSchema() Schema {
 		stored = append(stored, s.PartitionColumns...)
 	}
 	return stored
+}
+
+// RewrittenSchema returns the columns of files whose rows come from other files:
+// StoredSchema, then those of the Lineage.
+func (s *Snapshot) RewrittenSchema() Schema {
+	return append(s.StoredSchema(), s.Layout.Lineage.Columns()...)
 }
 
 // TotalSize adds up the sizes of files.

@@ -32,14 +32,6 @@ func (s *state) Allows(access table.Access) error {
 }
 
 func (s *state) allowsNewFiles() error {
-	for _, feature := range property.UnwritableFeatures {
-		if s.has(feature) {
-			return unhonoured("write data files to", feature, "")
-		}
-	}
-	if formats, _ := s.logged.Metadata.Property(property.UniversalFormats); formats != "" {
-		return unhonoured("write data files to", "UniForm", property.UniversalFormats)
-	}
 	if !storable(table.StructOf(s.columns...)) {
 		return fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "the table has the type void in an array or map, or throughout a struct, which Parquet cannot store").
 			WithNext("change that type with the engine that wrote the table")

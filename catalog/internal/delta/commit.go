@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -23,11 +24,18 @@ func (t *deltaTable) PreviewProperties(base *table.Snapshot, change table.Proper
 	if err != nil {
 		return table.PropertyPreview{}, err
 	}
+	unnumbered, err := s.backfill(outcome)
+	if err != nil {
+		return table.PropertyPreview{}, err
+	}
 	preview := table.PropertyPreview{Set: outcome.Set, Unset: outcome.Unset, Protocol: presentProtocol(outcome.Protocol), Notices: outcome.Notices}
 	if !protocol.Equal(outcome.Protocol, s.logged.Protocol) {
 		preview.Notices = append(preview.Notices, fault.Noticef(
 			"this raises the table's protocol (reader version %d, writer version %d), which UNSET does not undo; older engines may refuse the table",
 			outcome.Protocol.MinReaderVersion, outcome.Protocol.MinWriterVersion))
+	}
+	if len(unnumbered) > 0 {
+		preview.Notices = append(preview.Notices, fault.Noticef("existing rows get their ids in the same commit; no data file is rewritten"))
 	}
 	return preview, nil
 }
@@ -48,19 +56,8 @@ func (t *deltaTable) Commit(ctx context.Context, base *table.Snapshot, change ta
 	if err != nil {
 		return table.Receipt{}, err
 	}
-	parent := s.logged
-	if parent.Version == table.NotCreated {
-		parent = nil
-	}
-	receipt, err := t.log.Commit(ctx, parent, deltalog.Transaction{Actions: actions, Read: s.readPartitions(change.Read), Started: change.Started})
-	if err != nil {
-		return table.Receipt{}, err
-	}
-	if len(change.Added)+len(change.Removed) > 0 && s.logged.Metadata.Enabled(property.SymlinkManifests) {
-		receipt.Notices = append(receipt.Notices, fault.Warningf(
-			"the table's symlink manifests are now out of date; run GENERATE symlink_format_manifest in Spark before the next VACUUM"))
-	}
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, nil
+	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: actions, Read: s.readPartitions(change.Read), Started: change.Started})
+	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }
 
 // readPartitions turns a test of typed values into one of the log's text.
@@ -87,6 +84,9 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 	if len(change.Properties.Set)+len(change.Properties.Unset) > 0 {
 		outcome, err := s.alter(change.Properties)
 		if err != nil {
+			return action.Set{}, err
+		}
+		if actions.Adds, err = s.backfill(outcome); err != nil {
 			return action.Set{}, err
 		}
 		actions.Metadata = &outcome.Metadata
@@ -128,7 +128,7 @@ func (s *state) check(change table.Change) error {
 		}
 	}
 	if change.KeepsRows {
-		return checkRowsKept(change)
+		return cmp.Or(checkRowsKept(change), s.checkLineageKept(change.Added))
 	}
 	return nil
 }

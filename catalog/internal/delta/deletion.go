@@ -35,7 +35,7 @@ func (t *deltaTable) BeginDeletion(ctx context.Context, base *table.Snapshot, ru
 		start.Parameters["specifiedRetentionMillis"] = strconv.FormatInt(run.Retention.Milliseconds(), 10)
 	}
 	// Not Independent: a change of properties since the plan may have lengthened the retention.
-	receipt, err := t.log.Commit(ctx, s.logged, deltalog.Transaction{Actions: action.Set{CommitInfo: commitInfo(start)}})
+	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: action.Set{CommitInfo: commitInfo(start)}})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -77,6 +77,6 @@ func (t *deltaTable) EndDeletion(ctx context.Context, base *table.Snapshot, run 
 		Metrics:      map[string]int64{"numDeletedFiles": outcome.Files, "numVacuumedDirectories": outcome.Directories},
 		UserMetadata: run.UserMetadata,
 	}
-	receipt, err := t.log.Commit(ctx, s.logged, deltalog.Transaction{Actions: action.Set{CommitInfo: commitInfo(end)}, Independent: true})
+	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: action.Set{CommitInfo: commitInfo(end)}, Independent: true})
 	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }

@@ -32,7 +32,8 @@ type state struct {
 
 	index        stats.Index
 	prefixLength int
-	// badProperty is why index or prefixLength is unknown. It stops writes, not reads.
+	lineage      *table.Lineage
+	// badProperty is why index, prefixLength or lineage is unknown. It stops writes, not reads.
 	badProperty error
 }
 
@@ -101,6 +102,9 @@ func (s *state) readMetadata() (err error) {
 		s.index = stats.NewIndex(dataColumns, policy)
 		s.prefixLength, s.badProperty = property.RandomPrefixLength(metadata)
 	}
+	if s.badProperty == nil {
+		s.lineage, s.badProperty = s.readLineage()
+	}
 	return nil
 }
 
@@ -131,6 +135,8 @@ func (s *state) layout() table.Layout {
 		MatchByID:             s.mapping == property.ByID,
 		StorePartitionColumns: s.has(protocol.MaterializePartitionColumns) || s.icebergCompatible() || metadata.Enabled(property.WritePartitionColumns),
 		Codec:                 strings.ToLower(codec),
+		Exact:                 s.icebergCompatible(),
+		Lineage:               s.lineage,
 	}
 }
 

@@ -136,8 +136,8 @@ func (e *edit) addFeature(name, text string) error {
 	if _, err := oneOf("supported", "enabled")(text); err != nil {
 		return fault.New("DELTA_UNSUPPORTED_FEATURE_STATUS", "%q is not a valid value of %s", text, featurePrefix+name).WithNext("set it to 'supported'")
 	}
-	if slices.Contains(UnwritableFeatures, name) && !protocol.Has(e.Protocol, name) {
-		return notHonoured(featurePrefix+name, name)
+	if name == protocol.Clustering && !protocol.Has(e.Protocol, name) {
+		return fault.New("DELTA_CREATE_TABLE_SET_CLUSTERING_TABLE_FEATURE_NOT_ALLOWED", "%s cannot be set as a property", featurePrefix+name).WithNext("use CLUSTER BY")
 	}
 	// Naming a feature asks for a protocol that lists features.
 	raised, err := protocol.WithVersions(e.Protocol, 0, action.WriterVersionWithFeatures)

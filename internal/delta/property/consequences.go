@@ -66,6 +66,9 @@ func (e *edit) reconcile(mappingBefore Mapping, tableExists bool) error {
 			}
 		}
 	}
+	if protocol.Has(e.Protocol, protocol.RowTracking) {
+		nameLineageColumns(e.Metadata.Configuration)
+	}
 	document, err := schema.Parse(e.Metadata.SchemaString)
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ const (
 	ColumnMappingMode     = "delta.columnMapping.mode"
 	ConstraintPrefix      = "delta.constraints."
 	FileRetention         = "delta.deletedFileRetentionDuration"
+	IcebergCompatV3       = "delta.enableIcebergCompatV3"
 	LogRetention          = "delta.logRetentionDuration"
 	RandomizeFilePrefixes = "delta.randomizeFilePrefixes"
 	SymlinkManifests      = "delta.compatibility.symlinkFormatManifest.enabled"
@@ -129,11 +130,6 @@ var families = []definition{
 	{key: "delta.rowTracking.", support: maintained},
 	{key: "delta.coordinatedCommits.", support: maintained},
 	{key: "delta.redirect", support: maintained},
-}
-
-// UnwritableFeatures are the table features under which lakesql writes no data file.
-var UnwritableFeatures = []string{
-	protocol.Clustering, protocol.IcebergCompatV1, protocol.IcebergCompatV2, protocol.IcebergCompatV3, protocol.RowTracking,
 }
 
 // Keys lists, in order, the properties with a meaning that may be set.

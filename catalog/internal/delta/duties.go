@@ -1,0 +1,76 @@
+package delta
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/deltalog"
+	"github.com/lakesql/lakesql/internal/delta/action"
+	"github.com/lakesql/lakesql/internal/delta/property"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// commit is the one way into the log. It commits a transaction on this version,
+// or creates the table, and does what the table's features ask of every commit:
+// an add without row ids gets fresh ones, while one that has them keeps them.
+// The transaction's own Prepare runs first, on each attempt.
+func (s *state) commit(ctx context.Context, transaction deltalog.Transaction) (deltalog.Receipt, error) {
+	prepare := transaction.Prepare
+	transaction.Prepare = func(previous deltalog.Head, actions action.Set) (_ action.Set, err error) {
+		if prepare != nil {
+			if actions, err = prepare(previous, actions); err != nil {
+				return actions, err
+			}
+		}
+		return s.withDuties(previous, actions)
+	}
+	base := s.logged
+	if base.Version == table.NotCreated {
+		base = nil
+	}
+	receipt, err := s.table.log.Commit(ctx, base, transaction)
+	if err == nil {
+		receipt.Notices = append(receipt.Notices, s.staleMirrors(transaction.Actions)...)
+	}
+	return receipt, err
+}
+
+// withDuties completes the actions of an attempt that follows previous.
+func (s *state) withDuties(previous deltalog.Head, actions action.Set) (action.Set, error) {
+	versions, metadata := previous.Protocol, previous.Metadata
+	if actions.Protocol != nil {
+		versions = *actions.Protocol
+	}
+	if actions.Metadata != nil {
+		metadata = *actions.Metadata
+	}
+	if !property.AssignsRowIDs(versions, metadata) {
+		return actions, nil
+	}
+	if property.TracksRows(versions, metadata) {
+		actions.CommitInfo = taggedAsPreserving(actions.CommitInfo)
+		if previous.Version != s.logged.Version && !property.AssignsRowIDs(s.logged.Protocol, s.logged.Metadata) {
+			return actions, fault.New("DELTA_CONCURRENT_WRITE", "the table changed while row tracking was being turned on, so some files may have no row ids").
+				WithKind(fault.Conflict).WithState("nothing was committed").WithNext("run the statement again")
+		}
+	}
+	return withRowIDs(previous, actions)
+}
+
+// staleMirrors warns of the descriptions of the table, kept for readers of other
+// formats, that a commit has left behind.
+func (s *state) staleMirrors(actions action.Set) []fault.Notice {
+	var notices []fault.Notice
+	changesFiles := len(actions.Adds)+len(actions.Removes) > 0
+	if changesFiles && s.logged.Metadata.Enabled(property.SymlinkManifests) {
+		notices = append(notices, fault.Warningf(
+			"the table's symlink manifests are now out of date; run GENERATE symlink_format_manifest in Spark before the next VACUUM"))
+	}
+	vacuums := actions.CommitInfo != nil && actions.CommitInfo.Operation == deltalog.VacuumStart
+	formats, _ := s.logged.Metadata.Property(property.UniversalFormats)
+	if formats != "" && (changesFiles || vacuums || actions.Metadata != nil) {
+		notices = append(notices, fault.Warningf(
+			"lakesql does not update the table's UniForm metadata (%s); until Spark next commits to the table, readers of that format see an older version, and fail once VACUUM has deleted its files", formats))
+	}
+	return notices
+}

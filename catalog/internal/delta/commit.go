@@ -24,7 +24,7 @@ func (t *deltaTable) PreviewProperties(base *table.Snapshot, change table.Proper
 	if err != nil {
 		return table.PropertyPreview{}, err
 	}
-	unnumbered, err := s.backfill(outcome)
+	unnumbered, err := s.backfill(outcome.Protocol, outcome.Metadata, action.Set{})
 	if err != nil {
 		return table.PropertyPreview{}, err
 	}
@@ -84,9 +84,6 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 	if len(change.Properties.Set)+len(change.Properties.Unset) > 0 {
 		outcome, err := s.alter(change.Properties)
 		if err != nil {
-			return action.Set{}, err
-		}
-		if actions.Adds, err = s.backfill(outcome); err != nil {
 			return action.Set{}, err
 		}
 		actions.Metadata = &outcome.Metadata

@@ -2,6 +2,7 @@ package delta
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lakesql/lakesql/deltalog"
 	"github.com/lakesql/lakesql/internal/delta/action"
@@ -12,8 +13,9 @@ import (
 
 // commit is the one way into the log. It commits a transaction on this version,
 // or creates the table, and does what the table's features ask of every commit:
-// an add without row ids gets fresh ones, while one that has them keeps them.
-// The transaction's own Prepare runs first, on each attempt.
+// new metadata is made to conform to them, and an add without row ids gets fresh
+// ones, while one that has them keeps them. The transaction's own Prepare runs
+// first, on each attempt.
 func (s *state) commit(ctx context.Context, transaction deltalog.Transaction) (deltalog.Receipt, error) {
 	prepare := transaction.Prepare
 	transaction.Prepare = func(previous deltalog.Head, actions action.Set) (_ action.Set, err error) {
@@ -36,23 +38,31 @@ func (s *state) commit(ctx context.Context, transaction deltalog.Transaction) (d
 }
 
 // withDuties completes the actions of an attempt that follows previous.
-func (s *state) withDuties(previous deltalog.Head, actions action.Set) (action.Set, error) {
+func (s *state) withDuties(previous deltalog.Head, actions action.Set) (_ action.Set, err error) {
 	versions, metadata := previous.Protocol, previous.Metadata
 	if actions.Protocol != nil {
 		versions = *actions.Protocol
 	}
 	if actions.Metadata != nil {
-		metadata = *actions.Metadata
+		if metadata, err = property.Conform(versions, *actions.Metadata); err != nil {
+			return actions, err
+		}
+		actions.Metadata = &metadata
 	}
 	if !property.AssignsRowIDs(versions, metadata) {
 		return actions, nil
 	}
 	if property.TracksRows(versions, metadata) {
-		actions.CommitInfo = taggedAsPreserving(actions.CommitInfo)
-		if previous.Version != s.logged.Version && !property.AssignsRowIDs(s.logged.Protocol, s.logged.Metadata) {
-			return actions, fault.New("DELTA_CONCURRENT_WRITE", "the table changed while row tracking was being turned on, so some files may have no row ids").
+		unnumbered, err := s.backfill(versions, metadata, actions)
+		if err != nil {
+			return actions, err
+		}
+		// A commit in between may have added a file without ids, or removed one of these.
+		if previous.Version != s.logged.Version && (len(unnumbered) > 0 || !property.AssignsRowIDs(s.logged.Protocol, s.logged.Metadata)) {
+			return actions, fault.New("DELTA_CONCURRENT_WRITE", "the table changed while row tracking was being turned on").
 				WithKind(fault.Conflict).WithState("nothing was committed").WithNext("run the statement again")
 		}
+		actions.Adds, actions.CommitInfo = slices.Concat(actions.Adds, unnumbered), taggedAsPreserving(actions.CommitInfo)
 	}
 	return withRowIDs(previous, actions)
 }

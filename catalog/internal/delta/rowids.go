@@ -109,15 +109,22 @@ func taggedAsPreserving(given *action.CommitInfo) *action.CommitInfo {
 	return &info
 }
 
-// backfill returns the adds that must be committed again, to get row ids, for a
-// change of properties to turn row tracking on.
-func (s *state) backfill(outcome property.Outcome) ([]*action.Add, error) {
-	if !property.TracksRows(outcome.Protocol, outcome.Metadata) || property.TracksRows(s.logged.Protocol, s.logged.Metadata) {
+// backfill returns the adds that a commit must repeat, to give them row ids, if
+// it turns row tracking on. It leaves out the files that actions already cover.
+func (s *state) backfill(versions action.Protocol, metadata action.Metadata, actions action.Set) ([]*action.Add, error) {
+	if !property.TracksRows(versions, metadata) || property.TracksRows(s.logged.Protocol, s.logged.Metadata) {
 		return nil, nil
+	}
+	covered := map[action.Key]bool{}
+	for _, add := range actions.Adds {
+		covered[add.Key()] = true
+	}
+	for _, remove := range actions.Removes {
+		covered[remove.Key()] = true
 	}
 	var adds []*action.Add
 	for _, add := range s.logged.Files {
-		if hasRowIDs(add) {
+		if hasRowIDs(add) || covered[add.Key()] {
 			continue
 		}
 		if _, err := rowsToNumber(add); err != nil {

@@ -52,6 +52,9 @@ func apply(versions action.Protocol, metadata action.Metadata, change table.Prop
 			return Outcome{}, err
 		}
 	}
+	if err := e.startIceberg(metadata, tableExists); err != nil {
+		return Outcome{}, err
+	}
 	if err := e.raiseProtocol(); err != nil {
 		return Outcome{}, err
 	}

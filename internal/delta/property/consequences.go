@@ -58,16 +58,9 @@ func (e *edit) reconcile(mappingBefore Mapping, tableExists bool) error {
 		e.remove(enablementVersion)
 		e.remove(enablementTimestamp)
 	}
-	if e.Set[deletionVectors] == "true" {
-		for _, rival := range []string{"delta.enableIcebergCompatV1", "delta.enableIcebergCompatV2", SymlinkManifests} {
-			if e.Metadata.Enabled(rival) {
-				return fault.New("DELTA_VIOLATE_TABLE_PROPERTY_VALIDATION_FAILED", "deletion vectors cannot be used together with %s", rival).
-					WithNext("turn that property off first")
-			}
-		}
-	}
-	if protocol.Has(e.Protocol, protocol.RowTracking) {
-		nameLineageColumns(e.Metadata.Configuration)
+	if e.Set[deletionVectors] == "true" && e.Metadata.Enabled(SymlinkManifests) {
+		return fault.New("DELTA_VIOLATE_TABLE_PROPERTY_VALIDATION_FAILED", "deletion vectors cannot be used together with %s", SymlinkManifests).
+			WithNext("turn that property off first")
 	}
 	document, err := schema.Parse(e.Metadata.SchemaString)
 	if err != nil {
@@ -76,7 +69,11 @@ func (e *edit) reconcile(mappingBefore Mapping, tableExists bool) error {
 	if err := e.checkStatsColumns(document); err != nil {
 		return err
 	}
-	return e.mapColumns(document, mappingBefore, tableExists)
+	if err := e.mapColumns(document, mappingBefore, tableExists); err != nil {
+		return err
+	}
+	e.Metadata, err = Conform(e.Protocol, e.Metadata)
+	return err
 }
 
 func (e *edit) checkStatsColumns(document *schema.Document) error {

@@ -30,10 +30,14 @@ const (
 	UniversalFormats      = "delta.universalFormat.enabledFormats"
 	WritePartitionColumns = "delta.writePartitionColumnsToParquet"
 
+	changeDataCapture   = "delta.enableChangeDataCapture"
+	changeDataFeed      = "delta.enableChangeDataFeed"
 	comment             = "comment"
 	deltaPrefix         = "delta."
 	deletionVectors     = "delta.enableDeletionVectors"
 	featurePrefix       = "delta.feature."
+	icebergCompatV1     = "delta.enableIcebergCompatV1"
+	icebergCompatV2     = "delta.enableIcebergCompatV2"
 	inCommitTimestamps  = "delta.enableInCommitTimestamps"
 	enablementVersion   = "delta.inCommitTimestampEnablementVersion"
 	enablementTimestamp = "delta.inCommitTimestampEnablementTimestamp"
@@ -76,12 +80,17 @@ var definitions = []definition{
 	{key: "delta.checkpoint.writeStatsAsStruct", normalize: boolean},
 	{key: "delta.enableExpiredLogCleanup", normalize: boolean},
 	{key: AppendOnly, normalize: boolean, feature: protocol.AppendOnly},
-	{key: "delta.enableChangeDataFeed", normalize: boolean, feature: protocol.ChangeDataFeed},
-	{key: "delta.enableChangeDataCapture", normalize: boolean, feature: protocol.ChangeDataFeed},
+	{key: changeDataFeed, normalize: boolean, feature: protocol.ChangeDataFeed},
+	{key: changeDataCapture, normalize: boolean, feature: protocol.ChangeDataFeed},
 	{key: deletionVectors, normalize: boolean, feature: protocol.DeletionVectors},
 	{key: "delta.enableTypeWidening", normalize: boolean, feature: protocol.TypeWidening},
 	{key: inCommitTimestamps, normalize: boolean, feature: protocol.InCommitTimestamp},
 	{key: "delta.enableMaterializePartitionColumnsFeature", normalize: boolean, feature: protocol.MaterializePartitionColumns},
+	{key: rowTracking, normalize: boolean, feature: protocol.RowTracking},
+	{key: rowTrackingSuspended, normalize: boolean},
+	{key: icebergCompatV1, normalize: boolean, feature: protocol.IcebergCompatV1},
+	{key: icebergCompatV2, normalize: boolean, feature: protocol.IcebergCompatV2},
+	{key: IcebergCompatV3, normalize: boolean, feature: protocol.IcebergCompatV3},
 	{key: ColumnMappingMode, normalize: oneOf("none", "name", "id"), feature: protocol.ColumnMapping},
 	{key: minReaderVersion, normalize: atLeast(1)},
 	{key: minWriterVersion, normalize: atLeast(1)},
@@ -110,11 +119,6 @@ var definitions = []definition{
 	{key: "delta.parquet.format.version", normalize: parquetVersion, support: forOthers},
 	{key: "delta.parquet.vorder.enabled", normalize: boolean, support: forOthers},
 
-	{key: "delta.enableRowTracking", normalize: boolean, feature: protocol.RowTracking, support: onlyOff},
-	{key: "delta.rowTrackingSuspended", normalize: boolean, feature: protocol.RowTracking, support: onlyOff},
-	{key: "delta.enableIcebergCompatV1", normalize: boolean, feature: protocol.IcebergCompatV1, support: onlyOff},
-	{key: "delta.enableIcebergCompatV2", normalize: boolean, feature: protocol.IcebergCompatV2, support: onlyOff},
-	{key: "delta.enableIcebergCompatV3", normalize: boolean, feature: protocol.IcebergCompatV3, support: onlyOff},
 	{key: UniversalFormats, normalize: free, feature: "UniForm", support: onlyOff},
 	{key: SymlinkManifests, normalize: boolean, feature: "symlink manifests", support: onlyOff},
 

@@ -97,6 +97,7 @@ func (f *field) toField(path table.Path, mapped bool) (table.Field, error) {
 			return table.Field{}, invalid(errors.New("column mapping is on, but " + path.String() + " has no physical name or id"))
 		}
 		column.ID, column.StoredName = int32(id.Int()), name
+		return column, f.readNestedIDs(column)
 	}
 	return column, nil
 }

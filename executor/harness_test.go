@@ -58,13 +58,15 @@ func (l *lake) reopen(config Config, wrap func(storage.Store) storage.Store) *la
 	other := &lake{t: l.t, dir: l.dir, clock: l.clock}
 	config.Warehouse, config.Now = l.dir, l.clock.now
 	config.Notify = func(notice Notice) { other.notices = append(other.notices, notice.String()) }
-	if wrap == nil {
-		wrap = func(store storage.Store) storage.Store { return store }
-	}
 	var err error
-	if other.session, err = newSession(config, wrap); err != nil {
-		l.t.Fatal(err)
-	}
+	other.session, err = newSession(config, func(store storage.Store) storage.Store {
+		store.(*storage.Local).SkipSync = true
+		if wrap == nil {
+			return store
+		}
+		return wrap(store)
+	})
+	l.must(err)
 	return other
 }
 

@@ -20,6 +20,9 @@ type Local struct {
 	// file system without hard links, where two writers can overwrite each other.
 	AllowUnsafeCommits func() bool
 
+	// SkipSync is for tests, whose files need not outlive a loss of power.
+	SkipSync bool
+
 	// link stands in for os.Link in tests.
 	link func(from, to string) error
 }

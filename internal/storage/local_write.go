@@ -32,7 +32,7 @@ func (l *Local) create(ctx context.Context, location string) (*localWriter, erro
 		if !errors.Is(err, fs.ErrNotExist) || attempt == attempts {
 			return nil, err
 		}
-		if err := makeDirectory(Parent(location)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := l.makeDirectory(Parent(location)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
@@ -91,7 +91,7 @@ func (l *Local) publish(ctx context.Context, location string, data []byte, expos
 	if err := expose(staged, location); err != nil {
 		return err
 	}
-	return syncDirectory(Parent(location))
+	return l.syncDirectory(Parent(location))
 }
 
 type localWriter struct {
@@ -111,7 +111,7 @@ func (w *localWriter) Close() error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	if err := syncDirectory(Parent(w.location)); err != nil {
+	if err := w.store.syncDirectory(Parent(w.location)); err != nil {
 		return err
 	}
 	w.ended = true
@@ -119,7 +119,7 @@ func (w *localWriter) Close() error {
 }
 
 func (w *localWriter) flush() error {
-	if err := errors.Join(w.handle.Sync(), w.handle.Close()); err != nil {
+	if err := errors.Join(w.store.sync(w.handle), w.handle.Close()); err != nil {
 		return err
 	}
 	if w.store.Now == nil {
@@ -140,10 +140,10 @@ func (w *localWriter) Abort() {
 }
 
 // makeDirectory is os.MkdirAll with each new entry made durable.
-func makeDirectory(directory string) error {
+func (l *Local) makeDirectory(directory string) error {
 	err := os.Mkdir(directory, 0o777)
 	if errors.Is(err, fs.ErrNotExist) && Parent(directory) != directory {
-		if err := makeDirectory(Parent(directory)); err != nil {
+		if err := l.makeDirectory(Parent(directory)); err != nil {
 			return err
 		}
 		err = os.Mkdir(directory, 0o777)
@@ -151,10 +151,10 @@ func makeDirectory(directory string) error {
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return syncDirectory(Parent(directory))
+	return l.syncDirectory(Parent(directory))
 }
 
-func syncDirectory(directory string) error {
+func (l *Local) syncDirectory(directory string) error {
 	if runtime.GOOS == "windows" {
 		return nil // directories cannot be opened for syncing there
 	}
@@ -163,9 +163,16 @@ func syncDirectory(directory string) error {
 		return err
 	}
 	defer closeReadOnly(handle)
-	err = handle.Sync()
+	err = l.sync(handle)
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
 		return nil // some network mounts have no such call
 	}
 	return err
+}
+
+func (l *Local) sync(handle *os.File) error {
+	if l.SkipSync {
+		return nil
+	}
+	return handle.Sync()
 }

@@ -20,6 +20,8 @@ type Change struct {
 	// later cutoff may have deleted it.
 	Started    time.Time
 	Properties PropertyChange
+	// IdentityMarks are the furthest values that Added gave to identity columns, by name.
+	IdentityMarks map[string]int64
 }
 
 // Operation is how a commit shows in the history.
@@ -65,6 +67,8 @@ type Definition struct {
 	PartitionColumns []string
 	Description      string
 	Properties       map[string]string
+	// Rules are by the schema's names for columns.
+	Rules map[string]ColumnRule
 }
 
 // Commit is one entry of a table's history. Absent details are zero or nil.

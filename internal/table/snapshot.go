@@ -48,6 +48,8 @@ type SnapshotSource interface {
 	Retention() (Retention, error)
 	// ListedProperties returns the rows of SHOW TBLPROPERTIES.
 	ListedProperties() map[string]string
+	// Rules returns what the table asks of new rows.
+	Rules() (Rules, error)
 	// Allows refuses, naming the feature, an access that cannot be honoured.
 	Allows(access Access) error
 }

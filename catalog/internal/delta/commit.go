@@ -91,6 +91,9 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 			actions.Protocol = &outcome.Protocol
 		}
 	}
+	if err := s.advanceIdentities(&actions, change.IdentityMarks); err != nil {
+		return action.Set{}, err
+	}
 	now := s.table.now().UnixMilli()
 	for _, file := range change.Added {
 		add, err := s.add(file)

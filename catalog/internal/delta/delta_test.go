@@ -188,29 +188,28 @@ func TestPropertyAndProtocolChangeInOneCommit(t *testing.T) {
 }
 
 func TestEachAccessIsRefusedByName(t *testing.T) {
-	const all, newFiles, newRows = "alter append remove rewrite delete", "append rewrite", "append"
+	const all, newFiles = "alter append remove rewrite delete", "append rewrite"
 	accesses := map[string]table.Access{
 		"alter": table.AlterMetadata, "append": table.AppendRows, "remove": table.RemoveRows, "rewrite": table.RewriteFiles, "delete": table.DeleteFiles,
 	}
-	for _, test := range []struct{ feature, fieldMetadata, configuration, refused, says string }{
+	for _, test := range []struct{ feature, configuration, refused, says string }{
 		{feature: "changeDataFeed", configuration: `"delta.enableChangeDataFeed":"true"`},
 		{feature: "appendOnly"},
 		{feature: "generatedColumns"},
 		{feature: "appendOnly", configuration: `"delta.appendOnly":"True"`, refused: "remove"},
-		{feature: "invariants", fieldMetadata: `"delta.invariants":"{}"`, refused: newRows},
-		{feature: "checkConstraints", configuration: `"delta.constraints.positive":"id > 0"`, refused: newRows},
-		{feature: "generatedColumns", fieldMetadata: `"delta.generationExpression":"1"`, refused: newRows},
-		{feature: "identityColumns", fieldMetadata: `"delta.identity.start":1`, refused: newRows},
-		{feature: "allowColumnDefaults", fieldMetadata: `"CURRENT_DEFAULT":"1"`, refused: newRows},
-		{feature: "rowTracking", refused: newFiles},
-		{feature: "clustering", refused: newFiles},
-		{feature: "icebergCompatV2", refused: newFiles},
+		{feature: "rowTracking"},
+		{feature: "rowTracking", configuration: `"delta.enableRowTracking":"true"`, refused: newFiles, says: "materializedRowIdColumnName"},
+		{feature: "clustering"},
+		{feature: "icebergCompatV2"},
 		{feature: "appendOnly", configuration: `"delta.dataSkippingNumIndexedCols":"many"`, refused: newFiles, says: "dataSkippingNumIndexedCols"},
+		{feature: "collations", refused: all},
+		{feature: "liquid", refused: all},
+		{feature: "icebergWriterCompatV1", refused: all},
 		{feature: "fromTheFuture", refused: all},
 	} {
 		f := newFixture(t)
 		f.commit(0, `{"protocol":{"minReaderVersion":1,"minWriterVersion":7,"writerFeatures":["`+test.feature+`"]}}`,
-			metadata(`{"name":"id","type":"long","metadata":{`+test.fieldMetadata+`}}`, "", test.configuration))
+			metadata(idField, "", test.configuration))
 		base := f.latest()
 		if test.says == "" {
 			test.says = test.feature

@@ -32,6 +32,9 @@ func Draft(store storage.Store, location string, now func() time.Time, definitio
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := declareRules(&versions, &metadata, definition.Rules); err != nil {
+		return nil, nil, err
+	}
 	defined, err := property.Define(versions, metadata, definition.Properties)
 	if err != nil {
 		return nil, nil, err

@@ -120,6 +120,7 @@ func TestNotices(t *testing.T) {
 func TestUnset(t *testing.T) {
 	versions := action.Protocol{MinReaderVersion: 2, MinWriterVersion: 5}
 	metadata := metadataWith(properties{"delta.enableChangeDataFeed": "true", "team": "a", ColumnMappingMode: "name"})
+	metadata.SchemaString = `{"type":"struct","fields":[{"name":"day","type":"date","metadata":{"delta.columnMapping.id":1,"delta.columnMapping.physicalName":"day"}}]}`
 	got, err := Alter(versions, metadata, table.PropertyChange{Unset: []string{"DELTA.enablechangedatafeed", "Team"}, IfExists: true})
 	if err != nil || fmt.Sprint(got.Unset) != "[delta.enableChangeDataFeed]" || len(got.Metadata.Configuration) != 2 || got.Protocol.MinWriterVersion != 5 {
 		t.Errorf("got %+v, %v", got, err)

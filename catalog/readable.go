@@ -6,13 +6,74 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/lakesql/lakesql/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
+
+// CheckRevivable refuses a version whose files are gone, or may be deleted by a
+// VACUUM that has started. Whoever makes a past version needed again calls it on
+// every attempt: a VACUUM that starts later then sees that need.
+func (c *Catalog) CheckRevivable(ctx context.Context, name string, source table.Table, snapshot *table.Snapshot) error {
+	// Runs come first, so that one which has ended has left its mark on the files.
+	runs, err := source.OpenDeletions(ctx, snapshot)
+	if err != nil {
+		return err
+	}
+	if err := c.CheckReadable(ctx, name, source, snapshot); err != nil {
+		return err
+	}
+	dead := strings.Fields(strings.ReplaceAll(settings.DeadVacuums.Get(c.settings), ",", " "))
+	if runs = slices.DeleteFunc(runs, func(run table.OpenDeletion) bool { return slices.Contains(dead, run.ID) }); len(runs) == 0 {
+		return nil
+	}
+	location, released, err := firstReleased(ctx, source, snapshot)
+	if err != nil || location == "" {
+		return err
+	}
+	if runs = slices.DeleteFunc(runs, func(run table.OpenDeletion) bool { return released.After(run.Cutoff) }); len(runs) == 0 {
+		return nil
+	}
+	for _, run := range runs {
+		dead = append(dead, run.ID)
+	}
+	return fault.New("VACUUM_IN_PROGRESS", "version %d of %s needs %s, which may be deleted by the VACUUM that started in version %d, at %s, and has not ended",
+		snapshot.Version, name, location, runs[0].Version, units.Instant(runs[0].Started, settings.TimeZone.Get(c.settings))).
+		WithKind(fault.Refused).
+		WithNext("stop that run; once you are sure that it is dead, SET %s = '%s' and try again", settings.DeadVacuums.Key, strings.Join(dead, ","))
+}
+
+// firstReleased returns the file of a snapshot that the table has gone longest
+// without needing, and since when. It returns "" if all are needed still.
+func firstReleased(ctx context.Context, source table.Table, snapshot *table.Snapshot) (first string, released time.Time, err error) {
+	latest, err := source.Snapshot(ctx, table.Latest)
+	if err != nil {
+		return "", released, err
+	}
+	ledger, err := source.Ledger(ctx, latest)
+	if err != nil {
+		return "", released, err
+	}
+	for _, file := range snapshot.Files {
+		deletes, err := source.DeletesLocation(file)
+		if err != nil {
+			return "", released, err
+		}
+		for _, location := range []string{file.Location, deletes} {
+			// A file that the log no longer knows counts as released long ago.
+			if reference := ledger.Files[location]; location != "" && !reference.Live && (first == "" || reference.Released.Before(released)) {
+				first, released = location, reference.Released
+			}
+		}
+	}
+	return first, released, nil
+}
 
 // CheckReadable refuses a version whose data or deletion vector files are gone,
 // and names the versions that still read.
@@ -21,7 +82,7 @@ func (c *Catalog) CheckReadable(ctx context.Context, name string, source table.T
 	err := parallel.For(ctx, storageWorkers, len(missing), func(ctx context.Context, i int) error {
 		file := snapshot.Files[i]
 		_, err := c.store.Stat(ctx, file.Location)
-		if err == nil && file.DeletedRows > 0 {
+		if err == nil {
 			_, err = file.Source.Deleted(ctx)
 		}
 		if gone, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) {

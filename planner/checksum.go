@@ -8,5 +8,9 @@ import (
 )
 
 func (p *planner) checksum(ctx context.Context, statement *ast.Checksum) (plan.Plan, error) {
-	panic("unfinished")
+	target, err := p.openForReading(ctx, statement.Table.Table, statement.Table.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	return &plan.Checksum{Target: target}, nil
 }

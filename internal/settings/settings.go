@@ -2,7 +2,11 @@
 // feeds validation, SET -v, completion and the manual.
 package settings
 
-import "time"
+import (
+	"time"
+
+	"github.com/lakesql/lakesql/internal/units"
+)
 
 const deltaPrefix = "spark.databricks.delta."
 
@@ -18,6 +22,8 @@ var (
 		"Size that OPTIMIZE aims at. Unset: the table's delta.targetFileSize, else 1 GiB.")
 	MinFileSize = define(deltaPrefix+"optimize.minFileSize", "", parseOptionalSize,
 		"Files of at least this size are not compacted. Unset: derived from the target size.")
+	BatchSize = define(deltaPrefix+"optimize.batchSize", "16g", units.ParseBytes,
+		"OPTIMIZE and REORG commit after about this much input, so that an interruption keeps finished work.")
 	UserMetadata = define(deltaPrefix+"commitInfo.userMetadata", "", parseText,
 		"A note stored with each commit.")
 	Codec = define("spark.sql.parquet.compression.codec", "", oneOf("", "snappy", "zstd", "gzip", "uncompressed", "none"),

@@ -4,9 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/apache/arrow-go/v18/arrow"
+
 	"github.com/lakesql/lakesql/executor/internal/query"
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/newrows"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -21,13 +24,15 @@ var insertResult = table.Schema{
 func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, error) {
 	change := table.Change{Started: s.config.Now(), Read: insert.Read, Removed: insert.Replaced}
 	var err error
-	if change.Added, err = s.writeInserted(ctx, insert); err != nil {
+	maker := insert.Recipe.Start()
+	if change.Added, err = s.writeInserted(ctx, insert, maker); err != nil {
 		failure := fault.From(err)
 		if failure.State == "" {
 			failure.State = "nothing was committed"
 		}
 		return Result{}, failure
 	}
+	change.IdentityMarks = maker.IdentityMarks()
 	if insert.Mode == plan.OverwriteWritten {
 		written := partitionsOf(change.Added, insert.Target.Snapshot.PartitionColumns)
 		change.Removed = slices.DeleteFunc(slices.Clone(insert.Replaced), func(file *table.File) bool { return !written(file.Partition) })
@@ -53,7 +58,7 @@ func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, erro
 	return table.RowsOf(insertResult, []table.Value{table.IntValue(rows), table.IntValue(rows)}), nil
 }
 
-func (s *Session) writeInserted(ctx context.Context, insert *plan.Insert) ([]table.NewFile, error) {
+func (s *Session) writeInserted(ctx context.Context, insert *plan.Insert, maker *newrows.Maker) ([]table.NewFile, error) {
 	writing, err := s.writeConfig(insert.Target.Snapshot)
 	if err != nil {
 		return nil, err
@@ -63,7 +68,22 @@ func (s *Session) writeInserted(ctx context.Context, insert *plan.Insert) ([]tab
 	if query.HoldsRows(insert.Source) {
 		writing.Memory /= 2
 	}
-	return rewrite.Write(ctx, writing, requireValues(insert.Target, query.Run(ctx, reading, insert.Source)))
+	advance, finish := s.startTask(Progress{Task: "Writing rows to " + insert.Target.Name, Total: insert.KnownRows()})
+	defer finish()
+	return rewrite.Write(ctx, writing, func(yield func(arrow.RecordBatch, error) bool) {
+		for rows, err := range query.Run(ctx, reading, insert.Source) {
+			if err == nil {
+				rows, err = maker.Make(rows)
+			}
+			if !yield(rows, err) || err != nil {
+				return
+			}
+			// A scan reports its own progress.
+			if len(insert.Source.Scans) == 0 {
+				advance(rows.NumRows())
+			}
+		}
+	})
 }
 
 // partitionsOf returns a test for the partitions that the files are in.

@@ -4,6 +4,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 var alterTableLacks = []string{
@@ -81,7 +82,10 @@ type convertToDelta struct {
 func (c *convertToDelta) statement() (ast.Statement, error) {
 	built := &ast.Convert{Node: node(c.Pos), Table: c.Table.name, NoStatistics: c.NoStatistics, DryRun: c.DryRun}
 	for _, column := range c.PartitionedBy {
-		built.PartitionedBy = append(built.PartitionedBy, defineColumn(column.Pos, column.Name.text, column.Type))
+		if column.Type.rule != (table.ColumnRule{}) {
+			return nil, unsupported(position(column.Pos), "DEFAULT or GENERATED in CONVERT TO DELTA")
+		}
+		built.PartitionedBy = append(built.PartitionedBy, defineColumn(column.Pos, column.Name.text, column.Type.columnType))
 	}
 	return built, nil
 }

@@ -12,7 +12,7 @@ var (
 	createSchemaLacks = []string{"COMMENT", "LOCATION", "MANAGED LOCATION", "WITH DBPROPERTIES", "WITH PROPERTIES"}
 	createTableLacks  = []string{
 		"CLUSTERED BY", "OPTIONS", "STORED AS", "ROW FORMAT", "SKEWED BY", "LIKE", "SHALLOW CLONE", "DEEP CLONE", "CLONE",
-		"DEFAULT", "GENERATED", "CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "REFERENCES", "UNIQUE", "CHECK",
+		"CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "REFERENCES", "UNIQUE", "CHECK",
 	}
 )
 
@@ -50,7 +50,7 @@ type createTable struct {
 type columnDefinition struct {
 	Pos  lexer.Position
 	Name identifier `parser:"(?! 'CONSTRAINT' ~',' ( 'PRIMARY' | 'FOREIGN' | 'CHECK' | 'UNIQUE' ) | ( 'PRIMARY' | 'FOREIGN' ) 'KEY' | ( 'CHECK' | 'UNIQUE' ) '(' ) @@"`
-	Type columnType `parser:"@@"`
+	Type ruledType  `parser:"@@"`
 }
 
 func defineColumn(at lexer.Position, name string, columnType columnType) ast.ColumnDefinition {
@@ -78,7 +78,9 @@ type partitionColumn struct {
 func (c *createTable) statement() (_ ast.Statement, err error) {
 	built := &ast.CreateTable{Node: node(c.Pos), Table: c.Table.name, IfNotExists: c.IfNotExists}
 	for _, column := range c.Columns {
-		built.Columns = append(built.Columns, defineColumn(column.Pos, column.Name.text, column.Type))
+		defined := defineColumn(column.Pos, column.Name.text, column.Type.columnType)
+		defined.Rule = column.Type.rule
+		built.Columns = append(built.Columns, defined)
 	}
 	seen := clauseSet{}
 	for _, clause := range c.Clauses {

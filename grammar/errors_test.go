@@ -82,7 +82,7 @@ func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 		"ALTER TABLE t RENAME TO u":                           "RENAME TO",
 		"ALTER TABLE t DROP FEATURE x":                        "DROP FEATURE",
 		"ALTER TABLE t SET LOCATION 'x'":                      "SET LOCATION",
-		"CREATE TABLE t (a INT DEFAULT 1)":                    "DEFAULT",
+		"ALTER TABLE t ADD COLUMN a INT DEFAULT 1":            "DEFAULT",
 		"CREATE TABLE t (a INT, CONSTRAINT c CHECK (a > 1))":  "CONSTRAINT",
 		"CREATE TABLE t (a DATE) PARTITIONED BY (months(a))":  "partition transforms",
 		"SELECT * FROM a LEFT OUTER JOIN b":                   "joins",

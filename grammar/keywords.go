@@ -14,7 +14,7 @@ func Keywords() []string { return slices.Clone(keywords()) }
 
 // untaggedKeywords are those that only code reads, operators, values and types aside.
 const untaggedKeywords = `EXPLAIN RESET CASE WHEN THEN ELSE END CAST TRY_CAST EXTRACT FILTER INTERVAL TO UNKNOWN
-	ESCAPE ANY SOME BOTH LEADING TRAILING PLACING COMMENT WITHOUT YEAR MONTH WEEK DAY HOUR MINUTE SECOND`
+	ESCAPE ANY SOME BOTH LEADING TRAILING PLACING COMMENT WITHOUT YEAR MONTH WEEK DAY HOUR MINUTE SECOND DEFAULT GENERATED ALWAYS IDENTITY START INCREMENT`
 
 var keywords = sync.OnceValue(func() []string {
 	words := slices.Concat(strings.Fields(untaggedKeywords), operatorWords, valueWords, slices.Collect(maps.Keys(typeKinds)))

@@ -44,7 +44,15 @@ func (t *columnType) Parse(tokens *lexer.PeekingLexer) (err error) {
 
 func (p *expressionParser) fieldType() (table.Field, error) {
 	field, err := p.dataType()
-	for seen := (clauseSet{}); err == nil; {
+	if err == nil {
+		err = p.fieldOptions(&field, clauseSet{})
+	}
+	return field, err
+}
+
+// fieldOptions reads any NOT NULL and COMMENT.
+func (p *expressionParser) fieldOptions(field *table.Field, seen clauseSet) (err error) {
+	for err == nil {
 		switch at := p.Peek().Pos; {
 		case p.accept("NOT"):
 			field.Nullable = false
@@ -56,10 +64,10 @@ func (p *expressionParser) fieldType() (table.Field, error) {
 				err = seen.add("COMMENT", at)
 			}
 		default:
-			return field, nil
+			return nil
 		}
 	}
-	return field, err
+	return err
 }
 
 // dataType returns a nullable field without a name, since a field holds the length of a CHAR.

@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/newrows"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -34,6 +35,11 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 			At(statement.Table.Pos).WithNext("add IF NOT EXISTS, or choose another name")
 	}
 	definition := definitionOf(statement)
+	for _, column := range statement.Columns {
+		if err := newrows.CheckDeclared(p.env(), definition, column.Field); err != nil {
+			return nil, fault.Locate(err, column.Pos)
+		}
+	}
 	if site.Exists && statement.As == nil {
 		return p.registerTable(ctx, site, definition)
 	}
@@ -42,8 +48,12 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 
 func definitionOf(statement *ast.CreateTable) table.Definition {
 	definition := table.Definition{Description: statement.Comment, Properties: propertyMap(statement.Properties)}
+	definition.Rules = map[string]table.ColumnRule{}
 	for _, column := range statement.Columns {
 		definition.Schema = append(definition.Schema, column.Field)
+		if column.Rule != (table.ColumnRule{}) {
+			definition.Rules[column.Field.Name] = column.Rule
+		}
 	}
 	for _, column := range statement.PartitionedBy {
 		definition.PartitionColumns = append(definition.PartitionColumns, strings.Join(column.Parts, "."))
@@ -61,9 +71,7 @@ func (p *planner) newTable(ctx context.Context, site catalog.Entry, definition t
 		if source, err = p.query(ctx, as); err != nil {
 			return nil, err
 		}
-		for _, field := range source.Schema() {
-			definition.Schema = append(definition.Schema, table.Column(field.Name, plainType(field.Type)))
-		}
+		definition.Schema = source.Schema()
 	case len(definition.Schema) == 0:
 		return nil, fault.New("DELTA_CREATE_EXTERNAL_TABLE_WITHOUT_SCHEMA", "no columns are given, and there is no table to register at %s", site.Location).
 			WithNext("list the columns, add AS SELECT, or give the LOCATION of an existing table")
@@ -78,24 +86,6 @@ func (p *planner) newTable(ctx context.Context, site catalog.Entry, definition t
 		created.Load, err = p.insertInto(created.Target, source)
 	}
 	return created, err
-}
-
-// plainType drops what a type remembers of the table that it was read from.
-func plainType(given table.Type) table.Type {
-	switch given.Kind {
-	case table.Array:
-		return table.ArrayOf(plainType(given.Fields[0].Type))
-	case table.Map:
-		return table.MapOf(plainType(given.Fields[0].Type), plainType(given.Fields[1].Type))
-	case table.Struct:
-		fields := make(table.Schema, len(given.Fields))
-		for i, field := range given.Fields {
-			fields[i] = table.Column(field.Name, plainType(field.Type))
-		}
-		return table.StructOf(fields...)
-	default:
-		return given
-	}
 }
 
 // registerTable names an existing table. Whatever else the statement says of the
@@ -118,6 +108,9 @@ func (p *planner) registerTable(ctx context.Context, site catalog.Entry, stated 
 	}
 	if len(stated.Schema) > 0 && !slices.EqualFunc(stated.Schema, snapshot.Schema, sameColumn) {
 		return nil, mismatch("DELTA_CREATE_TABLE_SCHEME_MISMATCH", "other columns: "+table.StructOf(snapshot.Schema...).String())
+	}
+	if len(stated.Rules) > 0 {
+		return nil, mismatch("DELTA_CREATE_TABLE_SCHEME_MISMATCH", "its own rules for columns, which DEFAULT and GENERATED cannot change")
 	}
 	partitioning := snapshot.PartitionColumns.Names()
 	if len(stated.Schema)+len(stated.PartitionColumns) > 0 && !slices.EqualFunc(stated.PartitionColumns, partitioning, strings.EqualFold) {

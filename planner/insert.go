@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/newrows"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
@@ -24,7 +25,7 @@ func (p *planner) insert(ctx context.Context, statement *ast.Insert) (*plan.Inse
 	if err != nil {
 		return nil, err
 	}
-	source, err := p.query(ctx, statement.Query)
+	source, err := p.insertSource(ctx, statement.Query)
 	if err != nil {
 		return nil, err
 	}
@@ -32,14 +33,15 @@ func (p *planner) insert(ctx context.Context, statement *ast.Insert) (*plan.Inse
 	if err != nil {
 		return nil, err
 	}
-	supplied, err := suppliedColumns(target, statement, source.Schema(), static)
+	supplied, err := suppliedColumns(target, statement, source.columns, static)
 	if err != nil {
 		return nil, fault.Locate(err, statement.Query.Body.Position())
 	}
-	if source, err = p.conform(target, source, supplied, static, statement.Query.Body.Position()); err != nil {
+	insert, err := p.appendRows(target, source, supplied, static, statement.Query.Body.Position())
+	if err != nil {
 		return nil, err
 	}
-	insert := &plan.Insert{Target: target, Source: source, Read: partitionsRead(target, source)}
+	insert.Read = partitionsRead(target, source.query)
 	if statement.Overwrite {
 		err = p.overwrite(insert, static)
 	}
@@ -55,40 +57,22 @@ func (p *planner) insertInto(target plan.Target, source *plan.Query) (*plan.Inse
 	if err != nil {
 		return nil, err
 	}
-	if source, err = p.conform(target, source, supplied, nil, fault.Position{}); err != nil {
-		return nil, err
-	}
-	return &plan.Insert{Target: target, Source: source}, nil
+	return p.appendRows(target, sourceOf(source), supplied, nil, fault.Position{})
 }
 
-// conform gives a query the target's columns. Supplied names the target column
-// that each of its own fills.
-func (p *planner) conform(target plan.Target, source *plan.Query, supplied table.Schema, static staticValues, pos fault.Position) (*plan.Query, error) {
-	snapshot, sourceColumns := target.Snapshot, source.Root.Schema()
-	project := &plan.Project{Input: source.Root, Columns: snapshot.Schema}
-	for _, field := range snapshot.Schema {
-		value := expr.Literal(table.Null, field.Type)
+// appendRows plans to add a source's rows. Supplied names the target column that
+// each of the source's fills.
+func (p *planner) appendRows(target plan.Target, source insertSource, supplied table.Schema, static staticValues, pos fault.Position) (*plan.Insert, error) {
+	given := make([]newrows.Given, len(target.Snapshot.Schema))
+	for c, field := range target.Snapshot.Schema {
 		if fixed, ok := static.of(field.Name); ok {
-			value = expr.Literal(fixed.value, field.Type)
-		} else if c := supplied.Index(field.Name); c >= 0 {
-			var err error
-			if value, err = expr.Assign(p.env(), pos, expr.Column(c, sourceColumns[c].Type), field); err != nil {
-				return nil, err
-			}
-		} else if !field.Nullable {
-			return nil, fault.New("DELTA_INSERT_COLUMN_MISMATCH", "the column %s of %s is NOT NULL, but gets no value", field.Name, target.Name).
-				At(pos).WithNext("add it to the inserted columns")
+			given[c].Value = expr.Literal(fixed.value, field.Type)
+		} else if s := supplied.Index(field.Name); s >= 0 {
+			given[c] = source.given[s]
 		}
-		if snapshot.PartitionColumns.Index(field.Name) >= 0 && isText(field.Type) {
-			// The log cannot tell an empty partition value from NULL.
-			var err error
-			if value, err = expr.Call(p.env(), pos, "nullif", value, expr.Literal(table.StringValue(""), field.Type)); err != nil {
-				return nil, err
-			}
-		}
-		project.Exprs = append(project.Exprs, value)
 	}
-	return &plan.Query{Root: project, Scans: source.Scans}, nil
+	recipe, err := newrows.Plan(p.env(), pos, target.Name, target.Snapshot, given)
+	return &plan.Insert{Target: target, Source: source.query, Recipe: recipe}, err
 }
 
 // partitionsRead says which of the target's partitions a query reads. It is nil
@@ -117,10 +101,14 @@ func eitherPartition(first, second func([]table.Value) bool) func([]table.Value)
 // overwrite has an insert replace the partitions that the static values select.
 func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 	snapshot := insert.Target.Snapshot
+	rules, err := snapshot.Source.Rules()
+	if err != nil {
+		return err
+	}
 	var terms []string
 	for _, fixed := range static {
 		column := snapshot.PartitionColumns[fixed.column]
-		if isText(column.Type) && fixed.value.Equal(table.StringValue("")) {
+		if rules.NullsEmpty(column) && fixed.value.Equal(table.StringValue("")) {
 			return fault.New("INVALID_PARTITION_VALUE", "an empty value of %s is stored as NULL, so this would replace the rows in which it is NULL", column.Name).
 				WithKind(fault.Refused).At(fixed.pos).WithNext("if that is meant, write %s = NULL", table.QuoteName(column.Name))
 		}
@@ -138,8 +126,4 @@ func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 		insert.Mode, insert.Read = plan.Overwrite, eitherPartition(insert.Read, static.match)
 	}
 	return nil
-}
-
-func isText(valueType table.Type) bool {
-	return valueType.Kind == table.String || valueType.Kind == table.Binary
 }

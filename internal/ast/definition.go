@@ -38,6 +38,8 @@ type CreateTable struct {
 type ColumnDefinition struct {
 	Node
 	Field table.Field
+	// Rule is its DEFAULT or GENERATED, which only CREATE TABLE takes.
+	Rule table.ColumnRule
 }
 
 // DropTable is DROP TABLE [IF EXISTS] name [PURGE].

@@ -52,7 +52,7 @@ func (d definition) takes(count int) bool {
 
 var functions = sync.OnceValue(func() map[string]definition {
 	byName := map[string]definition{}
-	for _, d := range slices.Concat(conditionalFunctions(), mathFunctions(), stringFunctions(), timeFunctions(), nestedFunctions()) {
+	for _, d := range slices.Concat(conditionalFunctions(), mathFunctions(), stringFunctions(), timeFunctions(), calendarFunctions(), nestedFunctions()) {
 		byName[d.name()] = d
 	}
 	return byName

@@ -2,7 +2,9 @@ package plan
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/lakesql/lakesql/internal/newrows"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -10,8 +12,9 @@ import (
 // Insert writes a query's rows to a table in one commit.
 type Insert struct {
 	Target Target
-	// Source has the target's columns, in order and of their types.
 	Source *Query
+	// Recipe makes the target's rows of the source's.
+	Recipe *newrows.Recipe
 	Mode   InsertMode
 	// Replaced are the files that Overwrite removes, or that OverwriteWritten may.
 	Replaced []*table.File
@@ -53,6 +56,22 @@ func (i *Insert) Explain() Step {
 		step.Details = append(step.Details, "removes "+files)
 	}
 	return step
+}
+
+// KnownRows returns how many rows the source has if its plan tells, or else 0.
+func (i *Insert) KnownRows() int64 {
+	for _, operator := range i.Source.Operators() {
+		switch operator := operator.(type) {
+		case *Project, *Sort:
+		case *Values:
+			return int64(len(operator.Rows))
+		case *Range:
+			return int64(min(operator.Len(), math.MaxInt64))
+		default:
+			return 0
+		}
+	}
+	return 0
 }
 
 // LiveRows counts the rows that a reader sees in the files, or is table.Unknown.

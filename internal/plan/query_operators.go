@@ -50,6 +50,18 @@ type Values struct {
 // Range counts from Start up to or down to End, which it leaves out.
 type Range struct{ Start, End, Step int64 }
 
+// Len counts the values. It works in unsigned numbers, which hold the distance between any two bigints.
+func (r *Range) Len() uint64 {
+	low, high, step := r.Start, r.End, uint64(r.Step)
+	if r.Step < 0 {
+		low, high, step = high, low, -step
+	}
+	if low >= high {
+		return 0
+	}
+	return (uint64(high-low)-1)/step + 1
+}
+
 // Filter keeps the rows for which a condition is true.
 type Filter struct {
 	Input Operator

@@ -12,6 +12,11 @@ type Rules struct {
 	EmptyPartitionIsNull bool
 }
 
+// NullsEmpty reports whether a partition column has empty values that become NULL.
+func (r Rules) NullsEmpty(column Field) bool {
+	return r.EmptyPartitionIsNull && (column.Type.Kind == String || column.Type.Kind == Binary)
+}
+
 // ColumnRule says where a column's value comes from. At most one field is set.
 type ColumnRule struct {
 	// Default fills the column where no value is given.

@@ -28,22 +28,18 @@ func (s *state) Rules() (table.Rules, error) {
 
 // declareRules gives a new table's columns their rules, and its protocol the features for them.
 func declareRules(versions *action.Protocol, metadata *action.Metadata, rules map[string]table.ColumnRule) (err error) {
-	var features []string
 	for _, rule := range rules {
-		switch {
-		case rule.Generated != "":
-			features = append(features, protocol.GeneratedColumns)
-		case rule.Identity != nil:
-			features = append(features, protocol.IdentityColumns)
-		default:
-			features = append(features, protocol.AllowColumnDefaults)
+		feature := protocol.AllowColumnDefaults
+		if rule.Generated != "" {
+			feature = protocol.GeneratedColumns
+		} else if rule.Identity != nil {
+			feature = protocol.IdentityColumns
 		}
-	}
-	// Defaults sort first and need a list of features, which the others then join
-	// without bringing all that their legacy versions imply.
-	slices.Sort(features)
-	for _, feature := range features {
-		if *versions, err = protocol.WithFeature(*versions, feature); err != nil {
+		// As in Spark the feature is listed, since its legacy version would bring others.
+		if *versions, err = protocol.WithVersions(*versions, 0, action.WriterVersionWithFeatures); err == nil {
+			*versions, err = protocol.WithFeature(*versions, feature)
+		}
+		if err != nil {
 			return err
 		}
 	}

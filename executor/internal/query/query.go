@@ -158,7 +158,7 @@ func limit(input table.Batches, offset, count int64) table.Batches {
 func count(ctx context.Context, numbers *plan.Range) table.Batches {
 	return stream(func(emit func(arrow.RecordBatch) bool) error {
 		schema, next := numbers.Schema().Arrow(), numbers.Start
-		for left := rangeLength(numbers); left > 0; {
+		for left := numbers.Len(); left > 0; {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -176,16 +176,4 @@ func count(ctx context.Context, numbers *plan.Range) table.Batches {
 		}
 		return nil
 	})
-}
-
-// rangeLength works in unsigned numbers, which hold the distance between any two bigints.
-func rangeLength(numbers *plan.Range) uint64 {
-	low, high, step := numbers.Start, numbers.End, uint64(numbers.Step)
-	if numbers.Step < 0 {
-		low, high, step = high, low, -step
-	}
-	if low >= high {
-		return 0
-	}
-	return (uint64(high-low)-1)/step + 1
 }

@@ -1,4 +1,4 @@
-package executor
+package newrows
 
 import (
 	"slices"
@@ -8,33 +8,17 @@ import (
 
 	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// requireValues passes on rows for a table, up to the first batch that has a
-// NULL where the table allows none.
-func requireValues(target plan.Target, batches table.Batches) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
-		for rows, err := range batches {
-			if err == nil {
-				err = checkNotNull(target, target.Snapshot.Schema, rows.Columns(), nil)
-			}
-			if !yield(rows, err) || err != nil {
-				return
-			}
-		}
-	}
-}
-
-func checkNotNull(target plan.Target, fields table.Schema, columns []arrow.Array, parent table.Path) error {
+func checkNotNull(tableName string, fields table.Schema, columns []arrow.Array, parent table.Path) error {
 	for c, field := range fields {
 		if !forbidsNull(field) {
 			continue
 		}
 		path := append(slices.Clip(parent), field.Name)
 		if !field.Nullable && columns[c].NullN() > 0 {
-			return fault.New("DELTA_NOT_NULL_CONSTRAINT_VIOLATED", "the column %s of %s is NOT NULL, but a row has NULL there", path, target.Name).
+			return fault.New("DELTA_NOT_NULL_CONSTRAINT_VIOLATED", "the column %s of %s is NOT NULL, but a row has NULL there", path, tableName).
 				WithNext("give those rows a value, as with coalesce, or leave them out with WHERE")
 		}
 		if !slices.ContainsFunc(field.Type.Fields, forbidsNull) {
@@ -42,7 +26,7 @@ func checkNotNull(target plan.Target, fields table.Schema, columns []arrow.Array
 		}
 		parts, err := partsOf(columns[c])
 		if err == nil {
-			err = checkNotNull(target, field.Type.Fields, parts, path)
+			err = checkNotNull(tableName, field.Type.Fields, parts, path)
 		}
 		if err != nil {
 			return err

@@ -4,19 +4,29 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
-	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
 
-func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (Result, error) {
+// optimize carries out an OPTIMIZE or a REORG.
+func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ Result, err error) {
+	if work.Purge {
+		if work, err = s.narrowPurge(ctx, work); err != nil {
+			return Result{}, err
+		}
+	}
 	if len(work.Groups) == 0 {
 		s.notify(nothingToOptimize(work))
+	}
+	if work.LeftAlone > 0 && work.ClusterBy != nil {
+		s.notify(fault.Noticef("left alone: %s clustered by other columns or another provider; OPTIMIZE %s FULL takes those too",
+			units.Count(work.LeftAlone, "file"), work.Name))
 	}
 	switch {
 	case work.DryRun || s.config.DryRun:
@@ -24,51 +34,35 @@ func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (Result, er
 	case len(work.Groups) == 0:
 		return optimizeResult(work, work.Snapshot.Version, rewrite.Outcome{}), nil
 	}
-	operation, err := optimizeOperation(work)
+	run, err := s.newOptimizeRun(work)
 	if err != nil {
 		return Result{}, err
 	}
-	started := s.config.Now()
-	outcome, err := s.rewriteGroups(ctx, work)
-	if err != nil {
-		return Result{}, fault.From(err).WithState("nothing was committed: %s is unchanged", work.Name)
-	}
-	inputs := work.Inputs()
-	operation.Metrics = optimizeMetrics(inputs, outcome.Files)
-	receipt, err := s.commit(ctx, work.Target, table.Change{
-		Operation: operation, Added: outcome.Files, Removed: inputs, KeepsRows: true, Started: started,
-	})
-	if err != nil {
+	if err := run.run(ctx); err != nil {
 		return Result{}, err
 	}
-	return optimizeResult(work, receipt.Version, outcome), nil
+	result := optimizeResult(work, slices.Max(run.versions), run.added)
+	if work.Purge {
+		result.Summary = []fault.Notice{fault.Noticef("the purged data stays in the old files until VACUUM deletes them")}
+	}
+	return result, nil
 }
 
 func nothingToOptimize(work *plan.Optimize) fault.Notice {
+	verb, need := "optimize", "need merging or arranging"
+	if work.Purge {
+		verb, need = "purge", "hold deleted rows or dropped columns"
+	}
 	switch {
 	case len(work.Snapshot.Files) == 0:
-		return fault.Noticef("nothing to optimize: %s has no files", work.Name)
+		return fault.Noticef("nothing to %s: %s has no files", verb, work.Name)
 	case work.Considered == 0:
-		return fault.Noticef("nothing to optimize: no file of %s matches %s", work.Name, work.Where)
+		return fault.Noticef("nothing to %s: no file of %s matches %s", verb, work.Name, work.Where)
+	case work.Purge && work.Where != "":
+		return fault.Noticef("nothing to %s: where %s, %s has no files that %s", verb, work.Where, work.Name, need)
 	default:
-		return fault.Noticef("nothing to optimize: %s has no files that need merging or arranging", work.Name)
+		return fault.Noticef("nothing to %s: %s has no files that %s", verb, work.Name, need)
 	}
-}
-
-func (s *Session) rewriteGroups(ctx context.Context, work *plan.Optimize) (rewrite.Outcome, error) {
-	config, err := s.writeConfig(work.Snapshot)
-	if err != nil {
-		return rewrite.Outcome{}, err
-	}
-	advance, finish := s.startTask(Progress{Task: "Optimizing " + work.Name, Total: table.TotalSize(work.Inputs()), Bytes: true})
-	defer finish()
-	options := rewrite.Options{
-		MinSize: work.MinSize, CopyRowGroups: settings.CopyRowGroups.Get(s.settings), VOrderCodec: config.Codec, Advance: advance,
-	}
-	if settings.Codec.Get(s.settings) == "" && work.Snapshot.Layout.Codec == "" {
-		options.VOrderCodec = "zstd"
-	}
-	return rewrite.Groups(ctx, config, options, work.Groups)
 }
 
 // optimizePreview lists the groups that a real run rewrites.
@@ -115,8 +109,14 @@ func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome)
 
 // optimizeOperation has the parameters that Delta records.
 func optimizeOperation(work *plan.Optimize) (table.Operation, error) {
-	parameters := map[string]string{"auto": "false"}
-	lists := map[string][]string{"predicate": {}, "zOrderBy": plan.PathNames(work.ZOrderBy), "clusterBy": {}}
+	operation, parameters := "OPTIMIZE", map[string]string{"auto": "false"}
+	lists := map[string][]string{"predicate": {}, "zOrderBy": plan.PathNames(work.ZOrderBy), "clusterBy": plan.PathNames(work.ClusterBy)}
+	if work.ClusterBy != nil {
+		parameters["isFull"] = strconv.FormatBool(work.Full)
+	}
+	if work.Purge {
+		operation, parameters, lists = "REORG", map[string]string{"applyPurge": "true"}, map[string][]string{"predicate": {}}
+	}
 	if work.Where != "" {
 		lists["predicate"] = []string{work.Where}
 	}
@@ -132,7 +132,7 @@ func optimizeOperation(work *plan.Optimize) (table.Operation, error) {
 	if work.VOrder {
 		parameters["lakesql.vorder"] = "true"
 	}
-	return table.Operation{Name: "OPTIMIZE", Parameters: parameters}, nil
+	return table.Operation{Name: operation, Parameters: parameters}, nil
 }
 
 // optimizeMetrics has the metrics that Delta records.

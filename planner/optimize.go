@@ -13,8 +13,12 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// maxZOrderColumns leaves each column some bits of a row's place on the curve.
-const maxZOrderColumns = 31
+const (
+	// maxZOrderColumns leaves each column some bits of a row's place on the curve.
+	maxZOrderColumns = 31
+	// maxHilbertColumns bounds the table of the curve's turns, which grows fourfold with each.
+	maxHilbertColumns = 8
+)
 
 func (p *planner) optimize(ctx context.Context, statement *ast.Optimize) (plan.Plan, error) {
 	target, err := p.openForChange(ctx, statement.Table, table.RewriteFiles)
@@ -26,15 +30,29 @@ func (p *planner) optimize(ctx context.Context, statement *ast.Optimize) (plan.P
 
 // planOptimize chooses the work from the snapshot alone.
 func planOptimize(target plan.Target, statement *ast.Optimize, env bind.Env, values *settings.Values) (*plan.Optimize, error) {
-	snapshot := target.Snapshot
-	if len(snapshot.ClusteringColumns) > 0 {
-		return nil, refuseClusteredTable(target, statement)
+	if err := checkClusteringClauses(target, statement); err != nil {
+		return nil, err
 	}
-	work := &plan.Optimize{Target: target, VOrder: statement.VOrder, DryRun: statement.DryRun, Zone: settings.TimeZone.Get(values)}
+	work := &plan.Optimize{Target: target, Full: statement.Full, VOrder: statement.VOrder, DryRun: statement.DryRun}
 	var err error
 	if work.ZOrderBy, err = zOrderColumns(target, statement.ZOrderBy); err != nil {
 		return nil, err
 	}
+	if work.ClusterBy, err = clusteringColumns(target); err != nil {
+		return nil, err
+	}
+	files, err := scopeRewrite(work, statement.Where, env, values)
+	if err != nil {
+		return nil, err
+	}
+	work.Groups = rewriteGroups(work, files)
+	return work, nil
+}
+
+// scopeRewrite fills in what OPTIMIZE and REORG share, and returns the files to consider.
+func scopeRewrite(work *plan.Optimize, where ast.Expr, env bind.Env, values *settings.Values) (files []*table.File, err error) {
+	snapshot := work.Snapshot
+	work.Zone, work.BatchSize = settings.TimeZone.Get(values), settings.BatchSize.Get(values)
 	if work.TargetSize, err = plan.TargetFileSize(snapshot, values); err != nil {
 		return nil, err
 	}
@@ -43,30 +61,52 @@ func planOptimize(target plan.Target, statement *ast.Optimize, env bind.Env, val
 	if size := settings.MinFileSize.Get(values); size > 0 {
 		work.MinSize = min(size, work.TargetSize)
 	}
-	files := snapshot.Files
-	if statement.Where != nil {
-		if files, err = filesToOptimize(snapshot, statement.Where, env); err != nil {
-			return nil, fault.Locate(err, statement.Where.Position())
+	files = snapshot.Files
+	if where != nil {
+		if files, err = filesToOptimize(snapshot, where, env); err != nil {
+			return nil, fault.Locate(err, where.Position())
 		}
-		work.Where = bind.ScopeOf(snapshot.Schema).Name(statement.Where)
+		work.Where = bind.ScopeOf(snapshot.Schema).Name(where)
 	}
-	work.Considered, work.Groups = len(files), rewriteGroups(work, files)
-	return work, nil
+	work.Considered = len(files)
+	return files, nil
 }
 
-func refuseClusteredTable(target plan.Target, statement *ast.Optimize) error {
-	const next = "optimize this table with Spark, using plain OPTIMIZE"
+func checkClusteringClauses(target plan.Target, statement *ast.Optimize) error {
+	hasColumns := len(target.Snapshot.ClusteringColumns) > 0
 	switch {
-	case statement.ZOrderBy != nil:
-		return fault.New("DELTA_CLUSTERING_WITH_ZORDER_BY", "%s has clustering columns, so it takes no ZORDER BY", target.Name).
-			At(statement.ZOrderBy[0].Pos).WithNext(next)
-	case statement.Where != nil:
+	case statement.ZOrderBy != nil && target.Snapshot.UsesClustering():
+		return fault.New("DELTA_CLUSTERING_WITH_ZORDER_BY", "%s uses liquid clustering, so it takes no ZORDER BY", target.Name).
+			At(statement.ZOrderBy[0].Pos).WithNext("choose the columns with ALTER TABLE … CLUSTER BY, and run a plain OPTIMIZE")
+	case statement.Where != nil && hasColumns:
 		return fault.New("DELTA_CLUSTERING_WITH_PARTITION_PREDICATE", "%s has clustering columns, so OPTIMIZE takes no WHERE", target.Name).
-			At(statement.Where.Position()).WithNext(next)
+			At(statement.Where.Position()).WithNext("leave the WHERE out: files that are clustered already are passed over")
+	case statement.Full && !hasColumns:
+		return fault.New("DELTA_OPTIMIZE_FULL_NOT_SUPPORTED", "%s has no clustering columns, which OPTIMIZE FULL needs", target.Name).
+			WithNext("leave FULL out, or first run ALTER TABLE … CLUSTER BY")
 	default:
-		return fault.New("DELTA_UNSUPPORTED_FEATURES_FOR_WRITE", "%s uses the feature clustering, which OPTIMIZE cannot honour", target.Name).
-			WithKind(fault.Refused).WithNext(next)
+		return nil
 	}
+}
+
+// clusteringColumns checks the table's columns, which another engine may have set.
+func clusteringColumns(target plan.Target) ([]table.Path, error) {
+	const next = "choose others with ALTER TABLE … CLUSTER BY"
+	snapshot := target.Snapshot
+	if len(snapshot.ClusteringColumns) > maxHilbertColumns {
+		return nil, fault.New("DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS", "%s has %d clustering columns, and OPTIMIZE can follow %d",
+			target.Name, len(snapshot.ClusteringColumns), maxHilbertColumns).WithNext(next)
+	}
+	var paths []table.Path
+	for _, column := range snapshot.ClusteringColumns {
+		field, path, found := snapshot.Schema.Find(column)
+		if !found || field.Type.Kind.Nested() || field.Type.Kind == table.Void || snapshot.PartitionColumns.Index(path[0]) >= 0 {
+			return nil, fault.New("DELTA_CLUSTERING_COLUMN_MISSING_STATS", "%s is clustered by %s, which is not a plain column of its data files",
+				target.Name, column).WithNext(next)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
 }
 
 func zOrderColumns(target plan.Target, names []ast.Name) ([]table.Path, error) {
@@ -130,7 +170,7 @@ func filesToOptimize(snapshot *table.Snapshot, where ast.Expr, env bind.Env) ([]
 		return nil, err
 	}
 	if !expr.Deterministic(predicate) {
-		return nil, fault.New("DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED", "the WHERE of OPTIMIZE must choose the same files each time").
+		return nil, fault.New("DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED", "the WHERE of OPTIMIZE or REORG must choose the same files each time").
 			WithNext("leave random functions out of it")
 	}
 	if err := expr.CheckConstants(predicate); err != nil {

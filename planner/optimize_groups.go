@@ -18,6 +18,9 @@ const (
 	// overlapping run must be to stay. Runs then grow geometrically: a partition
 	// keeps few of them, and a row is rewritten few times.
 	runGrowth = 2
+	// minMergeTargets keeps a small batch size from causing small files: a piece of
+	// a compaction may always hold this many times the target size.
+	minMergeTargets = 4
 )
 
 // rewriteGroups decides what to do with each file. Once the groups have been
@@ -29,14 +32,15 @@ func rewriteGroups(work *plan.Optimize, files []*table.File) []plan.RewriteGroup
 		ordering.VOrder = work.VOrder || mostlyVOrdered(files)
 		groups = append(groups, plan.RewriteGroup{Partition: files[0].Partition, Files: files, Cluster: cluster, Ordering: ordering})
 	}
+	if !work.Full {
+		files = filesWhere(files, func(file *table.File) bool { return !isForeign(work, file) })
+		work.LeftAlone = work.Considered - len(files)
+	}
+	ordering := work.Ordering()
 	for _, partition := range byPartition(files) {
-		choose := filesToCompact
-		if work.ZOrderBy != nil {
-			choose = filesToCluster
-		}
-		merged := choose(work, partition)
-		if len(merged) > 0 {
-			add(merged, work.ZOrderBy != nil, table.Ordering{ZOrderBy: work.ZOrderBy})
+		merged, maxSize := filesToMerge(work, partition)
+		for _, piece := range splitEvenly(merged, maxSize) {
+			add(piece, ordering.Clustered(), ordering)
 		}
 		// Merging would undo the order of a clustered file, so it goes alone.
 		taken := fileSet(merged)
@@ -47,6 +51,41 @@ func rewriteGroups(work *plan.Optimize, files []*table.File) []plan.RewriteGroup
 		}
 	}
 	return groups
+}
+
+// filesToMerge also returns the most bytes of them that one group should have.
+func filesToMerge(work *plan.Optimize, partition []*table.File) ([]*table.File, int64) {
+	switch {
+	case work.Full:
+		return filesToRecluster(work, partition), maxCubeSize
+	case work.ClusterBy != nil:
+		return filesToCluster(work, partition), maxCubeSize
+	case work.ZOrderBy != nil:
+		return filesToCluster(work, partition), math.MaxInt64
+	default:
+		return filesToCompact(work, partition), maxMergeSize(work)
+	}
+}
+
+// maxMergeSize lets one large compaction be committed in batches.
+func maxMergeSize(work *plan.Optimize) int64 {
+	return max(work.BatchSize, min(work.TargetSize, math.MaxInt64/minMergeTargets)*minMergeTargets)
+}
+
+// splitEvenly cuts files, in their order, into as few pieces of like size as
+// leave each about maxSize at most.
+func splitEvenly(files []*table.File, maxSize int64) [][]*table.File {
+	total := table.TotalSize(files)
+	share := 1 + total/(1+max(0, total-1)/maxSize)
+	var pieces [][]*table.File
+	var passed, current int64
+	for _, file := range files {
+		if number := (passed + file.Size/2) / share; pieces == nil || number != current {
+			pieces, current = append(pieces, nil), number
+		}
+		pieces[len(pieces)-1], passed = append(pieces[len(pieces)-1], file), passed+file.Size
+	}
+	return pieces
 }
 
 // byPartition splits files by partition, in order of value, and keeps their order.
@@ -98,7 +137,9 @@ func mostlyVOrdered(files []*table.File) bool {
 
 func filesToCompact(work *plan.Optimize, partition []*table.File) []*table.File {
 	files := filesWhere(partition, func(file *table.File) bool {
-		return len(file.Ordering.ZOrderBy) == 0 && (file.Size < work.MinSize || needsRewrite(work, file))
+		// Cubes are only met here once the table has no clustering columns.
+		mergeable := !file.Ordering.Clustered() || file.Ordering.Provider == table.Liquid
+		return mergeable && (file.Size < work.MinSize || needsRewrite(work, file))
 	})
 	if len(files) < 2 {
 		return nil
@@ -106,15 +147,18 @@ func filesToCompact(work *plan.Optimize, partition []*table.File) []*table.File 
 	return files
 }
 
-// filesToCluster returns the files that are not clustered by the columns, and
-// with them the earlier runs that are small or that they overlap badly.
-func filesToCluster(work *plan.Optimize, partition []*table.File) []*table.File {
-	var chosen []*table.File
-	var runs [][]*table.File
+// isArranged reports whether a file is clustered in the way that is asked for.
+func isArranged(work *plan.Optimize, file *table.File) bool {
+	wanted := work.Ordering()
+	return file.Ordering.Provider == wanted.Provider && samePaths(file.Ordering.ZOrderBy, wanted.ZOrderBy)
+}
+
+// byRun parts the files that are not arranged from the runs of those that are.
+func byRun(work *plan.Optimize, files []*table.File) (loose []*table.File, runs [][]*table.File) {
 	runIndex := map[string]int{}
-	for _, file := range partition {
-		if !samePaths(file.Ordering.ZOrderBy, work.ZOrderBy) {
-			chosen = append(chosen, file)
+	for _, file := range files {
+		if !isArranged(work, file) {
+			loose = append(loose, file)
 			continue
 		}
 		if _, seen := runIndex[file.Ordering.Run]; !seen {
@@ -123,13 +167,23 @@ func filesToCluster(work *plan.Optimize, partition []*table.File) []*table.File 
 		index := runIndex[file.Ordering.Run]
 		runs[index] = append(runs[index], file)
 	}
+	return loose, runs
+}
+
+// filesToCluster returns the files that are not clustered by the columns, and
+// with them the earlier runs that are small or that they overlap badly.
+func filesToCluster(work *plan.Optimize, partition []*table.File) []*table.File {
+	chosen, runs := byRun(work, partition)
 	if chosen == nil {
 		return nil
 	}
 	slices.SortStableFunc(runs, func(a, b []*table.File) int { return cmp.Compare(table.TotalSize(a), table.TotalSize(b)) })
 	for _, run := range runs {
 		size := table.TotalSize(run)
-		if size < work.MinSize || size <= runGrowth*table.TotalSize(chosen) && overlap(work.ZOrderBy, run, chosen) {
+		if work.ClusterBy != nil && (size >= stableCubeSize || size+table.TotalSize(chosen) > maxCubeSize) {
+			break
+		}
+		if size < work.MinSize || size <= runGrowth*table.TotalSize(chosen) && overlap(work.Ordering().ZOrderBy, run, chosen) {
 			chosen = append(chosen, run...)
 		}
 	}

@@ -179,7 +179,7 @@ func TestOptimizeRefuses(t *testing.T) {
 		{plain, "WHERE rand() < 0.5", "DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED"},
 		{clustered, "ZORDER BY (x)", "DELTA_CLUSTERING_WITH_ZORDER_BY"},
 		{clustered, "WHERE x = 1", "DELTA_CLUSTERING_WITH_PARTITION_PREDICATE"},
-		{clustered, "", "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE"},
+		{plain, "FULL", "DELTA_OPTIMIZE_FULL_NOT_SUPPORTED"},
 	} {
 		if _, err := planClauses(t, test.target, test.clauses, &settings.Values{}); fault.ClassOf(err) != test.class {
 			t.Errorf("%s: got %v, want %s", test.clauses, err, test.class)

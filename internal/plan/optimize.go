@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,17 @@ type Optimize struct {
 	// Where spells the predicate that chose the files, or is empty.
 	Where    string
 	ZOrderBy []table.Path
-	VOrder   bool
+	// ClusterBy is the table's clustering columns. Full takes in the files that
+	// other columns or providers have clustered; without it, LeftAlone counts them.
+	ClusterBy []table.Path
+	Full      bool
+	LeftAlone int
+	VOrder    bool
+	// Purge makes it a REORG. Only footers tell of dropped columns, so Groups
+	// still holds Suspects, and the executor takes out those that have none.
+	Purge bool
+	// BatchSize is about how many bytes of input one commit replaces.
+	BatchSize int64
 	// TargetSize is what new files aim at. A file under MinSize counts as small.
 	TargetSize, MinSize int64
 	// Considered counts the files that Where chose.
@@ -34,6 +45,8 @@ type RewriteGroup struct {
 	// Cluster deals the rows out afresh by Ordering.ZOrderBy, as a new run.
 	// Without it, rows keep their neighbours.
 	Cluster bool
+	// Purge says that the aim is to shed deleted rows and dropped columns.
+	Purge bool
 	// Ordering is how the new files are arranged.
 	Ordering table.Ordering
 }
@@ -42,6 +55,10 @@ type RewriteGroup struct {
 func (g RewriteGroup) Action() string {
 	action := "compact"
 	switch {
+	case g.Purge:
+		return "purge"
+	case g.Cluster && g.Ordering.Provider == table.Liquid:
+		action = "cluster by (" + strings.Join(PathNames(g.Ordering.ZOrderBy), ", ") + ")"
 	case g.Cluster:
 		action = "zorder by (" + strings.Join(PathNames(g.Ordering.ZOrderBy), ", ") + ")"
 	case len(g.Files) == 1 && g.Files[0].DeletedRows > 0:
@@ -73,6 +90,41 @@ func (o *Optimize) Inputs() []*table.File {
 	return files
 }
 
+// Ordering is how the statement clusters files, if it does.
+func (o *Optimize) Ordering() table.Ordering {
+	if o.ClusterBy != nil {
+		return table.Ordering{ZOrderBy: o.ClusterBy, Provider: table.Liquid}
+	}
+	return table.Ordering{ZOrderBy: o.ZOrderBy}
+}
+
+// Suspects returns the inputs of a purge that have no deleted rows.
+func (o *Optimize) Suspects() []*table.File {
+	return slices.DeleteFunc(o.Inputs(), func(file *table.File) bool { return file.DeletedRows > 0 })
+}
+
+// Batches returns the groups of each commit. A group is never divided.
+func (o *Optimize) Batches() [][]RewriteGroup {
+	var batches [][]RewriteGroup
+	var filled int64
+	for _, group := range o.Groups {
+		size := table.TotalSize(group.Files)
+		if batches == nil || filled+size > o.BatchSize {
+			batches, filled = append(batches, nil), 0
+		}
+		batches[len(batches)-1], filled = append(batches[len(batches)-1], group), filled+size
+	}
+	return batches
+}
+
+// Describe says how many files a group has, and where.
+func (o *Optimize) Describe(group RewriteGroup) string {
+	if partition := o.PartitionName(group); partition != "" {
+		return describeFiles(group.Files) + " in " + partition
+	}
+	return describeFiles(group.Files)
+}
+
 // PartitionName spells a group's partition, as in day=2026-01-01/region=emea.
 // It is empty if the table has no partitions.
 func (o *Optimize) PartitionName(group RewriteGroup) string {
@@ -86,19 +138,26 @@ func (o *Optimize) PartitionName(group RewriteGroup) string {
 // Explain implements Plan.
 func (o *Optimize) Explain() Step {
 	step := Step{Title: fmt.Sprintf("Optimize %s at version %d", o.Name, o.Snapshot.Version)}
+	if o.Purge {
+		step.Title = "Purge " + o.String()
+	}
 	if o.Where != "" {
 		step.Details = append(step.Details,
 			fmt.Sprintf("where %s: %d of %s", o.Where, o.Considered, units.Count(len(o.Snapshot.Files), "file")))
 	}
-	step.Details = append(step.Details,
-		fmt.Sprintf("aims at files of %s; those under %s are small", units.Bytes(o.TargetSize), units.Bytes(o.MinSize)),
-		"rewrites "+describeFiles(o.Inputs()))
+	step.Details = append(step.Details, fmt.Sprintf("aims at files of %s; those under %s are small", units.Bytes(o.TargetSize), units.Bytes(o.MinSize)))
+	if o.Purge {
+		suspects := o.Suspects()
+		step.Details = append(step.Details, "rewrites "+units.Count(len(o.Inputs())-len(suspects), "file")+" with deleted rows",
+			"reads the footers of "+describeFiles(suspects)+", and rewrites those with dropped columns; DRY RUN tells how many")
+		return step
+	}
+	step.Details = append(step.Details, "rewrites "+describeFiles(o.Inputs()))
+	if commits := len(o.Batches()); commits > 1 {
+		step.Details = append(step.Details, fmt.Sprintf("commits in %d batches", commits))
+	}
 	for _, group := range o.Groups {
-		title := group.Action() + ": " + describeFiles(group.Files)
-		if partition := o.PartitionName(group); partition != "" {
-			title += " in " + partition
-		}
-		step.Inputs = append(step.Inputs, Step{Title: title})
+		step.Inputs = append(step.Inputs, Step{Title: group.Action() + ": " + o.Describe(group)})
 	}
 	return step
 }

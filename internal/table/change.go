@@ -65,6 +65,7 @@ const OutcomeUnknown = "COMMIT_OUTCOME_UNKNOWN"
 type Definition struct {
 	Schema           Schema
 	PartitionColumns []string
+	ClusterBy        []Path
 	Description      string
 	Properties       map[string]string
 	// Rules are by the schema's names for columns.

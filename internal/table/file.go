@@ -51,6 +51,8 @@ type Ordering struct {
 	ZOrderBy []Path
 	// Run is shared by the files that were clustered together.
 	Run string
+	// Provider names what clustered the file, such as Liquid. A Z-order has none.
+	Provider string
 	// VOrder marks a file that was sorted and compressed for size.
 	VOrder bool
 }

@@ -44,7 +44,11 @@ func (s *state) alter(change table.PropertyChange) (property.Outcome, error) {
 	if err := s.Allows(table.AlterMetadata); err != nil {
 		return property.Outcome{}, err
 	}
-	return property.Alter(s.logged.Protocol, s.logged.Metadata, change)
+	outcome, err := property.Alter(s.logged.Protocol, s.logged.Metadata, change)
+	if err != nil {
+		return outcome, err
+	}
+	return outcome, s.checkKeepsClusteringStats(outcome.Metadata)
 }
 
 func (t *deltaTable) Commit(ctx context.Context, base *table.Snapshot, change table.Change) (table.Receipt, error) {
@@ -79,7 +83,7 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 	}
 	actions := action.Set{CommitInfo: commitInfo(change.Operation)}
 	if s.logged.Version == table.NotCreated {
-		actions.Protocol, actions.Metadata = new(s.logged.Protocol), new(s.logged.Metadata)
+		actions.Protocol, actions.Metadata, actions.Domains = new(s.logged.Protocol), new(s.logged.Metadata), s.draftedDomains()
 	}
 	if len(change.Properties.Set)+len(change.Properties.Unset) > 0 {
 		outcome, err := s.alter(change.Properties)
@@ -166,7 +170,11 @@ func (s *state) add(file table.NewFile) (*action.Add, error) {
 		}
 	}
 	tags, err := s.tags(file.Ordering)
-	return &action.Add{Path: uri.Of(s.table.root, file.Location), PartitionValues: values, Size: file.Size, Stats: s.index.Encode(file), Tags: tags}, err
+	if err != nil {
+		return nil, err
+	}
+	add := &action.Add{Path: uri.Of(s.table.root, file.Location), PartitionValues: values, Size: file.Size, Stats: s.index.Encode(file), Tags: tags}
+	return add, markCube(add, file.Ordering)
 }
 
 // addsOf returns the actions that made files live. Each must still be, in this version.

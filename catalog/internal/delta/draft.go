@@ -47,6 +47,9 @@ func Draft(store storage.Store, location string, now func() time.Time, definitio
 		Head:    deltalog.Head{Version: table.NotCreated, Protocol: defined.Protocol, Metadata: defined.Metadata},
 		Notices: defined.Notices,
 	})
+	if err == nil {
+		snapshot, err = drafted.draftClustering(snapshot, definition.ClusterBy)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -38,7 +38,7 @@ func (s *state) files() ([]*table.File, error) {
 		}
 		file := table.File{
 			Location: location, Size: add.Size, Modified: fromMillis(add.ModificationTime), Partition: values,
-			Rows: stats.Rows(add.Stats), Origin: originOf(add), Ordering: orderings.read(add.Tags), Source: &live[i],
+			Rows: stats.Rows(add.Stats), Origin: originOf(add), Ordering: orderings.of(add), Source: &live[i],
 		}
 		if add.DeletionVector != nil {
 			file.DeletedRows = add.DeletionVector.Cardinality

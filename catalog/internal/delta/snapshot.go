@@ -99,7 +99,7 @@ func (s *state) readMetadata() (err error) {
 	policy, err := property.StatsPolicy(metadata)
 	if s.badProperty = err; err == nil {
 		dataColumns := slices.DeleteFunc(slices.Clone(s.columns), func(f table.Field) bool { return s.partitionColumns.Index(f.Name) >= 0 })
-		s.index = stats.NewIndex(dataColumns, policy)
+		s.index = stats.NewIndex(dataColumns, s.withClusteringStats(policy, dataColumns))
 		s.prefixLength, s.badProperty = property.RandomPrefixLength(metadata)
 	}
 	if s.badProperty == nil {
@@ -142,7 +142,7 @@ func (s *state) layout() table.Layout {
 
 // clusteringColumns takes each of the three spellings that writers have used.
 func (s *state) clusteringColumns() []table.Path {
-	domain, ok := s.logged.Domains["delta.clustering"]
+	domain, ok := s.logged.Domains[clusteringDomain]
 	if !ok {
 		domain = s.logged.Domains["delta.liquid"]
 	}

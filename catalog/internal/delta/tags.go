@@ -48,11 +48,12 @@ func (s *state) tags(ordering table.Ordering) (action.NullableMap, error) {
 // orderingReader parses each distinct list of columns once.
 type orderingReader struct {
 	state *state
-	known map[string][]table.Path
+	// known is keyed by the text of zOrderByTag, and cubes by that of cubeColumnsTag.
+	known, cubes map[string][]table.Path
 }
 
 func (s *state) newOrderingReader() orderingReader {
-	return orderingReader{state: s, known: map[string][]table.Path{"": nil}}
+	return orderingReader{state: s, known: map[string][]table.Path{"": nil}, cubes: map[string][]table.Path{}}
 }
 
 func (r orderingReader) read(tags action.NullableMap) table.Ordering {

@@ -7,7 +7,7 @@ import (
 	"sort"
 )
 
-// cell is a box in the space of ranks. The Z-order curve halves that space along
+// cell is a box in the space of ranks. A curve halves that space along
 // each column in turn, and so do cells; but each border goes where the sample
 // says that whole files end. So there may be any number of files, of even size
 // even if the columns are correlated, and the bounds of no two overlap.
@@ -17,6 +17,8 @@ type cell struct {
 	column    int
 	border    uint32
 	low, high *cell
+	// highFirst says that the curve passes through high before low.
+	highFirst bool
 	// output is the file, or the files, that a row group belongs to.
 	output *output
 }
@@ -38,26 +40,31 @@ type cellBuilder struct {
 }
 
 // build returns the cell of some sampled rows. to is nil until they are one file's.
-func (b cellBuilder) build(rows []int32, firstColumn int, to *output) *cell {
+func (b cellBuilder) build(rows []int32, from turn, to *output) *cell {
 	unit := b.perRowGroup
 	if to == nil {
 		unit = b.perFile
 	}
 	if parts := math.Ceil(float64(len(rows))/unit - cellSlack); parts > 1 {
 		wanted := int(float64(len(rows)) * math.Floor(parts/2) / parts)
-		for turn := range b.ranks {
-			column := (firstColumn + turn) % len(b.ranks)
+		// A column with too few values to be halved passes its turn on.
+		for next, untried := from, uint64(1)<<len(b.ranks)-1; untried != 0; next = next.into(next.highFirst()) {
+			column := next.column()
+			if untried>>column&1 == 0 {
+				continue
+			}
+			untried &^= 1 << column
 			at := nearestBorder(rows, b.ranks[column], wanted)
 			if float64(min(at, len(rows)-at)) >= max(1, minCellShare*unit) {
 				// The border is read first, because building reorders the rows.
-				split := &cell{column: column, border: b.ranks[column][rows[at]]}
-				split.low, split.high = b.build(rows[:at], column+1, to), b.build(rows[at:], column+1, to)
+				split := &cell{column: column, border: b.ranks[column][rows[at]], highFirst: next.highFirst()}
+				split.low, split.high = b.build(rows[:at], next.into(false), to), b.build(rows[at:], next.into(true), to)
 				return split
 			}
 		}
 	}
 	if to == nil {
-		return b.build(rows, firstColumn, b.newOutput(len(rows)))
+		return b.build(rows, from, b.newOutput(len(rows)))
 	}
 	return &cell{output: to}
 }
@@ -75,7 +82,7 @@ func nearestBorder(rows []int32, ranks []uint32, wanted int) int {
 	return after
 }
 
-// cellRouter numbers, in order, the cells at some depth below one.
+// cellRouter numbers, in the curve's order, the cells at some depth below one.
 type cellRouter struct {
 	cells []*cell
 	forks []fork
@@ -102,8 +109,12 @@ func (r *cellRouter) add(c *cell, depth int) int32 {
 	}
 	index := len(r.forks)
 	r.forks = append(r.forks, fork{column: c.column, border: c.border})
-	low := r.add(c.low, depth-1)
-	high := r.add(c.high, depth-1)
+	var low, high int32
+	if c.highFirst {
+		high, low = r.add(c.high, depth-1), r.add(c.low, depth-1)
+	} else {
+		low, high = r.add(c.low, depth-1), r.add(c.high, depth-1)
+	}
 	r.forks[index].next = [2]int32{low, high}
 	return int32(index)
 }

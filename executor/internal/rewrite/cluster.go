@@ -21,11 +21,11 @@ const (
 	dealDepth = 7
 )
 
-// clustering is the state of a group's rewrite in Z-order.
+// clustering is the state of a group's rewrite along a curve.
 type clustering struct {
 	*groupRewrite
 	rankers []*ranker
-	curve   zCurve
+	curve   curve
 	// placed is the stored columns and then, if keys need it, the row's place on the curve.
 	placed      table.Schema
 	placedArrow *arrow.Schema

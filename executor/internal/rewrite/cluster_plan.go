@@ -63,7 +63,7 @@ func (c *clustering) plan(ctx context.Context) (*cell, error) {
 			return &output{partition: c.group.Partition, ordering: c.group.Ordering, rows: int64(float64(sampled) * rowsPerSample)}
 		},
 	}
-	return builder.build(sampled, 0, nil), nil
+	return builder.build(sampled, c.curve.first, nil), nil
 }
 
 // chooseKeys sets the order of the rows inside a row group. Readers skip whole
@@ -129,7 +129,7 @@ func (c *clustering) sampleRanks(ctx context.Context, cells int64) ([][]uint32, 
 		return nil, err
 	}
 	rankBits := min(max(bits.Len64(uint64(ranksPerCell*cells)), minRankBits), maxRankBits)
-	c.curve, c.rankers = newZCurve(columns, rankBits), make([]*ranker, columns)
+	c.curve, c.rankers = newCurve(columns, rankBits, c.group.Ordering.Provider == table.Liquid), make([]*ranker, columns)
 	ranks := make([][]uint32, columns)
 	for column, sample := range keys {
 		c.rankers[column], ranks[column] = newRanker(sample, rankBits), make([]uint32, len(sample))

@@ -182,7 +182,7 @@ func TestAnyRewriteKeepsTheRows(t *testing.T) {
 		group.Cluster = len(paths) > 0 && rapid.IntRange(0, 3).Draw(t, "cluster") < 3
 		group.Ordering.VOrder = rapid.IntRange(0, 3).Draw(t, "vorder") == 3
 		outcome, err := Groups(f.Context(), config, f.options, []plan.RewriteGroup{group})
-		if err != nil || !sameRows(f.read(outcome.Files...), rows[:100*count]) {
+		if err != nil || !sameRows(f.read(Sum(outcome...).Files...), rows[:100*count]) {
 			t.Fatalf("the rows changed: %v", err)
 		}
 	})
@@ -217,7 +217,7 @@ func TestRanksAgreeWithAPlainSearchOfTheBounds(t *testing.T) {
 }
 
 func TestCurveInterleavesBits(t *testing.T) {
-	got := newZCurve(2, 3).places([][]uint32{{0, 0, 1, 0b111, 0b101}, {0, 1, 0, 0, 0b011}})
+	got := newCurve(2, 3, false).places([][]uint32{{0, 0, 1, 0b111, 0b101}, {0, 1, 0, 0, 0b011}})
 	if want := []int64{0, 0b01, 0b10, 0b101010, 0b100111}; !slices.Equal(got, want) {
 		t.Errorf("got %b, want %b", got, want)
 	}

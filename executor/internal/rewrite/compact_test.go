@@ -131,8 +131,8 @@ func TestEveryFailureAndInterruptLeavesOnlyTheInputs(t *testing.T) {
 			cancel()
 			if store.calls.Load() < failAt {
 				f.must(err)
-				f.wantRows(outcome.Files, rows)
-				f.Discard(ctx, outcome.Files)
+				f.wantRows(Sum(outcome...).Files, rows)
+				f.Discard(ctx, Sum(outcome...).Files)
 				break
 			}
 			if !errors.Is(err, want) || !slices.Equal(f.stored(), before) {

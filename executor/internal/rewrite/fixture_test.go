@@ -103,7 +103,7 @@ func (f *fixture) rewrite(group plan.RewriteGroup) Outcome {
 	f.Helper()
 	outcome, err := Groups(f.Context(), f.Config, f.options, []plan.RewriteGroup{group})
 	f.must(err)
-	return outcome
+	return outcome[0]
 }
 
 func zOrder(files []*table.File, paths ...table.Path) plan.RewriteGroup {

@@ -32,12 +32,23 @@ type Outcome struct {
 	CopiedRowGroups int64
 }
 
+// Sum joins outcomes into one.
+func Sum(outcomes ...Outcome) Outcome {
+	var total Outcome
+	for _, outcome := range outcomes {
+		total.Files = append(total.Files, outcome.Files...)
+		total.CopiedRowGroups += outcome.CopiedRowGroups
+	}
+	return total
+}
+
 // assumedExpansion is a generous ratio of a file's size in memory to that on disk.
 const assumedExpansion = 16
 
-// Groups rewrites each group's files. If it fails, it leaves no new file behind.
-// Small groups run side by side, and a large one gets every worker.
-func Groups(ctx context.Context, config Config, options Options, groups []plan.RewriteGroup) (Outcome, error) {
+// Groups rewrites each group's files, and returns an outcome for each. If it fails,
+// it leaves no new file behind. Small groups run side by side, and a large one
+// gets every worker.
+func Groups(ctx context.Context, config Config, options Options, groups []plan.RewriteGroup) ([]Outcome, error) {
 	workers, outcomes := int64(config.workers()), make([]Outcome, len(groups))
 	idle := semaphore.NewWeighted(workers)
 	all, running := errgroup.WithContext(ctx)
@@ -56,19 +67,14 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 		})
 	}
 	err := all.Wait()
-	var total Outcome
-	for _, outcome := range outcomes {
-		total.Files = append(total.Files, outcome.Files...)
-		total.CopiedRowGroups += outcome.CopiedRowGroups
-	}
 	if err == nil {
 		err = ctx.Err()
 	}
 	if err != nil {
-		config.Discard(ctx, total.Files)
-		return Outcome{}, err
+		config.Discard(ctx, Sum(outcomes...).Files)
+		return nil, err
 	}
-	return total, nil
+	return outcomes, nil
 }
 
 // groupRewrite is the work on one group.
@@ -84,7 +90,8 @@ type groupRewrite struct {
 
 // rewriteGroup returns the files that it made even if they fail the row check.
 func rewriteGroup(ctx context.Context, config Config, options Options, group plan.RewriteGroup) (Outcome, error) {
-	p, err := newPipeline(config)
+	columns := config.Snapshot.RewrittenSchema()
+	p, err := newPipeline(config, columns)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -92,7 +99,7 @@ func rewriteGroup(ctx context.Context, config Config, options Options, group pla
 	if group.Ordering.VOrder {
 		p.compression = datafile.Compression{Codec: options.VOrderCodec, Harder: true}
 	}
-	r := &groupRewrite{pipeline: p, group: group, columns: config.Snapshot.StoredSchema()}
+	r := &groupRewrite{pipeline: p, group: group, columns: columns}
 	if err := r.survey(ctx, options.CopyRowGroups && !group.Cluster && !group.Ordering.VOrder); err != nil {
 		return Outcome{}, err
 	}

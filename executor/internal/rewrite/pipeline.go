@@ -15,6 +15,8 @@ type job struct {
 	output *output
 	rows   func(ctx context.Context) table.Batches
 	copied *span
+	// last marks the end of an output whose rows were not counted beforehand.
+	last bool
 }
 
 // jobs hands each job to submit, and stops at the first error.
@@ -26,7 +28,7 @@ type pendingJob struct {
 	encoded chan *datafile.Encoded
 }
 
-// pipeline carries out jobs whose rows have the snapshot's stored columns.
+// pipeline carries out jobs whose rows have the columns of its layout.
 type pipeline struct {
 	Config
 	layout      *datafile.Layout
@@ -37,8 +39,8 @@ type pipeline struct {
 	advance func(rows int64)
 }
 
-func newPipeline(config Config) (*pipeline, error) {
-	layout, err := datafile.NewLayout(config.Snapshot.StoredSchema())
+func newPipeline(config Config, columns table.Schema) (*pipeline, error) {
+	layout, err := datafile.NewLayout(columns)
 	return &pipeline{Config: config, layout: layout, compression: datafile.Compression{Codec: config.Codec}, advance: func(int64) {}}, err
 }
 

@@ -83,30 +83,40 @@ func countBelow(words []uint64, word uint64) int {
 	return base
 }
 
-// zCurve gives each row, by its ranks, a place on the Z-order curve.
-type zCurve struct {
-	// dropped low bits of each rank do not fit the place.
-	dropped int
+// curve gives each row, by its ranks, a place on the Z-order or the Hilbert curve.
+type curve struct {
+	first turn
+	// levels is nil for the Z-order curve.
+	levels hilbertLevels
+	// The kept high bits of each rank fit the place, and the dropped do not.
+	kept, dropped int
 	// spread moves the bits of a rank apart, to make room for the other columns'.
 	spread []int64
 }
 
-func newZCurve(columns, rankBits int) zCurve {
+func newCurve(columns, rankBits int, hilbert bool) curve {
 	kept := min(rankBits, 63/columns)
-	curve := zCurve{dropped: rankBits - kept, spread: make([]int64, 1<<kept)}
-	for rank := 1; rank < len(curve.spread); rank++ {
-		curve.spread[rank] = curve.spread[rank>>1]<<columns | int64(rank&1)
+	c := curve{first: firstTurn(columns, hilbert), kept: kept, dropped: rankBits - kept, spread: make([]int64, 1<<kept)}
+	for rank := 1; rank < len(c.spread); rank++ {
+		c.spread[rank] = c.spread[rank>>1]<<columns | int64(rank&1)
 	}
-	return curve
+	if hilbert {
+		c.levels = newHilbertLevels(columns)
+	}
+	return c
 }
 
-// places interleaves the bits of each row's ranks, the first column's highest.
-func (c zCurve) places(ranks [][]uint32) []int64 {
+// places interleaves the bits of each row's ranks, the first column's highest,
+// which is the Z-order. The Hilbert order is worked out from that.
+func (c curve) places(ranks [][]uint32) []int64 {
 	places := make([]int64, len(ranks[0]))
 	for _, column := range ranks {
 		for row, rank := range column {
 			places[row] = places[row]<<1 | c.spread[rank>>c.dropped]
 		}
+	}
+	if c.levels != nil {
+		c.levels.bend(places, len(ranks), c.kept)
 	}
 	return places
 }

@@ -33,7 +33,9 @@ type sink struct {
 	output *output
 	// rowsLeft counts the output's expected rows that are not yet in a file.
 	rowsLeft int64
-	writer   *datafile.Writer
+	// ending says that the job in hand is the last of the output.
+	ending bool
+	writer *datafile.Writer
 
 	closing errgroup.Group
 	// files has a place for each file, which is filled once that is durable.
@@ -67,6 +69,7 @@ func (s *sink) writeAll(ctx context.Context, queue <-chan pendingJob) error {
 			s.endFile(ctx)
 			s.output, s.rowsLeft = pending.output, pending.output.rows
 		}
+		s.ending = pending.last
 		write := s.appendEncoded
 		if pending.copied != nil {
 			write = s.appendCopies
@@ -135,7 +138,7 @@ func (s *sink) makeRoom(ctx context.Context, rows, size int64) error {
 // the bytes per row seen so far, so that the last file is as large as the rest.
 func (s *sink) isFull(nextRows, nextSize int64) bool {
 	size, rows, goal := s.writer.Size(), s.writer.Rows(), s.TargetSize
-	if size < s.minSize {
+	if size < s.minSize || s.ending && float64(size+nextSize) <= maxOvershoot*float64(goal) {
 		return false
 	}
 	if s.output.rows != table.Unknown {

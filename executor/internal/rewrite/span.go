@@ -68,7 +68,7 @@ func (r *groupRewrite) survey(ctx context.Context, mayCopy bool) error {
 // keepsRowGroups reports whether the input is clustered already, so that merging
 // its row groups would widen their bounds.
 func (r *groupRewrite) keepsRowGroups() bool {
-	return !r.group.Cluster && len(r.group.Ordering.ZOrderBy) > 0
+	return !r.group.Cluster && r.group.Ordering.Clustered()
 }
 
 // surveyFile returns a span for each row group that has live rows.

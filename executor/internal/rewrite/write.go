@@ -17,7 +17,7 @@ func Write(ctx context.Context, config Config, rows table.Batches) ([]table.NewF
 	if partitioned {
 		config.Memory /= 2 // the other half holds the partitions' rows
 	}
-	p, err := newPipeline(config)
+	p, err := newPipeline(config, config.Snapshot.StoredSchema())
 	if err != nil {
 		return nil, err
 	}
@@ -50,10 +50,10 @@ func (p *pipeline) submitStream(to *output, input table.Batches, submit func(job
 	maxBytes := min(p.workerMemory()*workers/(workers+1)*2/3, p.TargetSize)
 	var held []arrow.RecordBatch
 	var heldRows, heldBytes int64
-	flush := func() error {
+	flush := func(last bool) error {
 		batches := held
 		held, heldRows, heldBytes = nil, 0, 0
-		return submit(job{output: to, rows: func(context.Context) table.Batches { return draining(batches) }})
+		return submit(job{output: to, last: last, rows: func(context.Context) table.Batches { return draining(batches) }})
 	}
 	for rows, err := range input {
 		if err != nil {
@@ -62,13 +62,13 @@ func (p *pipeline) submitStream(to *output, input table.Batches, submit func(job
 		for part := range splitBatch(rows, maxBytes) {
 			held, heldRows, heldBytes = append(held, part), heldRows+part.NumRows(), heldBytes+spill.Footprint(part)
 			if heldRows >= maxRowGroupRows || heldBytes >= maxBytes {
-				if err := flush(); err != nil {
+				if err := flush(false); err != nil {
 					return err
 				}
 			}
 		}
 	}
-	return flush()
+	return flush(true)
 }
 
 // partitionRouter numbers partitions as they first appear.

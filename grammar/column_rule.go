@@ -120,6 +120,10 @@ func (p *expressionParser) storedExpression() (string, error) {
 
 // touches reports whether no space need come between two tokens.
 func touches(first, second *token) bool {
+	if first.Type != symbolToken && second.Type != symbolToken || is(first, "-") && is(second, "-") {
+		// A variable's value must not fuse with its neighbour, or start a comment.
+		return false
+	}
 	return is(second, ")", "]", ",") || first.Type <= symbolToken && first.Pos.Offset+len(first.Value) == second.Pos.Offset
 }
 

@@ -139,6 +139,9 @@ func (p *expressionParser) nextInfix() infix {
 	switch {
 	case next.Type != wordToken && next.Type != symbolToken:
 		return infix{}
+	case p.at("NOT") && is(p.ahead(1), "NULL"):
+		// It follows a column's DEFAULT, and is no operator.
+		return infix{}
 	case p.at("<", ">") && p.repeats(next):
 		return infix{precedence: shift}
 	}

@@ -9,8 +9,7 @@ EXPLAIN INSERT OVERWRITE visits PARTITION (site = 'a', week) VALUES (5, 1);
 -- > Overwrite visits at version 1
 -- >   - partitions: (site <=> 'a')
 -- >   - removes 2 of 4 files, with 2 rows
--- >   Project n, site, week
--- >     Values: 1 row
+-- >   Values: 1 row
 INSERT OVERWRITE visits PARTITION (site = 'a', week) VALUES (5, 1);
 -- > num_affected_rows | num_inserted_rows
 -- > 1 | 1

@@ -35,8 +35,7 @@ INSERT OVERWRITE t VALUES (3);
 -- > plan
 -- > Overwrite t at version 1
 -- >   - removes 2 of 2 files, with 2 rows
--- >   Project id
--- >     Values: 1 row
+-- >   Values: 1 row
 OPTIMIZE t;
 -- > partition | action | files | size_bytes
 -- > NULL | compact | 2 | <bytes>

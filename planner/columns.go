@@ -5,16 +5,42 @@ import (
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 func (p *planner) addColumns(ctx context.Context, statement *ast.AddColumns) (plan.Plan, error) {
-	panic("unfinished")
+	var change table.ColumnChange
+	for _, column := range statement.Columns {
+		change.Add = append(change.Add, table.NewColumn{Parent: column.Parent, Field: column.Field, First: column.First, After: column.After})
+	}
+	return p.alterColumns(ctx, statement.Table, change)
 }
 
 func (p *planner) renameColumn(ctx context.Context, statement *ast.RenameColumn) (plan.Plan, error) {
-	panic("unfinished")
+	return p.alterColumns(ctx, statement.Table, table.ColumnChange{Rename: &table.Renaming{Column: statement.Column.Parts, To: statement.To}})
 }
 
 func (p *planner) dropColumns(ctx context.Context, statement *ast.DropColumns) (plan.Plan, error) {
-	panic("unfinished")
+	change := table.ColumnChange{IfExists: statement.IfExists}
+	for _, column := range statement.Columns {
+		change.Drop = append(change.Drop, column.Parts)
+	}
+	return p.alterColumns(ctx, statement.Table, change)
+}
+
+func (p *planner) alterColumns(ctx context.Context, name ast.TableName, change table.ColumnChange) (plan.Plan, error) {
+	target, err := p.openForChange(ctx, name, table.AlterMetadata)
+	if err != nil {
+		return nil, err
+	}
+	change.Table = target.Name
+	preview, err := target.Table.PreviewColumns(target.Snapshot, change)
+	if err != nil {
+		return nil, err
+	}
+	p.notifyAll(preview.Notices)
+	if len(preview.Steps) == 0 {
+		return &plan.Nothing{Reason: target.Name + " has none of those columns"}, nil
+	}
+	return &plan.AlterColumns{Target: target, Change: change, Preview: preview}, nil
 }

@@ -1,7 +1,22 @@
 package plan
 
-// AlterColumns is unfinished.
-type AlterColumns struct{}
+import (
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// AlterColumns adds, renames or drops columns.
+type AlterColumns struct {
+	Target  Target
+	Change  table.ColumnChange
+	Preview table.ColumnPreview
+}
 
 // Explain implements Plan.
-func (p *AlterColumns) Explain() Step { panic("unfinished") }
+func (p *AlterColumns) Explain() Step {
+	return Step{
+		Title:   "Alter table " + p.Target.String(),
+		Details: slices.Concat(p.Preview.Steps, protocolDetails(p.Target.Snapshot.Protocol, p.Preview.Protocol), []string{"no data file is changed"}),
+	}
+}

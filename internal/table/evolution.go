@@ -1,4 +1,67 @@
 package table
 
-// Evolver changes a table's columns.
-type Evolver interface{}
+import (
+	"context"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// Evolver changes what a table makes of its data files, and touches none of them.
+type Evolver interface {
+	// PreviewColumns checks a change of columns without making it.
+	PreviewColumns(base *Snapshot, change ColumnChange) (ColumnPreview, error)
+	// AlterColumns commits a change of columns.
+	AlterColumns(ctx context.Context, base *Snapshot, change ColumnChange, userMetadata string) (Receipt, error)
+	// Adopt creates the table over existing files, on a base of version NotCreated.
+	Adopt(ctx context.Context, base *Snapshot, adoption Adoption) (Receipt, error)
+}
+
+// ColumnChange adds, renames or drops columns and struct fields: one of the three.
+// Its paths enter an array by "element", and a map by "key" or "value".
+type ColumnChange struct {
+	// Table is how advice should name the table.
+	Table string
+	Add    []NewColumn
+	Rename *Renaming
+	Drop   []Path
+	// IfExists tolerates dropping a column that is not there.
+	IfExists bool
+}
+
+// NewColumn is a column or struct field to add. It goes last unless First or After is set.
+type NewColumn struct {
+	// Parent is the struct that gets the field, or empty.
+	Parent Path
+	Field  Field
+	First  bool
+	After  string
+}
+
+// Renaming gives a column or struct field another name.
+type Renaming struct {
+	Column Path
+	To     string
+}
+
+// ColumnPreview is the checked outcome of a ColumnChange.
+type ColumnPreview struct {
+	// Steps describe the change. With none, there is nothing to commit.
+	Steps    []string
+	Protocol Protocol
+	Notices  []fault.Notice
+}
+
+// Adoption is the first version of a table whose files were there before it.
+type Adoption struct {
+	Files []AdoptedFile
+	// NoStatistics records none, not even row counts.
+	NoStatistics bool
+	UserMetadata string
+}
+
+// AdoptedFile is someone's existing file. It is never discarded.
+type AdoptedFile struct {
+	NewFile
+	Modified time.Time
+}

@@ -14,6 +14,9 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
+// InvalidName is the class of the error for a name that a column cannot have.
+const InvalidName = "DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES"
+
 // unmappedForbidden is what Spark refuses in a name that Parquet files store.
 const unmappedForbidden = " ,;{}()\n\t="
 
@@ -74,8 +77,8 @@ func fromStruct(parent table.Path, columns table.Schema) (*node, error) {
 	fields := make([]field, len(columns))
 	for i, column := range columns {
 		path := child(parent, column.Name)
-		if column.Name == "" || !utf8.ValidString(column.Name) {
-			return nil, fault.New("DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES", "%q cannot name a column", column.Name).WithNext("choose another name")
+		if err := checkName(column.Name); err != nil {
+			return nil, err
 		}
 		if columns.Index(column.Name) != i {
 			return nil, fault.New("DELTA_DUPLICATE_COLUMNS_FOUND", "there are two columns named %s, ignoring case", path).WithNext("rename one of them")
@@ -99,11 +102,18 @@ func fromStruct(parent table.Path, columns table.Schema) (*node, error) {
 	return &node{Type: "struct", Fields: fields}, nil
 }
 
+func checkName(name string) error {
+	if name == "" || !utf8.ValidString(name) {
+		return fault.New(InvalidName, "%q cannot name a column", name).WithNext("choose another name")
+	}
+	return nil
+}
+
 // CheckUnmappedNames refuses names that need column mapping.
 func (d *Document) CheckUnmappedNames() error {
 	for path, field := range d.fields() {
 		if strings.ContainsAny(field.Name, unmappedForbidden) {
-			return fault.New("DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES", "the name of column %s has one of the characters %q", path, unmappedForbidden).
+			return fault.New(InvalidName, "the name of column %s has one of the characters %q", path, unmappedForbidden).
 				WithNext("rename it (AS name, in a query), or add TBLPROPERTIES ('delta.columnMapping.mode' = 'name')")
 		}
 	}

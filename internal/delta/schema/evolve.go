@@ -1,0 +1,238 @@
+package schema
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// ColumnNotFound is the class of the error for a path that leads nowhere.
+const ColumnNotFound = "UNRESOLVED_COLUMN.WITH_SUGGESTION"
+
+// fieldIDsKey numbers the parts of a field's arrays and maps, for Iceberg's readers.
+const fieldIDsKey = "delta.columnMapping.nested.ids"
+
+// Place is a struct or a field of a Document, spelled as the document does.
+type Place struct {
+	// Path includes the steps into arrays and maps, and Fields leaves them out.
+	Path, Fields table.Path
+	// InMapKey says that the place helps to tell a map's keys apart.
+	InMapKey bool
+}
+
+type part struct {
+	name string
+	node *node
+}
+
+// parts lists an array's element, or a map's key and value.
+func (n *node) parts() []part {
+	all := []part{{"element", n.ElementType}, {"key", n.KeyType}, {"value", n.ValueType}}
+	return slices.DeleteFunc(all, func(p part) bool { return p.node == nil })
+}
+
+func (n *node) index(name string) int {
+	return slices.IndexFunc(n.Fields, func(f field) bool { return strings.EqualFold(f.Name, name) })
+}
+
+func (n *node) notFound(class string, parent table.Path, name string) error {
+	names := make([]string, len(n.Fields))
+	for i, field := range n.Fields {
+		names[i] = field.Name
+	}
+	return fault.New(class, "there is no column %s", child(parent, name)).
+		WithNext("choose one of %s", strings.Join(names, ", ")).Suggest(name, names)
+}
+
+func (n *node) notStruct(path table.Path) error {
+	problem := fault.New("INVALID_FIELD_NAME", "%s is not a struct, so it has no fields to change", path)
+	if parts := n.parts(); len(parts) > 0 {
+		return problem.WithNext("to reach a struct inside it, write %s.field", child(path, parts[len(parts)-1].name))
+	}
+	return problem.WithNext("DESCRIBE TABLE shows the types")
+}
+
+// findStruct follows a path to a struct whose fields may be changed.
+func (d *Document) findStruct(path table.Path) (*node, Place, error) {
+	at, place := &d.root, Place{}
+	for _, name := range path {
+		if at.Type != "struct" {
+			parts := at.parts()
+			i := slices.IndexFunc(parts, func(p part) bool { return strings.EqualFold(p.name, name) })
+			if i < 0 {
+				return nil, place, at.notStruct(place.Path)
+			}
+			at, place.Path, place.InMapKey = parts[i].node, child(place.Path, parts[i].name), place.InMapKey || parts[i].name == "key"
+			continue
+		}
+		i := at.index(name)
+		if i < 0 {
+			return nil, place, at.notFound(ColumnNotFound, place.Path, name)
+		}
+		found := &at.Fields[i]
+		at, place = &found.Type, place.field(found.Name)
+		// Spark goes by this second spelling of the whole type, which would go stale.
+		if at.Type != "string" && found.get(charVarcharKey).Exists() {
+			return nil, place, fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "%s has CHAR or VARCHAR inside it, so lakesql cannot change its fields", place.Path).
+				WithNext("make this change in Spark")
+		}
+	}
+	if at.Type != "struct" {
+		return nil, place, at.notStruct(place.Path)
+	}
+	return at, place, nil
+}
+
+func (p Place) field(name string) Place {
+	return Place{Path: child(p.Path, name), Fields: child(p.Fields, name), InMapKey: p.InMapKey}
+}
+
+func (d *Document) findField(path table.Path) (parent *node, index int, place Place, err error) {
+	last := len(path) - 1
+	if parent, place, err = d.findStruct(path[:last]); err != nil {
+		return nil, 0, place, err
+	}
+	if index = parent.index(path[last]); index < 0 {
+		return nil, 0, place, parent.notFound(ColumnNotFound, place.Path, path[last])
+	}
+	return parent, index, place.field(parent.Fields[index].Name), nil
+}
+
+// Locate finds a column or struct field in any letter case.
+func (d *Document) Locate(path table.Path) (Place, error) {
+	_, _, place, err := d.findField(path)
+	return place, err
+}
+
+// Numbering hands out the ids of column mapping.
+type Numbering struct {
+	// Last is the highest id that the table has ever used.
+	Last int64
+	// Parts numbers the elements of arrays and the keys and values of maps too.
+	Parts bool
+}
+
+func (n *Numbering) next() int64 {
+	n.Last++
+	return n.Last
+}
+
+// assign gives new fields ids and physical names that no file can hold.
+func (n *Numbering) assign(added *Document) error {
+	for _, field := range added.fields() {
+		name := "col-" + uuid.NewString()
+		field.set(idKey, strconv.AppendInt(nil, n.next(), 10))
+		field.setText(physicalNameKey, name)
+		if n.Parts && len(field.Type.parts()) > 0 {
+			ids := map[string]int64{}
+			n.assignParts(ids, name, &field.Type)
+			text, err := json.Marshal(ids)
+			if err != nil {
+				return err
+			}
+			field.set(fieldIDsKey, text)
+		}
+	}
+	if n.Last > math.MaxInt32 {
+		return fault.New("DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY", "the table has used up its column ids").
+			WithNext("copy the rows into a new table with CREATE TABLE … AS SELECT")
+	}
+	return nil
+}
+
+func (n *Numbering) assignParts(ids map[string]int64, prefix string, of *node) {
+	for _, part := range of.parts() {
+		ids[prefix+"."+part.name] = n.next()
+		n.assignParts(ids, prefix+"."+part.name, part.node)
+	}
+}
+
+// HighestID returns the highest id of column mapping in the schema.
+func (d *Document) HighestID() int64 {
+	var highest int64
+	for _, field := range d.fields() {
+		highest = max(highest, field.get(idKey).Int())
+		for _, id := range field.get(fieldIDsKey).Map() {
+			highest = max(highest, id.Int())
+		}
+	}
+	return highest
+}
+
+// Add inserts a field. It returns its place, and its JSON under its whole path
+// as the history shows it. numbering is nil without column mapping.
+func (d *Document) Add(column table.NewColumn, numbering *Numbering) (Place, json.RawMessage, error) {
+	parent, place, err := d.findStruct(column.Parent)
+	if err != nil {
+		return place, nil, err
+	}
+	if i := parent.index(column.Field.Name); i >= 0 {
+		return place, nil, alreadyExists(child(place.Path, parent.Fields[i].Name))
+	}
+	position := len(parent.Fields)
+	if column.First {
+		position = 0
+	} else if column.After != "" {
+		if position = parent.index(column.After) + 1; position == 0 {
+			return place, nil, parent.notFound("FIELD_NOT_FOUND", place.Path, column.After)
+		}
+	}
+	root, err := fromStruct(place.Path, table.Schema{column.Field})
+	if err != nil {
+		return place, nil, err
+	}
+	added, shown := &Document{root: *root}, root.Fields[0]
+	place = place.field(shown.Name)
+	shown.Name = place.Path.String()
+	described, err := json.Marshal(shown)
+	switch {
+	case err != nil:
+	case numbering == nil:
+		err = added.CheckUnmappedNames()
+	default:
+		err = numbering.assign(added)
+	}
+	if err != nil {
+		return place, nil, err
+	}
+	parent.Fields = slices.Insert(parent.Fields, position, added.root.Fields[0])
+	return place, described, nil
+}
+
+func alreadyExists(path table.Path) error {
+	return fault.New("FIELD_ALREADY_EXISTS", "the column %s already exists", path).WithNext("choose another name; letter case makes no difference")
+}
+
+// Rename changes a field's logical name.
+func (d *Document) Rename(path table.Path, name string) error {
+	parent, index, place, err := d.findField(path)
+	if err != nil {
+		return err
+	}
+	if other := parent.index(name); other >= 0 && (other != index || parent.Fields[index].Name == name) {
+		return alreadyExists(child(place.Path[:len(path)-1], parent.Fields[other].Name))
+	}
+	parent.Fields[index].Name = name
+	return checkName(name)
+}
+
+// Drop removes a field, unless it is the last of its struct.
+func (d *Document) Drop(path table.Path) error {
+	parent, index, place, err := d.findField(path)
+	if err != nil {
+		return err
+	}
+	if len(parent.Fields) == 1 {
+		return fault.New("DELTA_DROP_COLUMN_ON_SINGLE_FIELD_SCHEMA", "%s cannot be dropped, since no column would be left beside it", place.Path).
+			WithNext("add another first, or drop what holds it")
+	}
+	parent.Fields = slices.Delete(parent.Fields, index, index+1)
+	return nil
+}

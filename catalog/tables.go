@@ -124,7 +124,7 @@ func (c *Catalog) tableNotFound(ctx context.Context, entry Entry) error {
 		return err
 	case present:
 		return fault.New("DELTA_MISSING_DELTA_TABLE", "%s is not a Delta table: %s has no %s", entry.Name, entry.Location, delta.LogDirectory).
-			WithNext("name the directory that holds %s", delta.LogDirectory)
+			WithNext("name the directory that holds %s; CONVERT TO DELTA makes a table of plain Parquet files", delta.LogDirectory)
 	case entry.Home == AtPath:
 		return fault.New("DELTA_PATH_DOES_NOT_EXIST", "%s does not exist", entry.Location).
 			WithNext("check the path; a relative one starts from the working directory")

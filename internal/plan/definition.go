@@ -97,16 +97,21 @@ func (p *AlterProperties) Explain() Step {
 	for _, key := range p.Preview.Unset {
 		step.Details = append(step.Details, "unset "+ast.QuoteString(key))
 	}
-	before, after := p.Target.Snapshot.Protocol, p.Preview.Protocol
+	step.Details = append(step.Details, protocolDetails(p.Target.Snapshot.Protocol, p.Preview.Protocol)...)
+	return step
+}
+
+func protocolDetails(before, after table.Protocol) []string {
+	var details []string
 	if before.ReaderVersion != after.ReaderVersion || before.WriterVersion != after.WriterVersion {
-		step.Details = append(step.Details, fmt.Sprintf("raise the protocol to reader %d, writer %d", after.ReaderVersion, after.WriterVersion))
+		details = append(details, fmt.Sprintf("raise the protocol to reader %d, writer %d", after.ReaderVersion, after.WriterVersion))
 	}
 	for _, feature := range after.Features {
 		if !slices.Contains(before.Features, feature) {
-			step.Details = append(step.Details, "add the feature "+feature)
+			details = append(details, "add the feature "+feature)
 		}
 	}
-	return step
+	return details
 }
 
 func propertyDetails(properties map[string]string) []string {

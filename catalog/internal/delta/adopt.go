@@ -41,5 +41,6 @@ func (t *deltaTable) Adopt(ctx context.Context, base *table.Snapshot, adoption t
 		}
 		actions.Adds = append(actions.Adds, add)
 	}
-	return s.commit(ctx, deltalog.Transaction{Actions: actions})
+	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: actions})
+	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }

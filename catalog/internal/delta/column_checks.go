@@ -11,12 +11,6 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-const (
-	icebergV1Property = "delta.enableIcebergCompatV1"
-	icebergV2Property = "delta.enableIcebergCompatV2"
-	icebergV3Property = "delta.enableIcebergCompatV3"
-)
-
 func (e *evolution) mappingStatement() string {
 	return "ALTER TABLE " + e.name + " SET TBLPROPERTIES ('" + property.ColumnMappingMode + "' = 'name')"
 }
@@ -29,45 +23,16 @@ func (e *evolution) requireMapping(class, attempt string) error {
 		WithNext("if all of the table's readers and writers support column mapping, run %s", e.mappingStatement())
 }
 
-func (e *evolution) checkNewField(field table.Field) error {
+func checkNullable(field table.Field) error {
 	if !field.Nullable {
 		return fault.New("DELTA_OPERATION_NOT_ALLOWED", "the new column %s cannot be NOT NULL, since existing rows have no value for it", table.QuoteName(field.Name)).
 			WithNext("leave NOT NULL out")
-	}
-	for _, limit := range []struct {
-		property string
-		kind     table.Kind
-	}{{icebergV1Property, table.Array}, {icebergV1Property, table.Map}, {icebergV1Property, table.Variant}, {icebergV2Property, table.Variant}} {
-		if e.metadata.Enabled(limit.property) && field.Type.Contains(limit.kind) {
-			return fault.New("DELTA_ICEBERG_COMPAT_VIOLATION.UNSUPPORTED_DATA_TYPE", "a table with %s cannot have a column of type %s", limit.property, limit.kind).
-				WithNext("choose another type")
-		}
-	}
-	return nil
-}
-
-func (e *evolution) hasChangeFeed() bool {
-	return e.metadata.Enabled("delta.enableChangeDataFeed") || e.metadata.Enabled("delta.enableChangeDataCapture")
-}
-
-// checkNewName refuses the names of the columns that table features add.
-func (e *evolution) checkNewName(parent table.Path, name string) error {
-	if len(parent) > 0 {
-		return nil
-	}
-	if e.hasChangeFeed() && slices.Contains([]string{"_change_type", "_commit_version", "_commit_timestamp"}, strings.ToLower(name)) {
-		return fault.New("DELTA_TABLE_ALREADY_CONTAINS_CDC_COLUMNS", "the change data feed has a column %s of its own", name).WithNext("choose another name")
-	}
-	for _, key := range []string{"delta.rowTracking.materializedRowIdColumnName", "delta.rowTracking.materializedRowCommitVersionColumnName"} {
-		if taken, ok := e.metadata.Property(key); ok && strings.EqualFold(taken, name) {
-			return fault.New("DELTA_ADDING_COLUMN_WITH_INTERNAL_NAME_FAILED", "row tracking has a column %s of its own", table.QuoteName(name)).WithNext("choose another name")
-		}
 	}
 	return nil
 }
 
 func (e *evolution) warnOfChangeFeed() {
-	if e.hasChangeFeed() {
+	if property.HasChangeFeed(e.metadata) {
 		e.notices = append(e.notices, fault.Warningf("Spark does not read the change data feed across the renaming or dropping of a column"))
 	}
 }

@@ -34,7 +34,8 @@ func (t *deltaTable) AlterColumns(ctx context.Context, base *table.Snapshot, cha
 	if !protocol.Equal(e.protocol, e.before.logged.Protocol) {
 		actions.Protocol = &e.protocol
 	}
-	return e.before.commit(ctx, deltalog.Transaction{Actions: actions})
+	receipt, err := e.before.commit(ctx, deltalog.Transaction{Actions: actions})
+	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }
 
 // evolution is a table's definition while its columns are being changed.
@@ -78,6 +79,9 @@ func (t *deltaTable) evolve(base *table.Snapshot, change table.ColumnChange) (*e
 	if e.metadata.SchemaString, err = e.document.Encode(); err != nil {
 		return nil, err
 	}
+	if e.metadata, err = property.Conform(e.protocol, e.metadata); err != nil {
+		return nil, err
+	}
 	return e, e.checkOutcome()
 }
 
@@ -94,7 +98,7 @@ func (e *evolution) add(columns []table.NewColumn) error {
 	}
 	history := make([]addedColumn, len(columns))
 	for i, column := range columns {
-		if err := cmp.Or(e.checkNewField(column.Field), e.checkNewName(column.Parent, column.Field.Name), e.allowTypes(column.Field)); err != nil {
+		if err := cmp.Or(checkNullable(column.Field), e.allowTypes(column.Field)); err != nil {
 			return err
 		}
 		place, described, err := e.document.Add(column, numbering)
@@ -132,10 +136,7 @@ func (e *evolution) numbering() (*schema.Numbering, error) {
 		return nil, fault.New("DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET", "the table does not record its highest column id, so a new column could take a dropped one's").
 			WithKind(fault.Refused).WithNext("add the column with the engine that wrote the table")
 	}
-	return &schema.Numbering{
-		Last:  max(last, e.document.HighestID()),
-		Parts: e.metadata.Enabled(icebergV2Property) || e.metadata.Enabled(icebergV3Property),
-	}, nil
+	return &schema.Numbering{Last: max(last, e.document.HighestID())}, nil
 }
 
 // allowTypes raises the protocol for the types in a new field.
@@ -158,7 +159,7 @@ func (e *evolution) rename(renaming table.Renaming) error {
 	}
 	parent := place.Path[:len(place.Path)-1]
 	renamed := append(slices.Clone(parent), renaming.To)
-	err = cmp.Or(e.requireMapping("DELTA_UNSUPPORTED_RENAME_COLUMN", "renaming"), e.checkUnused(place), e.checkNewName(parent, renaming.To))
+	err = cmp.Or(e.requireMapping("DELTA_UNSUPPORTED_RENAME_COLUMN", "renaming"), e.checkUnused(place))
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // LastColumnID returns the highest id that column mapping has handed out. Only
-// this remembers the ids of dropped columns, so it must be there.
+// this remembers the ids of dropped columns.
 func LastColumnID(metadata action.Metadata) (id int64, known bool, err error) {
 	last, err := readCount(metadata, maxColumnID, -1, 0)
 	return int64(last), last >= 0, err
@@ -20,6 +20,11 @@ func LastColumnID(metadata action.Metadata) (id int64, known bool, err error) {
 // WithLastColumnID records the highest id that column mapping has handed out.
 func WithLastColumnID(metadata action.Metadata, id int64) action.Metadata {
 	return withValue(metadata, maxColumnID, strconv.FormatInt(id, 10))
+}
+
+// HasChangeFeed reports whether the change data feed is on, under either of its names.
+func HasChangeFeed(metadata action.Metadata) bool {
+	return metadata.Enabled(changeDataFeed) || metadata.Enabled(changeDataCapture)
 }
 
 // MoveStatsColumn has the list of columns with statistics follow a column to its

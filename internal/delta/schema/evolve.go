@@ -16,9 +16,6 @@ import (
 // ColumnNotFound is the class of the error for a path that leads nowhere.
 const ColumnNotFound = "UNRESOLVED_COLUMN.WITH_SUGGESTION"
 
-// fieldIDsKey numbers the parts of a field's arrays and maps, for Iceberg's readers.
-const fieldIDsKey = "delta.columnMapping.nested.ids"
-
 // Place is a struct or a field of a Document, spelled as the document does.
 type Place struct {
 	// Path includes the steps into arrays and maps, and Fields leaves them out.
@@ -115,30 +112,14 @@ func (d *Document) Locate(path table.Path) (Place, error) {
 type Numbering struct {
 	// Last is the highest id that the table has ever used.
 	Last int64
-	// Parts numbers the elements of arrays and the keys and values of maps too.
-	Parts bool
-}
-
-func (n *Numbering) next() int64 {
-	n.Last++
-	return n.Last
 }
 
 // assign gives new fields ids and physical names that no file can hold.
 func (n *Numbering) assign(added *Document) error {
 	for _, field := range added.fields() {
-		name := "col-" + uuid.NewString()
-		field.set(idKey, strconv.AppendInt(nil, n.next(), 10))
-		field.setText(physicalNameKey, name)
-		if n.Parts && len(field.Type.parts()) > 0 {
-			ids := map[string]int64{}
-			n.assignParts(ids, name, &field.Type)
-			text, err := json.Marshal(ids)
-			if err != nil {
-				return err
-			}
-			field.set(fieldIDsKey, text)
-		}
+		n.Last++
+		field.set(idKey, strconv.AppendInt(nil, n.Last, 10))
+		field.setText(physicalNameKey, "col-"+uuid.NewString())
 	}
 	if n.Last > math.MaxInt32 {
 		return fault.New("DELTA_COLUMN_MAPPING_MAX_COLUMN_ID_NOT_SET_CORRECTLY", "the table has used up its column ids").
@@ -147,19 +128,12 @@ func (n *Numbering) assign(added *Document) error {
 	return nil
 }
 
-func (n *Numbering) assignParts(ids map[string]int64, prefix string, of *node) {
-	for _, part := range of.parts() {
-		ids[prefix+"."+part.name] = n.next()
-		n.assignParts(ids, prefix+"."+part.name, part.node)
-	}
-}
-
 // HighestID returns the highest id of column mapping in the schema.
 func (d *Document) HighestID() int64 {
 	var highest int64
 	for _, field := range d.fields() {
 		highest = max(highest, field.get(idKey).Int())
-		for _, id := range field.get(fieldIDsKey).Map() {
+		for _, id := range field.get(nestedIDsKey).Map() {
 			highest = max(highest, id.Int())
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
@@ -130,15 +129,4 @@ func parsePrimitive(name string) (table.Type, bool) {
 func digits(text string) int32 {
 	n, _ := strconv.ParseInt(text, 10, 32)
 	return int32(n)
-}
-
-// NestedLengthLimit returns the first field that limits the length of strings
-// inside its structs, arrays or maps. Such limits are not read into the table model.
-func (d *Document) NestedLengthLimit() (table.Path, bool) {
-	for path, field := range d.fields() {
-		if field.Type.Type != "string" && strings.Contains(field.get(charVarcharKey).Str, "char(") {
-			return path, true
-		}
-	}
-	return nil, false
 }

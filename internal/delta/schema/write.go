@@ -3,7 +3,6 @@ package schema
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -46,23 +45,15 @@ func fromType(path table.Path, fieldType table.Type) (*node, error) {
 	case table.Struct:
 		return fromStruct(path, parts)
 	case table.Array:
-		element, err := fromPart(path, parts[0])
+		element, err := fromType(path, parts[0].Type)
 		return &node{Type: "array", ElementType: element, ContainsNull: new(parts[0].Nullable)}, err
 	case table.Map:
-		key, keyErr := fromPart(path, parts[0])
-		value, valueErr := fromPart(path, parts[1])
+		key, keyErr := fromType(path, parts[0].Type)
+		value, valueErr := fromType(path, parts[1].Type)
 		return &node{Type: "map", KeyType: key, ValueType: value, ValueContainsNull: new(parts[1].Nullable)}, cmp.Or(keyErr, valueErr)
 	default:
 		return &node{Type: primitiveNames[fieldType.Kind]}, nil
 	}
-}
-
-// fromPart converts an array's element, or a map's key or value.
-func fromPart(path table.Path, part table.Field) (*node, error) {
-	if part.MaxLength > 0 {
-		return nil, fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "column %s has CHAR or VARCHAR inside an array or map", path).WithNext("use STRING there")
-	}
-	return fromType(path, part.Type)
 }
 
 func unsupportedType(path table.Path, fieldType table.Type) error {
@@ -91,13 +82,7 @@ func fromStruct(parent table.Path, columns table.Schema) (*node, error) {
 		if column.Comment != "" {
 			fields[i].setText(commentKey, column.Comment)
 		}
-		if column.MaxLength > 0 {
-			name := "varchar"
-			if column.Padded {
-				name = "char"
-			}
-			fields[i].setText(charVarcharKey, fmt.Sprintf("%s(%d)", name, column.MaxLength))
-		}
+		fields[i].recordLengths(column)
 	}
 	return &node{Type: "struct", Fields: fields}, nil
 }

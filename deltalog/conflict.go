@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/delta/action"
 	"github.com/lakesql/lakesql/internal/delta/protocol"
@@ -12,6 +13,10 @@ import (
 
 // rowTrackingDomain is written by nearly every commit, and Prepare recomputes it.
 const rowTrackingDomain = "delta.rowTracking"
+
+// fileTimeSlack is how much older than its writer's clock a new file may look:
+// file systems keep coarse times, and a server has a clock of its own.
+const fileTimeSlack = time.Minute
 
 func conflict(class, format string, args ...any) *fault.Error {
 	return fault.New(class, format, args...).WithKind(fault.Conflict).WithState(nothingCommitted).
@@ -123,8 +128,7 @@ func (c *conflictChecker) checkVacuum(winner *Commit) error {
 	if info == nil || info.Operation != VacuumStart || ours.Started.IsZero() || len(ours.Actions.Adds)+len(ours.Actions.ChangeFiles) == 0 {
 		return nil
 	}
-	// Within one millisecond the order is unknown.
-	if vacuumCutoff(winner) < ours.Started.UnixMilli() {
+	if vacuumCutoff(winner) < ours.Started.Add(-fileTimeSlack).UnixMilli() {
 		return nil
 	}
 	return conflict("DELTA_CONCURRENT_VACUUM", "%s has so short a retention that it may have deleted this statement's new files", winner.describe())

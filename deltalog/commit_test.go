@@ -51,7 +51,7 @@ func TestACommitDescribesItself(t *testing.T) {
 	equal(t, "length of the id", len(info.TxnID), 36)
 	equal(t, "commitInfo", info, action.CommitInfo{
 		Timestamp: new(epoch.UnixMilli()), Operation: "WRITE", ReadVersion: new(int64(0)), IsolationLevel: "Serializable",
-		IsBlindAppend: new(true), EngineInfo: "lakesql", TxnID: info.TxnID,
+		IsBlindAppend: new(true), EngineInfo: "lakesql", Following: new(int64(1)), TxnID: info.TxnID,
 	})
 }
 

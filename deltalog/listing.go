@@ -27,6 +27,8 @@ type listing struct {
 	// commits and checkpoints ascend. There is one complete checkpoint per version.
 	commits     []commitFile
 	checkpoints []checkpointFiles
+	// checksums are the versions that have a .crc file, ascending.
+	checksums []int64
 }
 
 type commitFile struct {
@@ -121,6 +123,9 @@ func (f *listing) add(version int64, entry storage.Entry, multipart map[partedCh
 		f.commits = append(f.commits, commitFile{entry, version, millis})
 		return
 	}
+	if suffix == ".crc" {
+		f.checksums = append(f.checksums, version)
+	}
 	match := checkpointSuffix.FindStringSubmatch(suffix)
 	if match == nil {
 		return
@@ -173,7 +178,7 @@ func (f *listing) through(version int64) *listing {
 	if found {
 		end++
 	}
-	return &listing{commits: f.between(0, version), checkpoints: f.checkpoints[:end]}
+	return &listing{commits: f.between(0, version), checkpoints: f.checkpoints[:end], checksums: f.checksums}
 }
 
 // between returns the surviving commits from first to last, both included.

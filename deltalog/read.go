@@ -78,6 +78,9 @@ func (l *Log) readCommit(ctx context.Context, file commitFile) (Commit, error) {
 	if err != nil {
 		return Commit{}, damagedCommit(location, err)
 	}
+	if info := actions.CommitInfo; info != nil && info.Following != nil && actions.Count() < *info.Following {
+		return Commit{}, damagedCommit(location, fmt.Errorf("it holds %d of the %d actions that were written", actions.Count(), *info.Following))
+	}
 	return Commit{Version: file.version, Time: time.UnixMilli(file.millis).UTC(), Actions: actions}, nil
 }
 

@@ -20,7 +20,7 @@ type Transaction struct {
 	// values. Nil means that it read nothing but the files that it removes.
 	Read func(partitionValues action.NullableMap) bool
 	// Started is when the first added file was begun, or zero. A VACUUM that has
-	// started since the base with a cutoff no earlier than that is a conflict.
+	// started since the base with a cutoff near or after that is a conflict.
 	Started time.Time
 	// Independent marks a commit, such as VACUUM END, that holds whatever the
 	// schema and properties have become. Only an unsupported protocol stops it.
@@ -111,6 +111,7 @@ func (t *Transaction) draft(previous Head, readVersion int64, id string, now tim
 		next.Metadata.Configuration = withEnablement(&previous, &next, *info.Timestamp)
 		actions.Metadata = new(next.Metadata)
 	}
+	info.Following = new(actions.Count())
 	return actions, next, actions.Validate()
 }
 

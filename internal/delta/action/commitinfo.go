@@ -25,6 +25,9 @@ type CommitInfo struct {
 	Tags                map[string]string `json:"tags,omitempty"`
 	EngineInfo          string            `json:"engineInfo,omitempty"`
 	TxnID               string            `json:"txnId,omitempty"`
+	// Following is our own field: how many actions follow this one. Nothing else
+	// shows that a commit was cut off at the end of a line.
+	Following *int64 `json:"lakesqlNumActions,omitempty"`
 }
 
 // UnmarshalJSON takes any JSON, as the protocol allows. A field of an
@@ -49,6 +52,7 @@ func (c *CommitInfo) UnmarshalJSON(data []byte) error {
 		Tags:                looseMap(fields["tags"]),
 		EngineInfo:          looseText(fields["engineInfo"]),
 		TxnID:               looseText(fields["txnId"]),
+		Following:           looseInteger(fields["lakesqlNumActions"]),
 	}
 	if blind, err := strconv.ParseBool(looseText(fields["isBlindAppend"])); err == nil {
 		c.IsBlindAppend = &blind

@@ -66,6 +66,11 @@ func (c *Catalog) PlanPurge(ctx context.Context, entry Entry) (*Purge, error) {
 	if len(found.NestedTables) > 0 {
 		return nil, refuse("another table lies inside it, at "+found.NestedTables[0], "move that table away first")
 	}
+	if other, err := tree.OtherFormat(ctx, c.store, entry.Location); err != nil {
+		return nil, err
+	} else if other != "" {
+		return nil, refuse("its files also serve as a table of another format", "if that table may go too, move its "+other+" directory away first")
+	}
 	purge := &Purge{Tally: Tally{Files: int64(len(found.Items))}, catalog: c, directories: found.Directories}
 	logDirectory := storage.Join(entry.Location, delta.LogDirectory)
 	for _, item := range found.Items {
@@ -76,12 +81,18 @@ func (c *Catalog) PlanPurge(ctx context.Context, entry Entry) (*Purge, error) {
 			purge.data = append(purge.data, item.Location)
 		}
 	}
-	if len(purge.log) == 0 && len(purge.data) > 0 {
+	if !slices.ContainsFunc(purge.log, recordsVersion) && len(purge.data) > 0 {
 		return nil, refuse("its log is empty, so its files are not known to be a table's", "look at "+entry.Location+" and delete it by hand")
 	}
 	// Oldest first: deleting the newest commit would bring an earlier version back.
 	slices.SortFunc(purge.log, func(a, b string) int { return strings.Compare(storage.Base(a), storage.Base(b)) })
 	return purge, nil
+}
+
+// recordsVersion tells a commit or checkpoint from litter, such as a killed writer's staged file.
+func recordsVersion(location string) bool {
+	first := storage.Base(location)[0]
+	return '0' <= first && first <= '9'
 }
 
 // Delete deletes the table, telling deleted of each file.

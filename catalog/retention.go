@@ -97,11 +97,11 @@ func (c *Catalog) checkNotShared(ctx context.Context, request VacuumRequest, led
 	if ledger.Hidden(tree.IcebergDirectory) {
 		return nil // the table itself keeps that metadata
 	}
-	shared, err := tree.HasIcebergMetadata(ctx, c.store, request.Table.Location())
-	if shared {
-		return fault.New("SHARED_TABLE_LOCATION", "an Iceberg table shares the directory of %s, and may need files that the Delta log does not", request.Name).
-			WithKind(fault.Refused).WithState("nothing was deleted").
-			WithNext("if the Iceberg table is no longer used, move its %s directory away", tree.IcebergDirectory)
+	other, err := tree.OtherFormat(ctx, c.store, request.Table.Location())
+	if err != nil || other == "" {
+		return err
 	}
-	return err
+	return fault.New("SHARED_TABLE_LOCATION", "a table of another format shares the directory of %s, and may need files that the Delta log does not", request.Name).
+		WithKind(fault.Refused).WithState("nothing was deleted").
+		WithNext("if that table is no longer used, move its %s directory away", other)
 }

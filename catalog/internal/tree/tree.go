@@ -14,7 +14,9 @@ import (
 )
 
 // tableMarkers are the directories by which tables and file sinks are known.
-var tableMarkers = []string{"_delta_log", ".hoodie", "_spark_metadata"}
+var tableMarkers = []string{"_delta_log", hudiDirectory, "_spark_metadata"}
+
+const hudiDirectory = ".hoodie"
 
 // IcebergDirectory holds the metadata of an Iceberg table.
 const IcebergDirectory = "metadata"
@@ -126,6 +128,18 @@ func IsTable(ctx context.Context, store storage.Store, directory string) (bool, 
 func HasIcebergMetadata(ctx context.Context, store storage.Store, directory string) (bool, error) {
 	entries, err := ListIfPresent(ctx, store, storage.Join(directory, IcebergDirectory))
 	return slices.ContainsFunc(entries, func(e storage.Entry) bool { return strings.Contains(e.Name, ".metadata.json") }), err
+}
+
+// OtherFormat returns the directory that shows root to be that of an Iceberg or
+// Hudi table, or "".
+func OtherFormat(ctx context.Context, store storage.Store, root string) (string, error) {
+	if found, err := HasIcebergMetadata(ctx, store, root); found || err != nil {
+		return IcebergDirectory, err
+	}
+	if found, err := Exists(ctx, store, storage.Join(root, hudiDirectory)); found || err != nil {
+		return hudiDirectory, err
+	}
+	return "", nil
 }
 
 // Exists reports whether anything is at a location.

@@ -1,7 +1,6 @@
 package datafile
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -128,7 +127,7 @@ func writerZone(name string) (*time.Location, error) {
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, fmt.Errorf("timestamps before 1900 were written in a time zone that is not known: %q", name)
+		return nil, parquet.Unsupportedf("timestamps before 1900 were written in a time zone that is not known: %q", name)
 	}
 	return zone, nil
 }

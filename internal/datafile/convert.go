@@ -2,7 +2,6 @@ package datafile
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 
@@ -23,7 +22,7 @@ const (
 	epochJulianDay = 2_440_588
 )
 
-var errOutOfRange = errors.New("a value is out of its type's range")
+var errOutOfRange = parquet.Unsupportedf("a value is out of its type's range")
 
 func unchanged(values parquet.Values) (parquet.Values, error) { return values, nil }
 

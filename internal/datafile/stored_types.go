@@ -1,7 +1,6 @@
 package datafile
 
 import (
-	"fmt"
 
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
 	"github.com/lakesql/lakesql/internal/table"
@@ -69,7 +68,7 @@ func storedType(node *parquet.Node, single bool) (table.Type, error) {
 	if leafType, ok := storedLeafType(node); ok {
 		return leafType, nil
 	}
-	return table.Type{}, fmt.Errorf("%s is stored as a kind of %s that tables do not have", node, node.Type.V)
+	return table.Type{}, parquet.Unsupportedf("%s is stored as a kind of %s that tables do not have", node, node.Type.V)
 }
 
 var unannotatedKinds = [...]table.Kind{

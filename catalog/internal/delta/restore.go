@@ -101,6 +101,10 @@ func (r *restoration) restoreMetadata() error {
 		}
 	}
 	if !reflect.DeepEqual(restored, present) {
+		// The commit does this too, but a preview must fail where the commit would.
+		if restored, err = property.Conform(protocol.Merge(r.present.logged.Protocol, r.past.logged.Protocol), restored); err != nil {
+			return err
+		}
 		r.actions.Metadata = &restored
 	}
 	if columns := table.StructOf(r.past.columns...); !columns.Equal(table.StructOf(r.present.columns...)) {

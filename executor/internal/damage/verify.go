@@ -27,7 +27,7 @@ func (e Examiner) verify(ctx context.Context, file *table.File) (string, error) 
 		}
 		class := fault.ClassOf(err)
 		badVector := strings.HasPrefix(class, "DELTA_DELETION_VECTOR_") && class != "DELTA_DELETION_VECTOR_MISSING"
-		if ctx.Err() != nil || store.failed.Load() || class != unreadableClass && !badVector {
+		if ctx.Err() != nil || store.failed.Load() || errors.Is(err, errors.ErrUnsupported) || class != unreadableClass && !badVector {
 			return "", inDoubt(file.Location, err)
 		}
 		explained := fault.From(err)

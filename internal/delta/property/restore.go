@@ -35,6 +35,12 @@ func Restored(present, past action.Metadata) (properties map[string]string, kept
 		keep(enablementVersion)
 		keep(enablementTimestamp)
 	}
+	// New names would hide the row ids that files hold under the present ones.
+	for key, name := range present.Configuration {
+		if _, named := past.Property(key); !named && strings.HasPrefix(strings.ToLower(key), "delta.rowtracking.materialized") {
+			properties[key] = name
+		}
+	}
 	// The id of a column that goes away must never be given to another.
 	presentID, presentErr := readCount(present, maxColumnID, 0, 0)
 	pastID, pastErr := readCount(past, maxColumnID, 0, 0)

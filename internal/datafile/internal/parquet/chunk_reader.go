@@ -118,7 +118,7 @@ func (r *ChunkReader) Take(rows int) (Entries, error) {
 	return taken, nil
 }
 
-var errTooLarge = errors.New("a few rows of one column hold more than 2 GiB")
+var errTooLarge = Unsupportedf("a few rows of one column hold more than 2 GiB")
 
 func firstRows(reps []uint8, rows int) []uint8 {
 	for i, rep := range reps {

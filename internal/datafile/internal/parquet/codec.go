@@ -45,7 +45,7 @@ func (c Codec) decompress(page, data []byte) error {
 	}
 	codec, err := compress.GetCodec(compress.Compression(c))
 	if err != nil {
-		return fmt.Errorf("the codec %s is not supported", compress.Compression(c))
+		return Unsupportedf("the codec %s is not supported", compress.Compression(c))
 	}
 	decoded, err := compress.Decode(codec, page, data)
 	if err != nil {

@@ -114,7 +114,7 @@ func (d *decoder) decodeValues(into *Values, physical Type, encoding Encoding, d
 		encoding == deltaByteArray && physical >= ByteArray:
 		return d.decodeDelta(into, physical, encoding, data, count)
 	default:
-		return fmt.Errorf("encoding %d of %s values is not supported", encoding, physical)
+		return Unsupportedf("encoding %d of %s values is not supported", encoding, physical)
 	}
 }
 

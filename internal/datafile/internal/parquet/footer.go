@@ -14,7 +14,7 @@ const (
 	likelyFooterSize = 64 << 10
 )
 
-var errEncrypted = errors.New("it is encrypted, which is not supported")
+var errEncrypted = Unsupportedf("it is encrypted, which is not supported")
 
 // ReadFooter returns a file's footer and schema, checked against each other and
 // against the file's size.
@@ -80,7 +80,7 @@ func (g *RowGroup) check(schema *Schema, fileSize int64) error {
 	for index, leaf := range schema.Leaves {
 		switch chunk := &g.Columns[index].Chunk; {
 		case g.Columns[index].OtherFile != "":
-			return errors.New("lies in another file, which is not supported")
+			return Unsupportedf("lies in another file, which is not supported")
 		case chunk.Type != leaf.Type.V || chunk.Entries < g.Rows || leaf.Rep == 0 && chunk.Entries != g.Rows:
 			return fmt.Errorf("has the wrong type or number of values for %s", leaf)
 		case chunk.Start() < int64(len(Magic)) || chunk.Size <= 0 || chunk.Size > fileSize-chunk.Start():

@@ -62,7 +62,7 @@ func NewSchema(elements []Element) (*Schema, error) {
 
 func (s *Schema) addChildren(parent *Node, rest []Element) ([]Element, error) {
 	if len(parent.Path) >= maxDepth {
-		return nil, fmt.Errorf("its schema nests more than %d levels deep", maxDepth)
+		return nil, Unsupportedf("its schema nests more than %d levels deep", maxDepth)
 	}
 	for range parent.Fields {
 		if len(rest) == 0 {

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -47,6 +48,8 @@ type candidate struct {
 	// run makes it a file that is clustered by x.
 	run    string
 	vOrder bool
+	// provider makes the run a cube, and by names a column in place of x.
+	provider, by string
 }
 
 func optimizeTarget(candidates []candidate) plan.Target {
@@ -58,10 +61,10 @@ func optimizeTarget(candidates []candidate) plan.Target {
 	for _, c := range candidates {
 		file := &table.File{
 			Location: c.name, Size: c.size, Rows: 100, DeletedRows: c.deleted, Partition: []table.Value{table.FloatValue(c.partition)},
-			Source: boundsOnX{}, Ordering: table.Ordering{Run: c.run, VOrder: c.vOrder},
+			Source: boundsOnX{}, Ordering: table.Ordering{Run: c.run, VOrder: c.vOrder, Provider: c.provider},
 		}
 		if c.run != "" {
-			file.Ordering.ZOrderBy = []table.Path{{"x"}}
+			file.Ordering.ZOrderBy = []table.Path{{cmp.Or(c.by, "x")}}
 		}
 		if c.x != nil {
 			file.Source = boundsOnX{low: table.IntValue(c.x[0]), high: table.IntValue(c.x[1])}
@@ -139,6 +142,58 @@ func TestOptimizeChoosesFiles(t *testing.T) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+func TestOptimizeChoosesCubes(t *testing.T) {
+	const gib = 1 << 30
+	cube := func(name string, size int64) candidate {
+		return candidate{name: name, size: size, run: name, provider: table.Liquid}
+	}
+	others := []candidate{{name: "old", run: "r", provider: table.Liquid, by: "amount", deleted: 50}, {name: "alien", provider: "acme"}, {name: "a"}}
+	for _, test := range []struct {
+		name, clauses string
+		files         []candidate
+		want          string
+	}{
+		{"a lone new file is clustered", "", []candidate{{name: "a", size: 500}}, "cluster by (x) [a]"},
+		{"a Z-order is no cube", "", []candidate{{name: "z", size: 500, run: "r"}}, "cluster by (x) [z]"},
+		{"cubes alone stay", "", []candidate{cube("c", 1), cube("d", 1)}, ""},
+		{"a small cube joins new files", "", []candidate{cube("c", 10), cube("d", 900), {name: "a", size: 5}}, "cluster by (x) [c a]"},
+		{"a stable cube stays", "FULL", []candidate{cube("c", 100*gib), {name: "a", size: 50 * gib}}, "cluster by (x) [a]"},
+		{"no cube outgrows the limit", "", []candidate{{name: "a", size: 90 * gib}, {name: "b", size: 90 * gib}}, "cluster by (x) [a]; cluster by (x) [b]"},
+		{"other columns and providers are left alone", "", others, "cluster by (x) [a]"},
+		{"FULL takes them", "FULL", others, "cluster by (x) [old alien a]"},
+		{"FULL merges cubes", "FULL", []candidate{cube("c", 900), cube("d", 900)}, "cluster by (x) [c d]"},
+		{"FULL leaves a lone cube", "FULL", []candidate{cube("c", 900)}, ""},
+	} {
+		target := optimizeTarget(test.files)
+		target.Snapshot.ClusteringColumns = []table.Path{{"x"}}
+		work, err := planClauses(t, target, test.clauses, &settings.Values{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := spellGroups(work); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestOneLargeCompactionIsCutIntoEvenBatches(t *testing.T) {
+	values := &settings.Values{}
+	if _, err := values.Set(settings.BatchSize.Key, "500"); err != nil {
+		t.Fatal(err)
+	}
+	work, err := planClauses(t, optimizeTarget(slices.Repeat([]candidate{{size: 40}}, 27)), "", values)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var counts []int
+	for _, batch := range work.Batches() {
+		counts = append(counts, len(batch), len(batch[0].Files))
+	}
+	if !slices.Equal(counts, []int{1, 9, 1, 9, 1, 9}) {
+		t.Errorf("got groups and files %v, want three batches of one group of 9", counts)
 	}
 }
 

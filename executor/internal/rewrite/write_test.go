@@ -92,3 +92,18 @@ func TestFailingInputLeavesNoFile(t *testing.T) {
 		t.Errorf("got %v, and %v in storage", err, f.stored())
 	}
 }
+
+func TestStreamOfUnknownLengthEndsInNoSliver(t *testing.T) {
+	f, rows := newFixture(t, points[:2]), randomPoints(7000)
+	f.TargetSize = 32 << 10
+	for i := range rows {
+		rows[i] = rows[i][:2]
+	}
+	for count := 2000; count <= len(rows); count += 100 {
+		files, err := Write(t.Context(), f.Config, inBatchesOf(100, f.Snapshot.Schema, rows[:count]))
+		f.must(err)
+		if last := files[len(files)-1]; last.Size < f.TargetSize/8 {
+			t.Errorf("%d rows end in a file of %d bytes", count, last.Size)
+		}
+	}
+}

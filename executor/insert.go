@@ -112,6 +112,7 @@ func insertOperation(insert *plan.Insert) table.Operation {
 	if snapshot.Version == table.NotCreated {
 		return table.Operation{Name: "CREATE TABLE AS SELECT", Parameters: map[string]string{
 			"partitionBy": jsonList(snapshot.PartitionColumns.Names()), "properties": jsonMap(snapshot.Properties),
+			"clusterBy": jsonList(plan.PathNames(snapshot.ClusteringColumns)),
 		}}
 	}
 	parameters := map[string]string{"mode": "Append", "partitionBy": "[]"}

@@ -165,10 +165,10 @@ func TestCreateTableRefusesRulesThatCannotBeFollowed(t *testing.T) {
 		"INT GENERATED ALWAYS AS (v + 1))":                        "DELTA_INVALID_GENERATED_COLUMN_REFERENCES",
 		"DOUBLE GENERATED ALWAYS AS (rand()))":                    "DELTA_NON_DETERMINISTIC_EXPRESSION_IN_GENERATED_COLUMN",
 		"DATE GENERATED ALWAYS AS (current_date))":                "DELTA_NON_DETERMINISTIC_EXPRESSION_IN_GENERATED_COLUMN",
-		"INT DEFAULT n)":                                          "UNRESOLVED_COLUMN",
-		"DOUBLE DEFAULT rand())":                                  "INVALID_DEFAULT_VALUE.NOT_CONSTANT",
-		"VARCHAR(1) DEFAULT 'ab')":                                "DELTA_EXCEED_CHAR_VARCHAR_LIMIT",
-		"INT DEFAULT 1 GENERATED ALWAYS AS (n))":                  "DUPLICATE_CLAUSES",
+		"INT DEFAULT n)":                         "UNRESOLVED_COLUMN",
+		"DOUBLE DEFAULT rand())":                 "INVALID_DEFAULT_VALUE.NOT_CONSTANT",
+		"VARCHAR(1) DEFAULT 'ab')":               "DELTA_EXCEED_CHAR_VARCHAR_LIMIT",
+		"INT DEFAULT 1 GENERATED ALWAYS AS (n))": "DUPLICATE_CLAUSES",
 	} {
 		l.fails("CREATE TABLE t (n INT, v "+column, class)
 	}

@@ -48,6 +48,7 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 
 func definitionOf(statement *ast.CreateTable) table.Definition {
 	definition := table.Definition{Description: statement.Comment, Properties: propertyMap(statement.Properties)}
+	definition.ClusterBy = pathsOf(statement.ClusterBy)
 	definition.Rules = map[string]table.ColumnRule{}
 	for _, column := range statement.Columns {
 		definition.Schema = append(definition.Schema, column.Field)
@@ -115,6 +116,9 @@ func (p *planner) registerTable(ctx context.Context, site catalog.Entry, stated 
 	partitioning := snapshot.PartitionColumns.Names()
 	if len(stated.Schema)+len(stated.PartitionColumns) > 0 && !slices.EqualFunc(stated.PartitionColumns, partitioning, strings.EqualFold) {
 		return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PARTITIONING", "another partitioning: ("+strings.Join(partitioning, ", ")+")")
+	}
+	if err := checkSameClustering(site.Location, stated, snapshot); err != nil {
+		return nil, err
 	}
 	if stated.Description != "" && stated.Description != snapshot.Description {
 		return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY", "another comment")

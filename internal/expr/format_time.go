@@ -48,7 +48,7 @@ func parseTimePattern(pattern string) (pieces []timePiece, ok bool) {
 		case letter >= 'a' && letter <= 'z':
 			length = len(pattern) - len(strings.TrimLeft(pattern, first))
 			piece = letterPiece(pattern[:length])
-		case strings.Contains("[]{}#", first):
+		case strings.ContainsAny(first, "[]{}#"):
 			piece = nil
 		}
 		if piece == nil {

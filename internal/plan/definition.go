@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
@@ -49,6 +50,9 @@ func (p *CreateTable) Explain() Step {
 			detail += ", partitioned"
 		}
 		step.Details = append(step.Details, detail)
+	}
+	if len(snapshot.ClusteringColumns) > 0 {
+		step.Details = append(step.Details, "cluster by "+strings.Join(PathNames(snapshot.ClusteringColumns), ", "))
 	}
 	step.Details = append(step.Details, propertyDetails(snapshot.Properties)...)
 	if p.Load != nil {

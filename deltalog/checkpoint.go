@@ -2,6 +2,7 @@ package deltalog
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,16 +10,25 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/deltalog/internal/checkpoint"
 	"github.com/lakesql/lakesql/internal/delta/action"
 	"github.com/lakesql/lakesql/internal/delta/interval"
+	"github.com/lakesql/lakesql/internal/delta/property"
+	"github.com/lakesql/lakesql/internal/delta/protocol"
+	"github.com/lakesql/lakesql/internal/delta/schema"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
 const (
 	checkpointIntervalProperty   = "delta.checkpointInterval"
+	checkpointPolicyProperty     = "delta.checkpointPolicy"
+	statsAsJSONProperty          = "delta.checkpoint.writeStatsAsJson"
+	statsAsStructProperty        = "delta.checkpoint.writeStatsAsStruct"
 	fileRetentionProperty        = "delta.deletedFileRetentionDuration"
 	transactionRetentionProperty = "delta.setTransactionRetentionDuration"
 
@@ -26,6 +36,7 @@ const (
 	defaultFileRetention      = 7 * interval.Day
 
 	lastCheckpointName = "_last_checkpoint"
+	sidecarDirectory   = "_sidecars"
 )
 
 // checkpointIfDue follows a commit, which stands whatever happens here.
@@ -41,39 +52,164 @@ func (l *Log) checkpointIfDue(ctx context.Context, committed *Head) []fault.Noti
 	if committed.Version == 0 || committed.Version%every != 0 {
 		return nil
 	}
-	if err := l.writeCheckpoint(ctx, committed.Version); err != nil {
+	snapshot, err := l.Snapshot(ctx, table.AtVersion(committed.Version))
+	if err == nil {
+		err = l.writeCheckpoint(ctx, snapshot)
+	}
+	if err != nil {
 		return []fault.Notice{fault.Warningf("version %d is committed, but its checkpoint was not completed, so the table may open more slowly: %v", committed.Version, err)}
+	}
+	if err := l.cleanAfterCheckpoint(ctx, snapshot); err != nil {
+		return []fault.Notice{fault.Warningf("version %d is committed, but the log was not cleaned up: %v", committed.Version, err)}
 	}
 	return nil
 }
 
-// writeCheckpoint writes the classic kind, which is legal under every protocol.
-func (l *Log) writeCheckpoint(ctx context.Context, version int64) error {
-	snapshot, err := l.Snapshot(ctx, table.AtVersion(version))
-	if err != nil {
-		return err
+// draftCheckpoint is what a version's checkpoint holds, and in which form.
+type draftCheckpoint struct {
+	version int64
+	state   action.Set
+	stats   checkpoint.StatsForm
+	v2      bool
+}
+
+func (l *Log) draftCheckpoint(snapshot *Snapshot) (*draftCheckpoint, error) {
+	// A checkpoint would make the loss of a commit's lines permanent.
+	if snapshot.doubt != nil {
+		return nil, snapshot.doubt
 	}
 	state, err := l.unexpiredState(snapshot)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	location := l.locate(fmt.Sprintf("%0*d.checkpoint.parquet", versionDigits, version))
-	data, err := checkpoint.Encode(ctx, location, &state)
+	stats, err := statsForm(&snapshot.Head)
+	policy, _ := snapshot.Metadata.Property(checkpointPolicyProperty)
+	v2 := strings.EqualFold(policy, "v2") && protocol.Has(snapshot.Protocol, protocol.V2Checkpoint)
+	return &draftCheckpoint{version: snapshot.Version, state: state, stats: stats, v2: v2}, err
+}
+
+func statsForm(head *Head) (form checkpoint.StatsForm, err error) {
+	if form.JSON, err = head.flag(statsAsJSONProperty, true); err != nil {
+		return form, err
+	}
+	// Spark writes the struct unless told not to, so turning off JSON alone loses nothing.
+	if form.Struct, err = head.flag(statsAsStructProperty, !form.JSON); err != nil || !form.Struct {
+		return form, err
+	}
+	mapping, err := property.ColumnMapping(head.Protocol, head.Metadata)
+	if err != nil {
+		return form, err
+	}
+	document, err := schema.Parse(head.Metadata.SchemaString)
+	if err != nil {
+		return form, err
+	}
+	form.PartitionColumns = head.Metadata.PartitionColumns
+	form.Columns, err = document.Columns(mapping != property.Unmapped)
+	return form, err
+}
+
+// flag reads a property that is true or false.
+func (h *Head) flag(name string, unset bool) (bool, error) {
+	text, set := h.Metadata.Property(name)
+	if !set {
+		return unset, nil
+	}
+	if enabled := strings.EqualFold(text, "true"); enabled || strings.EqualFold(text, "false") {
+		return enabled, nil
+	}
+	return false, invalidProperty(name, text)
+}
+
+func invalidProperty(name, text string) error {
+	return fault.New("DELTA_INVALID_TABLE_PROPERTY_VALUE", "%q is not a valid value of %s", text, name).
+		WithNext("correct it with ALTER TABLE … SET TBLPROPERTIES ('%s' = …)", name)
+}
+
+func (l *Log) writeCheckpoint(ctx context.Context, snapshot *Snapshot) error {
+	draft, err := l.draftCheckpoint(snapshot)
 	if err != nil {
 		return err
 	}
-	if err := l.store.PutIfAbsent(ctx, location, data); errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
+	return l.publish(ctx, draft)
+}
+
+// publish writes a checkpoint's sidecar before the file that names it, and the hint last.
+func (l *Log) publish(ctx context.Context, draft *draftCheckpoint) error {
+	state, role := draft.state, checkpoint.Classic
+	stem := fmt.Sprintf("%0*d.checkpoint", versionDigits, draft.version)
+	hint := hint{Version: draft.version, Size: state.Count(), AddFiles: len(state.Adds)}
+	if draft.v2 {
+		stem, role = stem+"."+uuid.NewString(), checkpoint.Manifest
+		sidecar := action.Sidecar{Path: uuid.NewString() + ".parquet", ModificationTime: l.now().UnixMilli()}
+		files := action.Set{Adds: state.Adds, Removes: state.Removes}
+		var err error
+		if sidecar.SizeInBytes, err = l.putCheckpointFile(ctx, l.locate(sidecarDirectory, sidecar.Path), checkpoint.Sidecar, &files, draft.stats); err != nil {
+			return err
+		}
+		state.Adds, state.Removes = nil, nil
+		state.CheckpointMetadata, state.Sidecars = &action.CheckpointMetadata{Version: draft.version}, []action.Sidecar{sidecar}
+		hint.Size, hint.Bytes = state.Count()+files.Count(), sidecar.SizeInBytes
+	}
+	size, err := l.putCheckpointFile(ctx, l.locate(stem+".parquet"), role, &state, draft.stats)
+	if errors.Is(err, fs.ErrExist) {
+		return nil // the writer that won leaves its own hint
+	}
+	if err != nil {
 		return err
+	}
+	hint.Bytes += size
+	return l.raiseHint(ctx, hint)
+}
+
+func (l *Log) putCheckpointFile(ctx context.Context, location string, role checkpoint.Role, actions *action.Set, stats checkpoint.StatsForm) (int64, error) {
+	data, err := checkpoint.Encode(ctx, location, role, actions, stats)
+	if err != nil {
+		return 0, err
+	}
+	return int64(len(data)), l.store.PutIfAbsent(ctx, location, data)
+}
+
+// hint is the content of _last_checkpoint, from which other engines start listing.
+type hint struct {
+	Version  int64 `json:"version"`
+	Size     int   `json:"size"`
+	Parts    int   `json:"parts,omitempty"`
+	Bytes    int64 `json:"sizeInBytes,omitempty"`
+	AddFiles int   `json:"numOfAddFiles"`
+}
+
+// hintFor describes a checkpoint that exists.
+func (l *Log) hintFor(ctx context.Context, files checkpointFiles) (hint, error) {
+	sets, err := l.readCheckpoint(ctx, files, checkpoint.WithFiles)
+	described := hint{Version: files.version}
+	for _, set := range sets {
+		described.Size, described.AddFiles = described.Size+set.Count(), described.AddFiles+len(set.Adds)
+	}
+	if checkpointSuffix.FindStringSubmatch(files.parts[0].Name[versionDigits:])[1] != "" {
+		described.Parts = len(files.parts)
+	}
+	return described, err
+}
+
+// raiseHint replaces a hint that is missing, unreadable or older.
+func (l *Log) raiseHint(ctx context.Context, next hint) error {
+	location := l.locate(lastCheckpointName)
+	data, err := l.store.ReadAll(ctx, location)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return unreadable(location, err)
+	}
+	if current := (hint{Version: -1}); json.Unmarshal(data, &current) == nil && current.Version >= next.Version {
+		return nil
 	}
 	// On local disks Spark keeps a checksum beside the hint, and rejects a hint that differs from it.
-	if err := l.store.Delete(ctx, l.locate("."+lastCheckpointName+".crc")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := l.store.Delete(ctx, l.locate("."+lastCheckpointName+checksumSuffix)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	hint := fmt.Appendf(nil, `{"version":%d,"size":%d,"sizeInBytes":%d,"numOfAddFiles":%d}`+"\n",
-		version, checkpoint.Count(&state), len(data), len(state.Adds))
-	return l.store.Put(ctx, l.locate(lastCheckpointName), hint)
+	if data, err = json.Marshal(next); err != nil {
+		return err
+	}
+	return l.store.Put(ctx, location, append(data, '\n'))
 }
 
 // unexpiredState returns the actions that a checkpoint must carry.
@@ -105,14 +241,14 @@ func (l *Log) unexpiredState(snapshot *Snapshot) (action.Set, error) {
 }
 
 // retainedFrom returns the start, in epoch milliseconds, of the period that a property sets.
-func (l *Log) retainedFrom(snapshot *Snapshot, property string, unset int64) (int64, error) {
-	text, set := snapshot.Metadata.Property(property)
+func (l *Log) retainedFrom(snapshot *Snapshot, name string, unset int64) (int64, error) {
+	text, set := snapshot.Metadata.Property(name)
 	if !set {
 		return unset, nil
 	}
 	retention, err := interval.Parse(text)
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w", property, err)
+		return 0, fmt.Errorf("%s: %w", name, err)
 	}
 	return l.now().Add(-retention).UnixMilli(), nil
 }

@@ -24,7 +24,7 @@ func TestACheckpointCarriesTheWholeState(t *testing.T) {
 	f.write(0,
 		`{"protocol":{"minReaderVersion":3,"minWriterVersion":7,"readerFeatures":["deletionVectors"],"writerFeatures":["deletionVectors","domainMetadata"]}}`,
 		`{"metaData":{"id":"t","name":"n","description":"d","format":{"provider":"parquet","options":{"o":"1"}},"schemaString":"{}",`+
-			`"partitionColumns":["p","q"],"configuration":{`+everySecond+`,"delta.checkpoint.writeStatsAsJson":"false"},"createdTime":5}}`,
+			`"partitionColumns":["p","q"],"configuration":{`+everySecond+`},"createdTime":5}}`,
 		`{"add":{"path":"a%20b","partitionValues":{"p":null,"q":""},"size":7,"modificationTime":8,"dataChange":false,"stats":"{\"numRecords\":3}",`+
 			`"tags":{"k":"v","n":null},"baseRowId":0,"defaultRowCommitVersion":0,"clusteringProvider":"liquid"`+vectorField(1)+`}}`,
 		`{"add":{"path":"c","partitionValues":{"p":"","q":null},"size":1,"modificationTime":9,"dataChange":false}}`,

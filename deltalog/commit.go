@@ -91,7 +91,7 @@ func (c *committer) catchUp(ctx context.Context) error {
 	}
 	_, broken := files.firstMissing(c.head.Version+1, files.latest())
 	if anchor, found := files.anchor(c.head.Version); broken || !found || !sameFile(anchor, c.anchor) {
-		return conflict("DELTA_CONCURRENT_WRITE", "the log of %s was cleaned up or replaced after version %d was read", c.log.root, c.head.Version)
+		return c.log.overtaken(c.head.Version)
 	}
 	missed := files.between(c.head.Version+1, files.latest())
 	if len(missed) == 0 {
@@ -99,6 +99,9 @@ func (c *committer) catchUp(ctx context.Context) error {
 	}
 	checker := newConflictChecker(c.base, c.transaction)
 	for winner, err := range inParallel(ctx, missed, c.log.readCommit) {
+		if errors.Is(err, fs.ErrNotExist) {
+			return c.log.overtaken(c.head.Version)
+		}
 		if err != nil {
 			return err
 		}
@@ -112,6 +115,10 @@ func (c *committer) catchUp(ctx context.Context) error {
 	}
 	c.anchor = missed[len(missed)-1].Entry
 	return nil
+}
+
+func (l *Log) overtaken(read int64) error {
+	return conflict("DELTA_CONCURRENT_WRITE", "the log of %s was cleaned up or replaced after version %d was read", l.root, read)
 }
 
 func sameFile(a, b storage.Entry) bool {
@@ -144,8 +151,11 @@ func (c *committer) put(ctx context.Context, version int64, data []byte) (bool, 
 	// Clean-up deletes oldest first. While the version before survives, this one
 	// has neither been cleaned away nor taken the place of one that was.
 	if version > 0 {
-		if _, err := inquire(ctx, c.log.locate(c.anchor.Name), c.log.store.Stat); err != nil {
+		switch before, err := inquire(ctx, c.log.locate(c.anchor.Name), c.log.store.Stat); {
+		case err != nil:
 			return false, c.outcomeUnknown(version, "looking for the version before it: "+err.Error())
+		case !sameFile(before, c.anchor):
+			return false, c.outcomeUnknown(version, "the version before it has been replaced")
 		}
 	}
 	if !exists {

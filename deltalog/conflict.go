@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/delta/action"
@@ -76,10 +77,42 @@ func (c *conflictChecker) checkDefinition(winner *Commit) error {
 			return conflict("DELTA_PROTOCOL_CHANGED", "%s changed the table's protocol", winner.describe())
 		}
 	}
-	if changed := winner.Actions.Metadata; changed != nil && !c.transaction.Independent && !reflect.DeepEqual(*changed, c.base.Metadata) {
+	if changed := winner.Actions.Metadata; changed != nil && !c.survives(*changed) {
 		return conflict("DELTA_METADATA_CHANGED", "%s changed the table's schema or properties", winner.describe())
 	}
 	return nil
+}
+
+// survives reports whether the transaction holds under another's metadata.
+func (c *conflictChecker) survives(changed action.Metadata) bool {
+	ours, base := c.transaction, c.base.Metadata
+	if ours.onlyRearranges() && ours.Actions.Metadata == nil {
+		base, changed = bindingOnFiles(base), bindingOnFiles(changed)
+	}
+	return ours.Independent || reflect.DeepEqual(base, changed)
+}
+
+// harmlessProperties start the names of the Delta properties that cannot make a
+// file of existing rows invalid. An unknown one might.
+var harmlessProperties = []string{
+	"delta.appendonly", "delta.autooptimize", "delta.checkpoint", "delta.constraints.", "delta.dataskipping",
+	"delta.deletedfileretentionduration", "delta.enablechangedatafeed", "delta.enableexpiredlogcleanup",
+	"delta.logretentionduration", "delta.settransactionretentionduration", "delta.targetfilesize",
+}
+
+// bindingOnFiles returns the part of metadata that rewritten files must agree with.
+func bindingOnFiles(metadata action.Metadata) action.Metadata {
+	binding := map[string]string{}
+	for key, value := range metadata.Configuration {
+		starts := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(key), prefix) }
+		if starts("delta.") && !slices.ContainsFunc(harmlessProperties, starts) {
+			binding[key] = value
+		}
+	}
+	return action.Metadata{
+		ID: metadata.ID, Format: action.Format{Provider: metadata.Format.Provider}, SchemaString: metadata.SchemaString,
+		PartitionColumns: append([]string{}, metadata.PartitionColumns...), Configuration: binding,
+	}
 }
 
 func (c *conflictChecker) checkNames(winner *Commit) error {

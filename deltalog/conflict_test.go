@@ -2,6 +2,7 @@ package deltalog
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/delta/action"
@@ -52,6 +53,9 @@ func TestConflicts(t *testing.T) {
 		{"insert after a new protocol", insert, []string{newProtocol}, "DELTA_PROTOCOL_CHANGED"},
 		{"compaction beside an insert", compaction, []string{addLine("c", "1")}, ""},
 		{"compaction beside another file's removal", compaction, []string{removeLine("b")}, ""},
+		{"compaction after harmless properties", compaction, []string{metadataLine(`"k":"v"`, `"delta.logRetentionDuration":"9 days"`)}, ""},
+		{"compaction after row tracking is turned on", compaction, []string{metadataLine(`"delta.enableRowTracking":"true"`)}, "DELTA_METADATA_CHANGED"},
+		{"compaction after a new schema", compaction, []string{strings.Replace(metadataLine(), `"{}"`, `"[]"`, 1)}, "DELTA_METADATA_CHANGED"},
 		{"compaction of a removed file", compaction, []string{removeLine("a")}, "DELTA_CONCURRENT_DELETE_DELETE"},
 		{"compaction of a file that got a deletion vector", compaction, []string{removeLine("a"), addLine("a", "1", vectorField(1))}, "DELTA_CONCURRENT_DELETE_DELETE"},
 		{"compaction of a file that was added anew", compaction, []string{addLine("a", "1", vectorField(1))}, "DELTA_CONCURRENT_APPEND"},

@@ -11,6 +11,10 @@ import (
 
 // History returns up to limit surviving commits, newest first; all of them if limit is negative.
 func (l *Log) History(ctx context.Context, limit int) ([]table.Commit, error) {
+	return despiteCleanup(func() ([]table.Commit, error) { return l.history(ctx, limit) })
+}
+
+func (l *Log) history(ctx context.Context, limit int) ([]table.Commit, error) {
 	files, err := l.list(ctx)
 	if err != nil {
 		return nil, err
@@ -72,6 +76,10 @@ type Past struct {
 
 // Past surveys the log up to and including a version.
 func (l *Log) Past(ctx context.Context, through int64) (*Past, error) {
+	return despiteCleanup(func() (*Past, error) { return l.past(ctx, through) })
+}
+
+func (l *Log) past(ctx context.Context, through int64) (*Past, error) {
 	files, err := l.list(ctx)
 	if err != nil {
 		return nil, err
@@ -88,7 +96,7 @@ func (l *Log) Past(ctx context.Context, through int64) (*Past, error) {
 		// Following the state along tells which commits are stamped without a second replay.
 		head := past.Oldest.clone()
 		stampedSince := head.stampedSince()
-		for commit, err := range inParallel(ctx, files.commits, l.readCommit) {
+		for commit, err := range inParallel(ctx, files.commits, l.readEvidence) {
 			if actions := &commit.Actions; commit.Version > head.Version && (actions.Metadata != nil || actions.Protocol != nil) {
 				head.apply(actions)
 				stampedSince = head.stampedSince()

@@ -27,8 +27,10 @@ type listing struct {
 	// commits and checkpoints ascend. There is one complete checkpoint per version.
 	commits     []commitFile
 	checkpoints []checkpointFiles
-	// checksums are the versions that have a .crc file, ascending.
+	// checksums are the versions that have a checksum file, ascending.
 	checksums []int64
+	// entries is all that the directory holds.
+	entries []storage.Entry
 }
 
 type commitFile struct {
@@ -89,14 +91,11 @@ func (l *Log) listOnce(ctx context.Context) (*listing, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(l.locate(), err)
 	}
-	files := &listing{}
+	files := &listing{entries: entries}
 	multipart := map[partedCheckpoint][]storage.Entry{}
 	for _, entry := range entries {
-		if len(entry.Name) <= versionDigits {
-			continue
-		}
-		version, err := strconv.ParseUint(entry.Name[:versionDigits], 10, 63)
-		if err != nil {
+		version, ok := versionOf(entry.Name)
+		if !ok {
 			continue
 		}
 		if entry.Kind == storage.Link {
@@ -105,9 +104,18 @@ func (l *Log) listOnce(ctx context.Context) (*listing, error) {
 				return nil, unreadable(location, err)
 			}
 		}
-		files.add(int64(version), entry, multipart)
+		files.add(version, entry, multipart)
 	}
 	return files, nil
+}
+
+// versionOf returns the version that a log file's name starts with.
+func versionOf(name string) (int64, bool) {
+	if len(name) <= versionDigits {
+		return 0, false
+	}
+	version, err := strconv.ParseUint(name[:versionDigits], 10, 63)
+	return int64(version), err == nil
 }
 
 type partedCheckpoint struct{ version, parts int64 }
@@ -117,14 +125,16 @@ func (f *listing) add(version int64, entry storage.Entry, multipart map[partedCh
 	suffix := entry.Name[versionDigits:]
 	if suffix == ".json" {
 		millis := entry.Modified.UnixMilli()
-		if count := len(f.commits); count > 0 {
+		// A commit before a gap may be one that a slow writer left after a clean-up.
+		if count := len(f.commits); count > 0 && f.commits[count-1].version == version-1 {
 			millis = max(millis, f.commits[count-1].millis+1)
 		}
 		f.commits = append(f.commits, commitFile{entry, version, millis})
 		return
 	}
-	if suffix == ".crc" {
+	if suffix == checksumSuffix {
 		f.checksums = append(f.checksums, version)
+		return
 	}
 	match := checkpointSuffix.FindStringSubmatch(suffix)
 	if match == nil {
@@ -156,10 +166,7 @@ func (f *listing) latest() int64 {
 	if count := len(f.commits); count > 0 {
 		latest = f.commits[count-1].version
 	}
-	if count := len(f.checkpoints); count > 0 {
-		latest = max(latest, f.checkpoints[count-1].version)
-	}
-	return latest
+	return max(latest, f.newestCheckpoint().version)
 }
 
 // unbroken reports whether the latest version can be rebuilt and no commit is
@@ -178,7 +185,19 @@ func (f *listing) through(version int64) *listing {
 	if found {
 		end++
 	}
-	return &listing{commits: f.between(0, version), checkpoints: f.checkpoints[:end], checksums: f.checksums}
+	checksums, found := slices.BinarySearch(f.checksums, version)
+	if found {
+		checksums++
+	}
+	return &listing{commits: f.between(0, version), checkpoints: f.checkpoints[:end], checksums: f.checksums[:checksums], entries: f.entries}
+}
+
+// newestCheckpoint returns one of version -1 if there is none.
+func (f *listing) newestCheckpoint() checkpointFiles {
+	if count := len(f.checkpoints); count > 0 {
+		return f.checkpoints[count-1]
+	}
+	return checkpointFiles{version: -1}
 }
 
 // between returns the surviving commits from first to last, both included.

@@ -8,6 +8,9 @@
 // either tries the next free version or fails with a fault.Conflict. After any
 // error but one of class table.OutcomeUnknown, the commit does not exist.
 //
+// Every few commits a checkpoint is written, and log files past their retention
+// are deleted, oldest first, once the checkpoint that replaces them reads whole.
+//
 // A Log keeps no state: each call looks at storage afresh. Snapshots never
 // change and may be shared between goroutines.
 package deltalog
@@ -69,6 +72,9 @@ type Snapshot struct {
 	// anchor is the log file that proves the version: its commit, or its
 	// checkpoint if the commit is gone.
 	anchor storage.Entry
+	// doubt is set if a commit behind the version seems to lack lines. It stops
+	// checkpoints and deletion, not reads.
+	doubt error
 }
 
 // Commit is one numbered file of the log.

@@ -78,7 +78,7 @@ func (l *Log) readCommit(ctx context.Context, file commitFile) (Commit, error) {
 	if err != nil {
 		return Commit{}, damagedCommit(location, err)
 	}
-	if info := actions.CommitInfo; info != nil && info.Following != nil && actions.Count() < *info.Following {
+	if info := actions.CommitInfo; info != nil && info.Following != nil && int64(actions.Count()) < *info.Following {
 		return Commit{}, damagedCommit(location, fmt.Errorf("it holds %d of the %d actions that were written", actions.Count(), *info.Following))
 	}
 	return Commit{Version: file.version, Time: time.UnixMilli(file.millis).UTC(), Actions: actions}, nil
@@ -119,13 +119,20 @@ func checkCheckpoint(files checkpointFiles, sets []action.Set) (sidecars []strin
 		if marker := set.CheckpointMetadata; marker != nil && marker.Version != files.version {
 			return nil, fmt.Errorf("it holds version %d", marker.Version)
 		}
+	}
+	return sidecarNames(sets)
+}
+
+// sidecarNames are relative to the log's directory.
+func sidecarNames(sets []action.Set) (sidecars []string, err error) {
+	for _, set := range sets {
 		for _, sidecar := range set.Sidecars {
 			// However its path is spelled, a sidecar lies in the table's own directory for them.
 			decoded, err := url.PathUnescape(sidecar.Path)
 			if err != nil {
 				return nil, err
 			}
-			sidecars = append(sidecars, storage.Join("_sidecars", path.Base(decoded)))
+			sidecars = append(sidecars, storage.Join(sidecarDirectory, path.Base(decoded)))
 		}
 	}
 	return sidecars, nil

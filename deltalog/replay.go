@@ -45,6 +45,8 @@ type fileReplay struct {
 	positions map[uint64]int
 	seed      maphash.Seed
 	records   []fileRecord
+	// files and bytes total the live files.
+	files, bytes int64
 }
 
 // fileRecord has exactly one field set.
@@ -76,6 +78,7 @@ func (r *fileReplay) apply(actions *action.Set) {
 
 func (r *fileReplay) record(record fileRecord) {
 	key := record.key()
+	r.tally(record, 1)
 	// Of two files with one hash, the second takes the next free number.
 	for hash := maphash.Comparable(r.seed, key); ; hash++ {
 		position, taken := r.positions[hash]
@@ -85,9 +88,16 @@ func (r *fileReplay) record(record fileRecord) {
 			return
 		}
 		if r.records[position].key() == key {
+			r.tally(r.records[position], -1)
 			r.records[position] = record
 			return
 		}
+	}
+}
+
+func (r *fileReplay) tally(record fileRecord, sign int64) {
+	if record.add != nil {
+		r.files, r.bytes = r.files+sign, r.bytes+sign*record.add.Size
 	}
 }
 

@@ -16,12 +16,18 @@ import (
 
 // Snapshot reads a version. It refuses one whose protocol cannot be read.
 func (l *Log) Snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
-	snapshot, err := l.snapshot(ctx, at)
-	if errors.Is(err, fs.ErrNotExist) {
-		// A log clean-up took a listed file, so there is a newer checkpoint to start from.
-		return l.snapshot(ctx, at)
+	return despiteCleanup(func() (*Snapshot, error) { return l.snapshot(ctx, at) })
+}
+
+// despiteCleanup repeats a read, listing and all, that found a listed file gone.
+// A clean-up took it, so there is a newer checkpoint to start from.
+func despiteCleanup[Result any](read func() (Result, error)) (Result, error) {
+	const attempts = 10
+	for attempt := 1; ; attempt++ {
+		if result, err := read(); !errors.Is(err, fs.ErrNotExist) || attempt == attempts {
+			return result, err
+		}
 	}
-	return snapshot, err
 }
 
 func (l *Log) snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
@@ -88,10 +94,7 @@ func (l *Log) load(ctx context.Context, files *listing, version int64, scope che
 
 // replay rebuilds the version at which a listing ends, whatever its protocol.
 func (l *Log) replay(ctx context.Context, files *listing, version int64, scope checkpoint.Scope) (*Snapshot, error) {
-	start := checkpointFiles{version: -1}
-	if count := len(files.checkpoints); count > 0 {
-		start = files.checkpoints[count-1]
-	}
+	start := files.newestCheckpoint()
 	if missing, found := files.firstMissing(start.version+1, version); found {
 		return nil, l.missingCommit(version, missing)
 	}
@@ -119,18 +122,27 @@ func (l *Log) replay(ctx context.Context, files *listing, version int64, scope c
 		apply(&set)
 	}
 	var last *Commit
+	summaries := []summary{replay.summarize(start.version, &snapshot.Head)}
 	for commit, err := range inParallel(ctx, files.between(start.version+1, version), l.readCommit) {
 		if err != nil {
 			return nil, err
 		}
 		apply(&commit.Actions)
-		last = &commit
+		last, summaries = &commit, append(summaries, replay.summarize(commit.Version, &snapshot.Head))
+		if snapshot.doubt == nil {
+			snapshot.doubt = l.checkMetrics(&commit)
+		}
 	}
 	switch {
 	case !hasProtocol:
 		return nil, l.incompleteState("protocol", version)
 	case !hasMetadata:
 		return nil, l.incompleteState("metaData", version)
+	}
+	if scope == checkpoint.WithFiles {
+		if err := l.checkChecksums(ctx, files, summaries); err != nil {
+			return nil, err
+		}
 	}
 	snapshot.Files, snapshot.Tombstones = replay.result()
 	snapshot.anchor, _ = files.anchor(version)

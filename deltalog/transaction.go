@@ -111,7 +111,7 @@ func (t *Transaction) draft(previous Head, readVersion int64, id string, now tim
 		next.Metadata.Configuration = withEnablement(&previous, &next, *info.Timestamp)
 		actions.Metadata = new(next.Metadata)
 	}
-	info.Following = new(actions.Count())
+	info.Following = new(int64(actions.Count()))
 	return actions, next, actions.Validate()
 }
 

@@ -23,9 +23,6 @@ func (t *deltaTable) Ledger(ctx context.Context, snapshot *table.Snapshot) (*tab
 	if err := s.Allows(table.DeleteFiles); err != nil {
 		return nil, err
 	}
-	if err := t.log.CheckIntegrity(ctx, s.logged); err != nil {
-		return nil, err
-	}
 	past, err := t.log.Past(ctx, snapshot.Version)
 	if err != nil {
 		return nil, err

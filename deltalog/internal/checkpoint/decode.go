@@ -205,7 +205,10 @@ func decodeMarker(column record, rows []int, set *action.Set) error {
 
 func decodeSidecars(column record, rows []int, set *action.Set) error {
 	for _, row := range rows {
-		set.Sidecars = append(set.Sidecars, action.Sidecar{Path: column.text("path").at(row), SizeInBytes: column.long("sizeInBytes").at(row)})
+		set.Sidecars = append(set.Sidecars, action.Sidecar{
+			Path: column.text("path").at(row), SizeInBytes: column.long("sizeInBytes").at(row),
+			ModificationTime: column.long("modificationTime").at(row),
+		})
 	}
 	return nil
 }

@@ -18,41 +18,54 @@ import (
 
 const batchRows = 8192
 
-var classicSchema = table.Schema{transactionColumn, addColumn, removeColumn, metadataColumn, protocolColumn, domainColumn}
+// Role is the part that a Parquet file plays in a checkpoint.
+type Role uint8
 
-// Count returns the number of actions in a state, which is its checkpoint's rows.
-func Count(state *action.Set) int {
-	count := len(state.Adds) + len(state.Removes) + len(state.Transactions) + len(state.Domains)
-	if state.Protocol != nil {
-		count++
+// The roles.
+const (
+	// Classic holds a whole state.
+	Classic Role = iota
+	// Manifest holds all of a V2 checkpoint but its adds and removes.
+	Manifest
+	// Sidecar holds those.
+	Sidecar
+)
+
+func (r Role) schema(add table.Field) table.Schema {
+	if r == Sidecar {
+		return table.Schema{add, removeColumn}
 	}
-	if state.Metadata != nil {
-		count++
+	schema := table.Schema{transactionColumn, add, removeColumn, metadataColumn, protocolColumn, domainColumn}
+	if r == Manifest {
+		schema = append(schema, markerColumn, sidecarColumn)
 	}
-	return count
+	return schema
 }
 
-// Encode returns a classic checkpoint of a state that has a protocol and
-// metadata. Statistics are stored as JSON, the form that loses nothing and that
-// every reader takes. The location is for errors.
-func Encode(ctx context.Context, location string, state *action.Set) ([]byte, error) {
+// Encode returns one file of a checkpoint. The location is for errors.
+func Encode(ctx context.Context, location string, role Role, state *action.Set, form StatsForm) ([]byte, error) {
+	adds, err := newAddLayout(state.Adds, form)
+	if err != nil {
+		return nil, err
+	}
+	schema, count := role.schema(adds.column), state.Count()
 	batches := func(yield func(arrow.RecordBatch, error) bool) {
-		builder, rows := array.NewRecordBuilder(table.Allocator, classicSchema.Arrow()), 0
-		for name, value := range rowsOf(state) {
-			for i, column := range classicSchema {
+		builder, rows := array.NewRecordBuilder(table.Allocator, schema.Arrow()), 0
+		for name, value := range rowsOf(state, adds) {
+			for i, column := range schema {
 				if column.Name == name {
 					table.AppendValue(builder.Field(i), value)
 				} else {
 					builder.Field(i).AppendNull()
 				}
 			}
-			if rows++; (rows%batchRows == 0 || rows == Count(state)) && !yield(builder.NewRecordBatch(), ctx.Err()) {
+			if rows++; (rows%batchRows == 0 || rows == count) && !yield(builder.NewRecordBatch(), ctx.Err()) {
 				return
 			}
 		}
 	}
 	var file bytes.Buffer
-	if err := datafile.WriteAll(&file, table.Rows{Schema: classicSchema, Batches: batches}, datafile.Compression{}); err != nil {
+	if err := datafile.WriteAll(&file, table.Rows{Schema: schema, Batches: batches}, datafile.Compression{}); err != nil {
 		return nil, err
 	}
 	return file.Bytes(), verify(ctx, location, file.Bytes(), state)
@@ -66,22 +79,24 @@ func verify(ctx context.Context, location string, data []byte, state *action.Set
 	}
 	count, adds := 0, []*action.Add{}
 	for _, set := range sets {
-		count, adds = count+Count(&set), append(adds, set.Adds...)
+		count, adds = count+set.Count(), append(adds, set.Adds...)
 	}
-	if count != Count(state) || !slices.EqualFunc(adds, state.Adds, func(a, b *action.Add) bool { return a.Key() == b.Key() }) {
+	if count != state.Count() || !slices.EqualFunc(adds, state.Adds, func(a, b *action.Add) bool { return a.Key() == b.Key() }) {
 		return fmt.Errorf("%s would not read back as it was written", location)
 	}
 	return nil
 }
 
 // rowsOf yields each action's column and value. Values follow the order of the column's fields.
-func rowsOf(state *action.Set) iter.Seq2[string, table.Value] {
+func rowsOf(state *action.Set, adds *addLayout) iter.Seq2[string, table.Value] {
 	return func(yield func(string, table.Value) bool) {
-		_ = yield(protocolColumn.Name, protocolValue(state.Protocol.Normalized())) &&
-			yield(metadataColumn.Name, metadataValue(state.Metadata)) &&
+		_ = (state.Protocol == nil || yield(protocolColumn.Name, protocolValue(state.Protocol.Normalized()))) &&
+			(state.Metadata == nil || yield(metadataColumn.Name, metadataValue(state.Metadata))) &&
+			(state.CheckpointMetadata == nil || yield(markerColumn.Name, table.NestedValue(table.IntValue(state.CheckpointMetadata.Version)))) &&
+			yieldEach(yield, sidecarColumn, state.Sidecars, sidecarValue) &&
 			yieldEach(yield, transactionColumn, state.Transactions, transactionValue) &&
 			yieldEach(yield, domainColumn, state.Domains, domainValue) &&
-			yieldEach(yield, addColumn, state.Adds, addValue) &&
+			yieldEach(yield, addColumn, state.Adds, adds.value) &&
 			yieldEach(yield, removeColumn, state.Removes, removeValue)
 	}
 }
@@ -121,11 +136,8 @@ func domainValue(d action.Domain) table.Value {
 	return table.NestedValue(table.StringValue(d.Domain), table.StringValue(d.Configuration), table.BoolValue(d.Removed))
 }
 
-func addValue(a *action.Add) table.Value {
-	return table.NestedValue(table.StringValue(a.Path), mapValue(a.PartitionValues, optionalText), table.IntValue(a.Size),
-		table.IntValue(a.ModificationTime), table.BoolValue(false), table.OptionalString(a.Stats),
-		optionalMap(a.Tags), deletionVectorValue(a.DeletionVector), optionalInt(a.BaseRowID),
-		optionalInt(a.DefaultRowCommitVersion), table.OptionalString(a.ClusteringProvider))
+func sidecarValue(s action.Sidecar) table.Value {
+	return table.NestedValue(table.StringValue(s.Path), table.IntValue(s.SizeInBytes), table.IntValue(s.ModificationTime))
 }
 
 func removeValue(r *action.Remove) table.Value {

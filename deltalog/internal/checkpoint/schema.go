@@ -19,9 +19,9 @@ var (
 
 	addColumn = structColumn("add",
 		table.Column("path", text), table.Column("partitionValues", textMap), table.Column("size", long),
-		table.Column("modificationTime", long), table.Column("dataChange", boolean), table.Column("stats", text),
+		table.Column("modificationTime", long), table.Column("dataChange", boolean),
 		table.Column("tags", textMap), table.Column("deletionVector", deletionVectorType), table.Column("baseRowId", long),
-		table.Column("defaultRowCommitVersion", long), table.Column("clusteringProvider", text))
+		table.Column("defaultRowCommitVersion", long), table.Column("clusteringProvider", text), table.Column("stats", text))
 	removeColumn = structColumn("remove",
 		table.Column("path", text), table.Column("deletionTimestamp", long), table.Column("dataChange", boolean),
 		table.Column("extendedFileMetadata", boolean), table.Column("partitionValues", textMap), table.Column("size", long),
@@ -40,7 +40,7 @@ var (
 	domainColumn = structColumn("domainMetadata",
 		table.Column("domain", text), table.Column("configuration", text), table.Column("removed", boolean))
 	markerColumn  = structColumn("checkpointMetadata", table.Column("version", long))
-	sidecarColumn = structColumn("sidecar", table.Column("path", text), table.Column("sizeInBytes", long))
+	sidecarColumn = structColumn("sidecar", table.Column("path", text), table.Column("sizeInBytes", long), table.Column("modificationTime", long))
 )
 
 func structColumn(name string, fields ...table.Field) table.Field {

@@ -24,6 +24,17 @@ type Set struct {
 	Sidecars           []Sidecar
 }
 
+// Count returns the number of actions other than commitInfo.
+func (s *Set) Count() int {
+	count := len(s.Transactions) + len(s.Domains) + len(s.Adds) + len(s.Removes) + len(s.ChangeFiles) + len(s.Sidecars)
+	for _, present := range []bool{s.Protocol != nil, s.Metadata != nil, s.CheckpointMetadata != nil} {
+		if present {
+			count++
+		}
+	}
+	return count
+}
+
 // Protocol is what readers and writers must support. A feature list counts
 // only at reader version 3 or writer version 7.
 type Protocol struct {
@@ -85,6 +96,18 @@ func (m NullableMap) Get(key string) string {
 		return *value
 	}
 	return ""
+}
+
+// GetFold is Get, but takes a key in another letter case if there is no exact one.
+func (m NullableMap) GetFold(key string) string {
+	if _, exact := m[key]; !exact {
+		for other := range m {
+			if strings.EqualFold(other, key) {
+				return m.Get(other)
+			}
+		}
+	}
+	return m.Get(key)
 }
 
 // Add makes a data file part of the table.
@@ -206,6 +229,7 @@ type CheckpointMetadata struct {
 
 // Sidecar names a file that holds some of a V2 checkpoint's file actions.
 type Sidecar struct {
-	Path        string `json:"path"`
-	SizeInBytes int64  `json:"sizeInBytes"`
+	Path             string `json:"path"`
+	SizeInBytes      int64  `json:"sizeInBytes"`
+	ModificationTime int64  `json:"modificationTime"`
 }

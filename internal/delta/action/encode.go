@@ -18,17 +18,6 @@ func (s *Set) Encode() ([]byte, error) {
 	return text.Bytes(), nil
 }
 
-// Count returns the number of a commit's actions, apart from its commitInfo.
-func (s *Set) Count() int64 {
-	count := len(s.Transactions) + len(s.Domains) + len(s.Removes) + len(s.Adds) + len(s.ChangeFiles)
-	for _, present := range []bool{s.Protocol != nil, s.Metadata != nil} {
-		if present {
-			count++
-		}
-	}
-	return int64(count)
-}
-
 type encodedLine struct {
 	CommitInfo  *CommitInfo      `json:"commitInfo,omitempty"`
 	Protocol    *encodedProtocol `json:"protocol,omitempty"`

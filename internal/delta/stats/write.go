@@ -58,11 +58,30 @@ func prune(fields table.Schema, parent table.Path, keep func(leaf table.Path) bo
 	return kept
 }
 
+// Columns returns the indexed columns. Their structs may lack fields.
+func (x Index) Columns() table.Schema { return x.columns }
+
+// Lacks reports whether a file's statistics have no row count, or say nothing
+// of any column although some are indexed.
+func (x Index) Lacks(text string) bool {
+	if Rows(text) == table.Unknown {
+		return true
+	}
+	describes := func(section string) bool { return gjson.Get(text, section+".*").Exists() }
+	return len(x.columns) > 0 && !describes("nullCount") && !describes("minValues")
+}
+
+// Loosen marks statistics from Encode as covering deleted rows too.
+func Loosen(text string) string { return strings.TrimSuffix(text, "}") + `,"tightBounds":false}` }
+
 // HasBounds reports whether files get a minimum and maximum for a field.
 func (x Index) HasBounds(path table.Path) bool {
 	field, _, ok := x.columns.Find(path)
-	kind := field.Type.Kind
-	return ok && (kind.Numeric() || kind == table.String || kind == table.Date || kind == table.Timestamp || kind == table.TimestampNTZ)
+	return ok && bounded(field.Type.Kind)
+}
+
+func bounded(kind table.Kind) bool {
+	return kind.Numeric() || kind == table.String || kind == table.Date || kind == table.Timestamp || kind == table.TimestampNTZ
 }
 
 // HasFloats reports whether any indexed field may hold NaN.

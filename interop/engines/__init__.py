@@ -1,1 +1,1 @@
-"""Thin drivers for lakesql and the engines that referee it."""
+"""Thin drivers for lakesql and the engines that referee it. Each returns rows as lakesql's JSON spells them."""

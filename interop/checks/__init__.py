@@ -1,0 +1,1 @@
+"""What the tests share: tables to try, and checks that trust no engine under test."""

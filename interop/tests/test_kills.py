@@ -1,0 +1,163 @@
+"""kill -9 at any moment leaves the rows from before a statement or after it, and running it again finishes the job."""
+
+import random
+import shutil
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import pytest
+from deltalake import write_deltalake
+
+from engines import deltars
+from engines.lakesql import NO_RETENTION_CHECK, Lakesql, LakesqlError
+
+APPENDS, ROWS_EACH = 4, 300
+KILLS, ATTEMPTS = 5, 100
+ROWS = pa.table(
+    {
+        "id": range(APPENDS * ROWS_EACH),
+        "name": [f"n{i * 7919 % 500}" for i in range(APPENDS * ROWS_EACH)],
+        "p": [i % 3 for i in range(APPENDS * ROWS_EACH)],
+    }
+)
+MAPPED = "ALTER TABLE t SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"
+
+
+def appended(root):
+    for start in range(0, len(ROWS), ROWS_EACH):
+        write_deltalake(root, ROWS.slice(start, ROWS_EACH), mode="append", partition_by=["p"])
+
+
+def source_only(root):
+    appended(root.with_name("source"))
+
+
+def plain_parquet(root):
+    pq.write_to_dataset(ROWS, root, partition_cols=["p"])
+
+
+def without_statistics(root):
+    plain_parquet(root)
+    Lakesql(root.parent).script("CONVERT TO DELTA parquet.`./t` NO STATISTICS PARTITIONED BY (p BIGINT)")
+
+
+def one_partition_lost(root):
+    appended(root)
+    shutil.rmtree(root / "p=0")
+
+
+def unpartitioned(root):
+    for start in range(0, len(ROWS), ROWS_EACH):
+        write_deltalake(root, ROWS.slice(start, ROWS_EACH), mode="append")
+
+
+class Statement(NamedTuple):
+    sql: str
+    # None stands for a table that cannot be read.
+    before: pa.Table | None = ROWS
+    after: pa.Table = ROWS
+    make: Callable = appended
+    setup: str = ""
+    # Whether a second run is harmless if the first has committed.
+    repeatable: bool = True
+
+
+STATEMENTS = {
+    "create": Statement(
+        "CREATE TABLE t USING delta PARTITIONED BY (p) AS SELECT * FROM source",
+        before=None,
+        make=source_only,
+        repeatable=False,
+    ),
+    "insert": Statement("INSERT INTO t SELECT * FROM t", after=pa.concat_tables([ROWS, ROWS]), repeatable=False),
+    "overwrite": Statement("INSERT OVERWRITE t SELECT * FROM t WHERE id < 500", after=ROWS.slice(0, 500)),
+    "optimize": Statement("OPTIMIZE t"),
+    "zorder": Statement("OPTIMIZE t ZORDER BY (name, id)"),
+    "cluster": Statement("OPTIMIZE t FULL", make=unpartitioned, setup="ALTER TABLE t CLUSTER BY (name, id)"),
+    "reorg": Statement(
+        "REORG TABLE t APPLY (PURGE)",
+        setup=f"{MAPPED}; ALTER TABLE t DROP COLUMN name",
+        before=ROWS.drop_columns("name"),
+        after=ROWS.drop_columns("name"),
+    ),
+    "vacuum": Statement("VACUUM t RETAIN 0 HOURS", setup="OPTIMIZE t"),
+    "restore": Statement("RESTORE t TO VERSION AS OF 1", setup="OPTIMIZE t", after=ROWS.slice(0, 2 * ROWS_EACH)),
+    "repair": Statement(
+        "FSCK REPAIR TABLE t", make=one_partition_lost, before=None, after=ROWS.filter(pc.field("p") != 0)
+    ),
+    "checkpoint": Statement("CHECKPOINT t"),
+    "checkpoint_v2": Statement("CHECKPOINT t", setup="ALTER TABLE t SET TBLPROPERTIES ('delta.checkpointPolicy'='v2')"),
+    "analyze": Statement("ANALYZE TABLE t COMPUTE DELTA STATISTICS", make=without_statistics),
+    "convert": Statement("CONVERT TO DELTA parquet.`./t` PARTITIONED BY (p BIGINT)", make=plain_parquet, before=None),
+    "enable_row_tracking": Statement("ALTER TABLE t SET TBLPROPERTIES ('delta.enableRowTracking' = 'true')"),
+    "add_column": Statement(
+        "ALTER TABLE t ADD COLUMN more BIGINT",
+        after=ROWS.append_column("more", pa.nulls(len(ROWS))),
+        repeatable=False,
+    ),
+    "rename_column": Statement(
+        "ALTER TABLE t RENAME COLUMN name TO label",
+        setup=MAPPED,
+        after=ROWS.rename_columns({"name": "label"}),
+        repeatable=False,
+    ),
+    "drop_column": Statement(
+        "ALTER TABLE t DROP COLUMN name", setup=MAPPED, after=ROWS.drop_columns("name"), repeatable=False
+    ),
+}
+
+
+def by_id(rows):
+    return sorted(rows, key=lambda row: row["id"])
+
+
+def read(lakesql):
+    """Returns the rows, on which delta-rs must agree, or None if lakesql cannot read the table."""
+    try:
+        rows = by_id(lakesql.rows("SELECT * FROM t"))
+    except LakesqlError:
+        return None
+    assert by_id(deltars.arrow(lakesql.warehouse / "t").to_pylist()) == rows
+    return rows
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_a_killed_statement_happened_wholly_or_not_at_all(name, tmp_path):
+    statement, moments = STATEMENTS[name], random.Random(name)
+    before = None if statement.before is None else by_id(statement.before.to_pylist())
+    after = by_id(statement.after.to_pylist())
+    original = tmp_path / "original"
+    original.mkdir()
+    statement.make(original / "t")
+    Lakesql(original).script(statement.setup)
+
+    def fresh(label):
+        return Lakesql(shutil.copytree(original, tmp_path / label))
+
+    undisturbed = fresh("undisturbed")
+    started = time.monotonic()
+    undisturbed.script(statement.sql, *NO_RETENTION_CHECK)
+    duration = time.monotonic() - started
+    assert read(undisturbed) == after
+
+    kills = 0
+    for attempt in range(ATTEMPTS):
+        lakesql = fresh(f"attempt{attempt}")
+        # The first part of a run is the start of the process.
+        if not lakesql.kill_after(duration * moments.uniform(0.3, 1), statement.sql, *NO_RETENTION_CHECK):
+            duration *= 0.8
+            continue
+        rows = read(lakesql)
+        assert rows in (before, after)
+        if rows == before or statement.repeatable:
+            lakesql.script(statement.sql, *NO_RETENTION_CHECK)
+        lakesql.script("VACUUM t RETAIN 0 HOURS", *NO_RETENTION_CHECK)
+        assert read(lakesql) == after
+        kills += 1
+        if kills == KILLS:
+            return
+    pytest.fail("the statement kept finishing before the kill")

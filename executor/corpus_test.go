@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -53,6 +54,60 @@ func TestCorpusReadsAsExpected(t *testing.T) {
 			l.expect("SELECT count(*) FROM "+name+" VERSION AS OF "+version, strconv.FormatInt(rows, 10))
 		}
 	})
+}
+
+// unwritableCorpusTables lists the tables that read but may not be maintained,
+// each with the writer feature that its refusal must name.
+var unwritableCorpusTables = map[string]string{
+	"collations-table":             "collations", // statistics would have to follow each column's collation
+	"table_with_liquid_clustering": "liquid",     // a preview of clustering that the protocol does not define
+}
+
+func TestCorpusReadsAsExpectedAfterMaintenance(t *testing.T) {
+	forEachCorpusTable(t, func(l *lake, name string, want corpusTable) {
+		directory := path.Base(l.t.Name())
+		feature := unwritableCorpusTables[directory]
+		l.run(disableCheckSQL)
+		for _, sql := range []string{"OPTIMIZE " + name, l.clusteringStatement(name), "CHECKPOINT " + name, "VACUUM " + name + " RETAIN 0 HOURS"} {
+			before := l.files(directory)
+			_, err := l.try(l.t.Context(), sql)
+			expected := err == nil
+			if class := fault.ClassOf(err); want.Error != "" {
+				expected = slices.Contains(refusalClasses, class)
+			} else if feature != "" {
+				expected = class == "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE" && strings.HasSuffix(fault.From(err).Message, feature)
+			}
+			if !expected || err != nil && !slices.Equal(before, l.files(directory)) {
+				l.t.Errorf("%s gave %v, and left %d of %d files", sql, err, len(l.files(directory)), len(before))
+			}
+			if want.Error == "" {
+				checkCorpusRows(l, name, want)
+			}
+		}
+	})
+}
+
+// clusteringStatement reorders a table by its clustering columns, or else by the
+// first two that ZORDER takes. With none, VORDER at least rewrites it.
+func (l *lake) clusteringStatement(name string) string {
+	takes := func(clause string) bool {
+		_, err := l.try(l.t.Context(), "OPTIMIZE "+name+clause+" DRY RUN")
+		return err == nil
+	}
+	if takes(" FULL") {
+		return "OPTIMIZE " + name + " FULL"
+	}
+	all, _ := l.try(l.t.Context(), "SELECT * FROM "+name+" LIMIT 0") // the statement will meet any error again
+	var keys []string
+	for _, column := range all.columns {
+		if key := table.QuoteName(column); len(keys) < 2 && takes(" ZORDER BY ("+key+")") {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == 0 {
+		return "OPTIMIZE " + name + " VORDER"
+	}
+	return "OPTIMIZE " + name + " ZORDER BY (" + strings.Join(keys, ", ") + ")"
 }
 
 func (l *lake) expectCell(script, column string, want int64) {

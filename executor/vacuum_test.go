@@ -194,10 +194,25 @@ func TestVacuumKeepsAMisplacedLiveFile(t *testing.T) {
 	l.expectNotice("cannot be found")
 }
 
-func TestVacuumRefusesARootSharedWithIceberg(t *testing.T) {
-	l := newOverwrittenTable(t)
-	l.write("t/metadata/v1.metadata.json", "{}")
-	l.fails("VACUUM t", "SHARED_TABLE_LOCATION")
+func TestNothingIsDeletedFromARootSharedWithAnotherFormat(t *testing.T) {
+	for _, marker := range []string{"t/metadata/v1.metadata.json", "t/.hoodie/hoodie.properties"} {
+		l := newOverwrittenTable(t)
+		l.write(marker, "{}")
+		l.fails("VACUUM t", "SHARED_TABLE_LOCATION")
+		l.fails("DROP TABLE t PURGE", "UNSAFE_PURGE")
+	}
+}
+
+func TestVacuumKeepsFilesForTheTablesOwnRetention(t *testing.T) {
+	bothKinds(t, func(t *testing.T, kind string) {
+		l := newLake(t)
+		l.run("CREATE TABLE t (id INT) TBLPROPERTIES (delta.deletedFileRetentionDuration = '21 days', delta.checkpointInterval = 1)")
+		l.run("INSERT INTO t VALUES (1); INSERT OVERWRITE t VALUES (2)")
+		l.clock.advance(10 * day)
+		l.expectCell("INSERT INTO t VALUES (3); VACUUM t "+kind, "deleted_files", 0)
+		l.clock.advance(12 * day)
+		l.expectCell("VACUUM t "+kind, "deleted_files", 1)
+	})
 }
 
 func TestEverySpellingOfAPathVacuumsAlike(t *testing.T) {
@@ -222,6 +237,8 @@ func TestAnEmptyLogIsNotATable(t *testing.T) {
 	l.must(os.Mkdir(l.path("broken/_delta_log"), 0o777))
 	l.clock.advance(30 * day)
 	l.fails("VACUUM broken", "DELTA_MISSING_DELTA_TABLE")
+	l.fails("DROP TABLE broken PURGE", "UNSAFE_PURGE")
+	l.write("broken/_delta_log/.00000000000000000000.json.1.tmp", "a killed writer's commit")
 	l.fails("DROP TABLE broken PURGE", "UNSAFE_PURGE")
 	l.fails("CREATE TABLE broken (id INT)", "DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION")
 	if !l.exists("broken/part-0.parquet") {

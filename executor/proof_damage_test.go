@@ -1,0 +1,132 @@
+package executor
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// The statements that must notice damage to the log, and to live rows.
+var (
+	rowReaders = []string{"SELECT * FROM t", "CHECKSUM TABLE t", "OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)", "INSERT OVERWRITE t SELECT * FROM t"}
+	logReaders = append(slices.Clone(rowReaders),
+		"VACUUM t", "VACUUM t LITE", "VACUUM t RETAIN 0 HOURS", "INSERT INTO t VALUES (9, 'n', 'a')", "CHECKPOINT t", "FSCK REPAIR TABLE t",
+		"RESTORE TABLE t TO VERSION AS OF 2", "REORG TABLE t APPLY (PURGE)", "ANALYZE TABLE t COMPUTE DELTA STATISTICS", "ALTER TABLE t ADD COLUMN n INT")
+)
+
+// harm turns a file's content into what a crash or a bad disk might leave.
+type harm struct {
+	name  string
+	apply func(content string) string
+}
+
+var (
+	emptied   = harm{"emptied", func(string) string { return "" }}
+	truncated = harm{"truncated", func(content string) string { return content[:len(content)-5] }}
+	zeroed    = harm{"zeroed", func(content string) string {
+		return content[:len(content)/2] + strings.Repeat("\x00", len(content)-len(content)/2)
+	}}
+	lineLost = harm{"without its last line", func(content string) string {
+		return content[:strings.LastIndexByte(content[:len(content)-1], '\n')+1]
+	}}
+)
+
+// bitFlipped takes the place of the byte from the file's content.
+func bitFlipped(place func(content string) int) harm {
+	return harm{"with a flipped bit", func(content string) string {
+		data := []byte(content)
+		data[place(content)] ^= 1
+		return string(data)
+	}}
+}
+
+func (l *lake) onlyFile(part string) string {
+	l.t.Helper()
+	found := slices.DeleteFunc(l.files("t"), func(name string) bool { return !strings.Contains(name, part) })
+	if len(found) != 1 {
+		l.t.Fatalf("want one file named like %s, got %q", part, found)
+	}
+	return found[0]
+}
+
+// moveCheckpointToSidecar turns the checkpoint at version 4 into the sidecar of a new one.
+func (l *lake) moveCheckpointToSidecar() string {
+	const sidecar = "t/_delta_log/_sidecars/files.parquet"
+	checkpoint := l.onlyFile("04.checkpoint.")
+	lines := []string{`{"checkpointMetadata":{"version":4}}`,
+		fmt.Sprintf(`{"sidecar":{"path":"files.parquet","sizeInBytes":%d,"modificationTime":1}}`, len(l.contentOf(checkpoint)))}
+	for line := range strings.Lines(l.contentOf(commitFile(0))) {
+		if strings.HasPrefix(line, `{"protocol"`) || strings.HasPrefix(line, `{"metaData"`) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	l.write(sidecar, l.contentOf(checkpoint))
+	l.must(os.Remove(l.path(checkpoint)))
+	l.write("t/_delta_log/00000000000000000004.checkpoint.80a083e8-7026-4e79-81be-64bd76c43a11.json", strings.Join(lines, "\n"))
+	return sidecar
+}
+
+func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
+	// The first place holds a path or a value, which is what a checksum must cover.
+	inPath := bitFlipped(func(content string) int { return strings.Index(content, "part-") })
+	inValue := bitFlipped(func(content string) int { return strings.Index(content, "unique value") })
+	inBitmap := bitFlipped(func(content string) int { return len(content) - 5 })
+	for _, test := range []struct {
+		name       string
+		kind       tableKind
+		file       func(l *lake) string
+		harms      []harm
+		statements []string
+	}{
+		{"latest commit", plainTable, func(*lake) string { return commitFile(5) }, []harm{emptied, truncated, zeroed, lineLost}, logReaders},
+		{"commit before the checkpoint", richTable, func(*lake) string { return commitFile(3) }, []harm{truncated, lineLost}, []string{"VACUUM t", "VACUUM t LITE"}},
+		{"checkpoint", richTable, func(l *lake) string { return l.onlyFile("04.checkpoint.") }, []harm{emptied, truncated, zeroed, inPath}, logReaders},
+		{"sidecar", richTable, (*lake).moveCheckpointToSidecar, []harm{emptied, truncated, zeroed, inPath}, logReaders},
+		{"deletion vector", richTable, func(l *lake) string { return l.onlyFile("deletion_vector_") }, []harm{emptied, truncated, zeroed, inBitmap},
+			append(slices.Clone(rowReaders), "REORG TABLE t APPLY (PURGE)")},
+		{"data file", plainTable, func(l *lake) string {
+			l.run("INSERT INTO t VALUES (7, 'unique value', 'a')")
+			return l.fileAddedBy(6)
+		}, []harm{emptied, truncated, zeroed, inValue}, rowReaders},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			l := newAgedTable(t, test.kind)
+			file := test.file(l)
+			whole, files := l.contentOf(file), l.files(".")
+			l.run(disableCheckSQL + "; SELECT * FROM t")
+			for _, harm := range test.harms {
+				l.write(file, harm.apply(whole))
+				for _, sql := range test.statements {
+					_, err := l.try(t.Context(), sql)
+					if err == nil || fault.ClassOf(err) == "INTERNAL_ERROR" || !strings.Contains(err.Error(), path.Base(file)) {
+						t.Errorf("%s with %s %s: got %v", sql, file, harm.name, err)
+					}
+					if after := l.files("."); !slices.Equal(files, after) {
+						t.Fatalf("%s with %s %s left %q of %q", sql, file, harm.name, after, files)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestVacuumBelievesSparksChecksumOverALogThatLostALine(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t (id INT); INSERT INTO t VALUES (1)")
+	l.write("t/part-lost.parquet", l.contentOf(l.fileAddedBy(1)))
+	l.commitByHand("t", `{"commitInfo":{"operation":"WRITE"}}`)
+	const checksum = "t/_delta_log/00000000000000000002.crc"
+	l.write(checksum, `{"numFiles":2,"numMetadata":1,"numProtocol":1}`)
+	l.run("INSERT INTO t VALUES (3)")
+	l.clock.advance(8 * day)
+	if failure := l.fails("VACUUM t", "DELTA_TXN_LOG_FAILED_INTEGRITY"); !strings.Contains(failure.Error(), checksum) || !l.exists("t/part-lost.parquet") {
+		t.Errorf("got %v, and left %q", &failure, l.files("t"))
+	}
+	l.write(checksum, `{"numFiles":1,"numMetadata":1,"numProtocol":1}`)
+	l.expectCell("VACUUM t", "deleted_files", 1)
+}

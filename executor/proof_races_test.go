@@ -1,0 +1,126 @@
+package executor
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage/storagetest"
+)
+
+// overtakenBy runs a script in a session of its own, and lets a rival act just
+// before that session's first attempt to commit.
+func (l *lake) overtakenBy(rival func(), script string) (answer, error) {
+	session, store := l.underControl()
+	store.Inject(storagetest.Rule{Op: storagetest.PutIfAbsent, Path: ".json", Nth: 1, Before: rival})
+	got, err := session.try(l.t.Context(), script)
+	if store.Fired() == 0 {
+		l.t.Fatalf("%s never tried to commit: %v", script, err)
+	}
+	return got, err
+}
+
+func wantLostRace(t *testing.T, err error, class string) {
+	t.Helper()
+	if fault.ClassOf(err) != class || fault.From(err).Kind != fault.Conflict {
+		t.Errorf("got %v, want a conflict of class %s", err, class)
+	}
+}
+
+var fileWriters = []string{"INSERT INTO t VALUES (9, 'n', 'a')", "INSERT OVERWRITE t SELECT * FROM t", "OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)"}
+
+func TestAWriterYieldsToAVacuumThatMayHaveDeletedItsFiles(t *testing.T) {
+	for _, sql := range fileWriters {
+		l := newAgedTable(t, plainTable)
+		before := l.contents("t")
+		_, err := l.overtakenBy(func() {
+			l.clock.advance(time.Second)
+			l.run(disableCheckSQL + "; VACUUM t RETAIN 0 HOURS")
+		}, sql)
+		wantLostRace(t, err, "DELTA_CONCURRENT_VACUUM")
+		if got := l.contents("t"); got != before {
+			t.Errorf("%s left\n%s", sql, got)
+		}
+		l.run(sql + "; SELECT * FROM t")
+	}
+}
+
+func TestAWriterCommitsPastAVacuumWithAnOlderCutoff(t *testing.T) {
+	for _, sql := range fileWriters {
+		l := newAgedTable(t, plainTable)
+		_, err := l.overtakenBy(func() { l.expectCell("VACUUM t", "deleted_files", 1) }, sql)
+		l.must(err)
+		l.expect("SELECT sum(id) FROM t WHERE id < 9", "18")
+	}
+}
+
+func TestAWriterAllowsForFileTimesThatLagItsClock(t *testing.T) {
+	l := newAgedTable(t, plainTable)
+	before, now := l.contents("t"), l.clock.now()
+	_, err := l.overtakenBy(func() {
+		for _, name := range l.dataFiles("t/p=new") {
+			l.must(os.Chtimes(l.path(name), now, now.Add(-2*time.Second)))
+		}
+		l.run(disableCheckSQL)
+		l.clock.set(now.Add(-time.Second))
+		l.run("VACUUM t RETAIN 0 HOURS")
+	}, "INSERT INTO t VALUES (9, 'n', 'new')")
+	wantLostRace(t, err, "DELTA_CONCURRENT_VACUUM")
+	if got := l.contents("t"); got != before {
+		t.Errorf("left\n%s", got)
+	}
+}
+
+func TestVacuumSparesWhatACommitSinceItsPlanRefersTo(t *testing.T) {
+	for name, rival := range map[string]func(l *lake){
+		"a restore": func(l *lake) { l.run("RESTORE TABLE t TO VERSION AS OF 1") },
+		"a slow writer": func(l *lake) {
+			l.commitByHand("t", l.removeAction(strings.TrimPrefix(l.fileAddedBy(2), "t/")), l.addAction("part-slow.parquet", "t/part-slow.parquet"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLake(t)
+			l.run("CREATE TABLE t (id INT); INSERT INTO t VALUES (1); INSERT OVERWRITE t VALUES (2)")
+			l.write("t/part-slow.parquet", l.contentOf(l.fileAddedBy(1)))
+			l.clock.advance(8 * day)
+			got, err := l.overtakenBy(func() { rival(l) }, "VACUUM t")
+			l.must(err)
+			if deleted := got.number(t, "deleted_files"); deleted != 1 {
+				t.Errorf("deleted %d of the 2 planned files, want 1", deleted)
+			}
+			l.expect("SELECT * FROM t", "1")
+			l.expect("SELECT * FROM t VERSION AS OF 2", "2")
+		})
+	}
+}
+
+func TestVacuumStopsIfItsTableChangedSinceItsPlan(t *testing.T) {
+	for rival, class := range map[string]string{
+		"ALTER TABLE t SET TBLPROPERTIES (delta.deletedFileRetentionDuration = '30 days')": "DELTA_METADATA_CHANGED",
+		"ALTER TABLE t SET TBLPROPERTIES (delta.feature.deletionVectors = 'supported')":    "DELTA_PROTOCOL_CHANGED",
+	} {
+		l := newAgedTable(t, plainTable)
+		_, err := l.overtakenBy(func() { l.run(rival) }, "VACUUM t")
+		wantLostRace(t, err, class)
+		l.expect("SELECT v FROM t VERSION AS OF 1", "expired")
+	}
+}
+
+func TestVacuumAnnouncesItselfBeforeItDeletes(t *testing.T) {
+	l := newAgedTable(t, plainTable)
+	session, store := l.underControl()
+	var duringDeletion answer
+	var rivalErr error
+	store.Inject(storagetest.Rule{Op: storagetest.Delete, Path: "/part-", Before: func() {
+		duringDeletion, rivalErr = l.try(context.Background(), "VACUUM t; INSERT INTO t VALUES (9, 'n', 'a'); DESCRIBE HISTORY t LIMIT 4")
+	}})
+	session.expectCell("VACUUM t", "deleted_files", 0)
+	l.must(rivalErr)
+	if got := strings.Join(duringDeletion.column("operation"), ", "); got != "WRITE, VACUUM END, VACUUM START, VACUUM START" {
+		t.Errorf("the history was %s", got)
+	}
+	l.expect("SELECT sum(id) FROM t", "27")
+}

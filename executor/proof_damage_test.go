@@ -1,12 +1,15 @@
 package executor
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"github.com/lakesql/lakesql/internal/fault"
 )
@@ -45,6 +48,21 @@ func bitFlipped(place func(content string) int) harm {
 	}}
 }
 
+// endOfColumn finds the last byte of a column's values in a Parquet file.
+func endOfColumn(t *testing.T, column string) func(content string) int {
+	return func(content string) int {
+		reader, err := file.NewParquetReader(strings.NewReader(content))
+		if err != nil {
+			t.Fatal(err)
+		}
+		chunk, err := reader.MetaData().RowGroup(0).ColumnChunk(reader.MetaData().Schema.ColumnIndexByName(column))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return int(cmp.Or(chunk.DictionaryPageOffset(), chunk.DataPageOffset()) + chunk.TotalCompressedSize() - 1)
+	}
+}
+
 func (l *lake) onlyFile(part string) string {
 	l.t.Helper()
 	found := slices.DeleteFunc(l.files("t"), func(name string) bool { return !strings.Contains(name, part) })
@@ -72,9 +90,7 @@ func (l *lake) moveCheckpointToSidecar() string {
 }
 
 func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
-	// The first place holds a path or a value, which is what a checksum must cover.
-	inPath := bitFlipped(func(content string) int { return strings.Index(content, "part-") })
-	inValue := bitFlipped(func(content string) int { return strings.Index(content, "unique value") })
+	inPath, inValue := bitFlipped(endOfColumn(t, "add.path")), bitFlipped(endOfColumn(t, "id"))
 	inBitmap := bitFlipped(func(content string) int { return len(content) - 5 })
 	for _, test := range []struct {
 		name       string
@@ -89,10 +105,7 @@ func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
 		{"sidecar", richTable, (*lake).moveCheckpointToSidecar, []harm{emptied, truncated, zeroed, inPath}, logReaders},
 		{"deletion vector", richTable, func(l *lake) string { return l.onlyFile("deletion_vector_") }, []harm{emptied, truncated, zeroed, inBitmap},
 			append(slices.Clone(rowReaders), "REORG TABLE t APPLY (PURGE)")},
-		{"data file", plainTable, func(l *lake) string {
-			l.run("INSERT INTO t VALUES (7, 'unique value', 'a')")
-			return l.fileAddedBy(6)
-		}, []harm{emptied, truncated, zeroed, inValue}, rowReaders},
+		{"data file", plainTable, func(l *lake) string { return l.fileAddedBy(3) }, []harm{emptied, truncated, zeroed, inValue}, rowReaders},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			l := newAgedTable(t, test.kind)

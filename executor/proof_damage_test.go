@@ -103,6 +103,12 @@ func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
 		{"commit before the checkpoint", richTable, func(*lake) string { return commitFile(3) }, []harm{truncated, lineLost}, []string{"VACUUM t", "VACUUM t LITE"}},
 		{"checkpoint", richTable, func(l *lake) string { return l.onlyFile("04.checkpoint.") }, []harm{emptied, truncated, zeroed, inPath}, logReaders},
 		{"sidecar", richTable, (*lake).moveCheckpointToSidecar, []harm{emptied, truncated, zeroed, inPath}, logReaders},
+		{"checksum", plainTable, func(l *lake) string {
+			const name = "t/_delta_log/00000000000000000005.crc"
+			detail := l.run("DESCRIBE DETAIL t")
+			l.write(name, `{"tableSizeBytes":`+detail.column("sizeInBytes")[0]+`,"numFiles":`+detail.column("numFiles")[0]+`}`)
+			return name
+		}, []harm{emptied, truncated, bitFlipped(func(content string) int { return len(content) - 2 })}, logReaders},
 		{"deletion vector", richTable, func(l *lake) string { return l.onlyFile("deletion_vector_") }, []harm{emptied, truncated, zeroed, inBitmap},
 			append(slices.Clone(rowReaders), "REORG TABLE t APPLY (PURGE)")},
 		{"data file", plainTable, func(l *lake) string { return l.fileAddedBy(3) }, []harm{emptied, truncated, zeroed, inValue}, rowReaders},
@@ -126,20 +132,4 @@ func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestVacuumBelievesSparksChecksumOverALogThatLostALine(t *testing.T) {
-	l := newLake(t)
-	l.run("CREATE TABLE t (id INT); INSERT INTO t VALUES (1)")
-	l.write("t/part-lost.parquet", l.contentOf(l.fileAddedBy(1)))
-	l.commitByHand("t", `{"commitInfo":{"operation":"WRITE"}}`)
-	const checksum = "t/_delta_log/00000000000000000002.crc"
-	l.write(checksum, `{"numFiles":2,"numMetadata":1,"numProtocol":1}`)
-	l.run("INSERT INTO t VALUES (3)")
-	l.clock.advance(8 * day)
-	if failure := l.fails("VACUUM t", "DELTA_TXN_LOG_FAILED_INTEGRITY"); !strings.Contains(failure.Error(), checksum) || !l.exists("t/part-lost.parquet") {
-		t.Errorf("got %v, and left %q", &failure, l.files("t"))
-	}
-	l.write(checksum, `{"numFiles":1,"numMetadata":1,"numProtocol":1}`)
-	l.expectCell("VACUUM t", "deleted_files", 1)
 }

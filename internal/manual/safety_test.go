@@ -9,6 +9,7 @@ import (
 )
 
 var (
+	testFile    = regexp.MustCompile(`_test\.go$|/test_\w+\.py$`)
 	namedTest   = regexp.MustCompile("`((?:Test|Fuzz|test_)\\w+)`")
 	definedTest = regexp.MustCompile(`(?m)^(?:func|def) ((?:Test|Fuzz|test_)\w+)\(`)
 )
@@ -16,7 +17,7 @@ var (
 func TestTheSafetyPageNamesRealTestsAndEveryFuzzTarget(t *testing.T) {
 	project, defined := os.DirFS("../.."), map[string]bool{}
 	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, "_test.go") && !(strings.HasPrefix(entry.Name(), "test_") && strings.HasSuffix(name, ".py")) {
+		if err != nil || !testFile.MatchString(name) {
 			return err
 		}
 		source, err := fs.ReadFile(project, name)

@@ -47,6 +47,7 @@ var changingStatements = []changingStatement{
 	{sql: "OPTIMIZE t", on: tableKinds},
 	{sql: "OPTIMIZE t ZORDER BY (id, v)", on: onRich},
 	{sql: "OPTIMIZE t FULL", on: onClustered},
+	{sql: batchPerGroup + "; OPTIMIZE t", on: onPlain, prepare: func(l *lake) { l.run("INSERT INTO t VALUES (7, NULL, 'b')") }},
 	{sql: "REORG TABLE t APPLY (PURGE)", on: onRich},
 	{sql: "VACUUM t", on: onBoth},
 	{sql: "VACUUM t LITE", on: onRich},

@@ -117,7 +117,7 @@ func TestStoppedRunKeepsItsFinishedBatches(t *testing.T) {
 		case "DELTA_COMMIT_FAILED":
 			rule.Err = storagetest.ErrDiskFull
 		default:
-			rule.Before = func() { rival.run("ALTER TABLE t SET TBLPROPERTIES ('team' = 'data')") }
+			rule.Before = func() { rival.run("ALTER TABLE t ADD COLUMN y INT") }
 		}
 		_, err := rival.under(rule).try(ctx, batchPerGroup+"; OPTIMIZE t")
 		interrupt()

@@ -6,7 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import pyarrow as pa
-from deltalake import DeltaTable, write_deltalake
+from deltalake import write_deltalake
+
+from engines import deltars
 
 SCRIPT = """
 DESCRIBE DETAIL orders;
@@ -39,7 +41,7 @@ def orders(append):
 
 
 def read(root, version=None):
-    return DeltaTable(root, version=version).to_pyarrow_table(engine="datafusion").sort_by("order_id").to_pylist()
+    return sorted(deltars.arrow(root, version).to_pylist(), key=lambda row: row["order_id"])
 
 
 def test_script_runs_as_typed_and_delta_rs_carries_on(lakesql):

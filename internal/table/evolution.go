@@ -21,7 +21,7 @@ type Evolver interface {
 // Its paths enter an array by "element", and a map by "key" or "value".
 type ColumnChange struct {
 	// Table is how advice should name the table.
-	Table string
+	Table  string
 	Add    []NewColumn
 	Rename *Renaming
 	Drop   []Path

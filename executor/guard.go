@@ -32,6 +32,9 @@ func (s *Session) checkStatement(statement ast.Statement) error {
 	if vacuum, ok := statement.(*ast.Vacuum); ok && vacuum.Retain == nil {
 		return refuse("STRICT_NEEDS_RETENTION", "under --strict, VACUUM needs an explicit retention", "add one, such as RETAIN 168 HOURS")
 	}
+	if deletion, ok := statement.(*ast.Delete); ok && deletion.Where == nil {
+		return refuse("STRICT_NEEDS_WHERE", "under --strict, DELETE needs a WHERE", "add one, or empty the table with TRUNCATE TABLE")
+	}
 	if effect == ast.Deletes && !s.config.AcknowledgeDestructive {
 		return refuse("STRICT_NEEDS_ACKNOWLEDGEMENT", "this statement deletes rows or files, which --strict does not allow unasked",
 			"preview it with --dry-run, then pass --acknowledge-destructive")

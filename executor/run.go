@@ -19,6 +19,14 @@ func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
 		return s.explain(ctx, planned.Plan)
 	case *plan.Insert:
 		return s.insert(ctx, planned)
+	case *plan.Modify:
+		return s.modify(ctx, planned)
+	case *plan.Merge:
+		return s.merge(ctx, planned)
+	case *plan.CopyInto:
+		return s.copyInto(ctx, planned)
+	case *plan.CopyTo:
+		return s.copyTo(ctx, planned)
 	case *plan.Optimize:
 		return s.optimize(ctx, planned)
 	case *plan.Vacuum:
@@ -64,6 +72,10 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 		return s.forgetTable(ctx, planned)
 	case *plan.PurgeTable:
 		return s.purgeTable(ctx, planned)
+	case *plan.ReplaceTable:
+		return s.replaceTable(ctx, planned)
+	case *plan.AlterConstraint:
+		return s.alterConstraint(ctx, planned)
 	case *plan.AlterColumns:
 		return s.alterColumns(ctx, planned)
 	case *plan.ClusterBy:
@@ -79,7 +91,8 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 // says more than EXPLAIN.
 func previewsItself(planned plan.Plan) bool {
 	switch planned.(type) {
-	case *plan.Optimize, *plan.Vacuum, *plan.Checkpoint, *plan.Analyze, *plan.Restore, *plan.Repair, *plan.Convert:
+	case *plan.Optimize, *plan.Vacuum, *plan.Checkpoint, *plan.Analyze, *plan.Restore, *plan.Repair, *plan.Convert,
+		*plan.Modify, *plan.Merge, *plan.CopyInto:
 		return true
 	default:
 		return false

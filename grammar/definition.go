@@ -39,7 +39,9 @@ func (d *dropSchema) statement() (ast.Statement, error) {
 
 type createTable struct {
 	Pos         lexer.Position
-	IfNotExists bool               `parser:"'CREATE' 'TABLE' ( @'IF' 'NOT' 'EXISTS' )?"`
+	OrReplace   bool               `parser:"( 'CREATE' ( @'OR' 'REPLACE' )?"`
+	MustExist   bool               `parser:"| @'REPLACE' ) 'TABLE'"`
+	IfNotExists bool               `parser:"( @'IF' 'NOT' 'EXISTS' )?"`
 	Table       tableName          `parser:"@@"`
 	Columns     []columnDefinition `parser:"( (?! '(' 'SELECT' ) '(' @@ ( ',' @@ )* ')' )?"`
 	Clauses     []tableClause      `parser:"@@*"`
@@ -76,7 +78,10 @@ type partitionColumn struct {
 }
 
 func (c *createTable) statement() (_ ast.Statement, err error) {
-	built := &ast.CreateTable{Node: node(c.Pos), Table: c.Table.name, IfNotExists: c.IfNotExists}
+	built := &ast.CreateTable{Node: node(c.Pos), Table: c.Table.name, IfNotExists: c.IfNotExists, Replace: c.OrReplace || c.MustExist, MustExist: c.MustExist}
+	if built.Replace && built.IfNotExists {
+		return nil, syntaxError(built.Pos, "REPLACE and IF NOT EXISTS contradict each other").WithNext("keep one of them")
+	}
 	for _, column := range c.Columns {
 		defined := defineColumn(column.Pos, column.Name.text, column.Type.columnType)
 		defined.Rule = column.Type.rule

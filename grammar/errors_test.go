@@ -75,9 +75,8 @@ func TestErrorsSayWhatWasExpected(t *testing.T) {
 
 func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 	for script, name := range map[string]string{
-		"MERGE INTO t":                                        "MERGE statements",
-		"create or replace table t":                           "CREATE OR REPLACE",
-		"VACUUM t\nDELETE FROM t":                             "DELETE statements",
+		"create or replace view v":                            "CREATE OR REPLACE",
+		"VACUUM t\nGRANT ALL":                                 "GRANT statements",
 		"VACUUM t USING INVENTORY u":                          "USING INVENTORY",
 		"ALTER TABLE t RENAME TO u":                           "RENAME TO",
 		"ALTER TABLE t DROP FEATURE x":                        "DROP FEATURE",
@@ -94,7 +93,6 @@ func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 		"SELECT transform(a, x -> x)":                         "lambda",
 		"DESCRIBE SCHEMA s":                                   "DESCRIBE SCHEMA",
 		"EXPLAIN EXTENDED SELECT 1":                           "EXPLAIN EXTENDED",
-		"INSERT INTO t REPLACE WHERE a = 1 SELECT * FROM u":   "REPLACE WHERE",
 		"INSERT INTO t WITH u AS (SELECT 1) SELECT * FROM u ": "WITH",
 	} {
 		wantError(t, script, nil, "[UNSUPPORTED_FEATURE]", name)

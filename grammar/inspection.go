@@ -38,6 +38,15 @@ func (s *showTables) statement() (ast.Statement, error) {
 	return &ast.ShowTables{Inspection: inspection(s.Pos), Schema: s.Schema.optional(), Pattern: s.Pattern.optional()}, nil
 }
 
+type showFunctions struct {
+	Pos     lexer.Position
+	Pattern *text `parser:"'SHOW' 'FUNCTIONS' ( 'LIKE' @@ | @@ )?"`
+}
+
+func (s *showFunctions) statement() (ast.Statement, error) {
+	return &ast.ShowFunctions{Inspection: inspection(s.Pos), Pattern: s.Pattern.optional()}, nil
+}
+
 type showProperties struct {
 	Pos   lexer.Position
 	Table tableName    `parser:"'SHOW' 'TBLPROPERTIES' @@"`

@@ -14,6 +14,18 @@ func (p *planner) statement(ctx context.Context, statement ast.Statement) (plan.
 		return p.query(ctx, statement)
 	case *ast.Insert:
 		return p.insert(ctx, statement)
+	case *ast.Delete:
+		return p.deleteRows(ctx, statement)
+	case *ast.Truncate:
+		return p.truncate(ctx, statement)
+	case *ast.Update:
+		return p.update(ctx, statement)
+	case *ast.Merge:
+		return p.merge(ctx, statement)
+	case *ast.CopyInto:
+		return p.copyInto(ctx, statement)
+	case *ast.CopyTo:
+		return p.copyTo(ctx, statement)
 	case *ast.Optimize:
 		return p.optimize(ctx, statement)
 	case *ast.Vacuum:
@@ -56,6 +68,10 @@ func (p *planner) definition(ctx context.Context, statement ast.Statement) (plan
 		return p.renameColumn(ctx, statement)
 	case *ast.DropColumns:
 		return p.dropColumns(ctx, statement)
+	case *ast.AddConstraint:
+		return p.addConstraint(ctx, statement)
+	case *ast.DropConstraint:
+		return p.dropConstraint(ctx, statement)
 	case *ast.SetProperties:
 		return p.setProperties(ctx, statement)
 	case *ast.UnsetProperties:
@@ -74,6 +90,8 @@ func (p *planner) inspection(ctx context.Context, statement ast.Statement) (plan
 		return p.showSchemas(ctx, statement)
 	case *ast.ShowTables:
 		return p.showTables(ctx, statement)
+	case *ast.ShowFunctions:
+		return p.showFunctions(ctx, statement)
 	case *ast.ShowProperties:
 		return p.showProperties(ctx, statement)
 	case *ast.DescribeTable:

@@ -62,3 +62,26 @@ func (*DropColumns) Effect() Effect { return Deletes }
 
 // Effect implements Statement.
 func (*ClusterBy) Effect() Effect { return Changes }
+
+// AddConstraint is ALTER TABLE name ADD CONSTRAINT name CHECK (condition).
+type AddConstraint struct {
+	Node
+	Table TableName
+	Name  string
+	// Check is the condition as it will be stored.
+	Check string
+}
+
+// DropConstraint is ALTER TABLE name DROP CONSTRAINT [IF EXISTS] name.
+type DropConstraint struct {
+	Node
+	Table    TableName
+	IfExists bool
+	Name     string
+}
+
+// Effect implements Statement.
+func (*AddConstraint) Effect() Effect { return Changes }
+
+// Effect implements Statement.
+func (*DropConstraint) Effect() Effect { return Changes }

@@ -17,11 +17,13 @@ type DropSchema struct {
 	Cascade  bool
 }
 
-// CreateTable is CREATE TABLE, with columns, a query, or only a location.
+// CreateTable is CREATE [OR REPLACE] TABLE or REPLACE TABLE, with columns, a query, or only a location.
 type CreateTable struct {
 	Node
 	Table       TableName
 	IfNotExists bool
+	// Replace allows the table to exist, and MustExist (REPLACE TABLE) requires it.
+	Replace, MustExist bool
 	// Columns includes, last, those that PARTITIONED BY gave a type.
 	Columns []ColumnDefinition
 	// Using is the format in lower case, or "".
@@ -72,7 +74,12 @@ func (*CreateSchema) Effect() Effect { return Changes }
 func (*DropSchema) Effect() Effect { return Changes }
 
 // Effect implements Statement.
-func (*CreateTable) Effect() Effect { return Changes }
+func (s *CreateTable) Effect() Effect {
+	if s.Replace {
+		return Deletes
+	}
+	return Changes
+}
 
 // Effect implements Statement.
 func (s *DropTable) Effect() Effect {

@@ -27,6 +27,12 @@ type ShowTables struct {
 	Pattern *string
 }
 
+// ShowFunctions is SHOW FUNCTIONS [[LIKE] 'pattern'].
+type ShowFunctions struct {
+	Inspection
+	Pattern *string
+}
+
 // ShowProperties is SHOW TBLPROPERTIES name [('key')].
 type ShowProperties struct {
 	Inspection

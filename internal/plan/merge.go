@@ -1,0 +1,7 @@
+package plan
+
+// Merge is unfinished.
+type Merge struct{}
+
+// Explain implements Plan.
+func (p *Merge) Explain() Step { panic("unfinished") }

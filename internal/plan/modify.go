@@ -1,0 +1,7 @@
+package plan
+
+// Modify is unfinished.
+type Modify struct{}
+
+// Explain implements Plan.
+func (p *Modify) Explain() Step { panic("unfinished") }

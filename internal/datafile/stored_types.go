@@ -1,7 +1,6 @@
 package datafile
 
 import (
-
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
 	"github.com/lakesql/lakesql/internal/table"
 )

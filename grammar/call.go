@@ -13,9 +13,6 @@ func (p *expressionParser) call(at ast.Node) (ast.Expr, error) {
 		return nil, err
 	}
 	p.Next()
-	if err := p.refuseSubquery(); err != nil {
-		return nil, err
-	}
 	call := &ast.Call{Node: at, Name: strings.ToLower(name)}
 	switch call.Name {
 	case "cast", "try_cast":
@@ -44,9 +41,11 @@ func (p *expressionParser) call(at ast.Node) (ast.Expr, error) {
 		if err := p.expect("FILTER", "(", "WHERE"); err != nil {
 			return nil, err
 		}
-		call.Filter, err = p.closedBy(")")
+		if call.Filter, err = p.closedBy(")"); err != nil {
+			return nil, err
+		}
 	}
-	return call, err
+	return p.over(call)
 }
 
 func (p *expressionParser) arguments(call *ast.Call) (err error) {

@@ -216,19 +216,9 @@ func (p *expressionParser) list() ([]ast.Expr, error) {
 	if err := p.expect("("); err != nil {
 		return nil, err
 	}
-	if err := p.refuseSubquery(); err != nil {
-		return nil, err
-	}
 	items, err := commaList(p.cursor, p.expression)
 	if err != nil {
 		return nil, err
 	}
 	return items, p.expect(")")
-}
-
-func (p *expressionParser) refuseSubquery() error {
-	if p.at("SELECT") || p.at("WITH") && isName(p.ahead(1)) {
-		return unsupported(position(p.Peek().Pos), "subqueries in expressions").WithNext("run the inner query first, and use its result")
-	}
-	return nil
 }

@@ -13,6 +13,9 @@ func (p *expressionParser) operand() (ast.Expr, error) {
 	if literal, err := p.literal(at); literal != nil || err != nil {
 		return literal, err
 	}
+	if inner, err := p.subqueryOperand(at); inner != nil || err != nil {
+		return inner, err
+	}
 	switch {
 	case p.Peek().Type == openVariableToken:
 		p.Next()
@@ -77,10 +80,32 @@ func (p *expressionParser) starOrExpression() (ast.Expr, error) {
 		p.Next()
 	}
 	if !slices.Contains(qualifier, "") && p.accept("*") {
-		return &ast.Star{Node: node(at), Qualifier: qualifier}, nil
+		except, err := p.exceptColumns()
+		return &ast.Star{Node: node(at), Qualifier: qualifier, Except: except}, err
 	}
 	p.LoadCheckpoint(start)
 	return p.expression()
+}
+
+// exceptColumns reads the EXCEPT (a, b) of a star, unless it is the set operator.
+func (p *expressionParser) exceptColumns() ([]ast.Name, error) {
+	start := p.MakeCheckpoint()
+	if !p.accept("EXCEPT") || p.opensQuery() || !p.accept("(") {
+		p.LoadCheckpoint(start)
+		return nil, nil
+	}
+	columns, err := commaList(p.cursor, func() (ast.Name, error) {
+		var dotted dottedName
+		if !isName(p.Peek()) {
+			return dotted.name, p.unexpected()
+		}
+		err := dotted.Parse(p.PeekingLexer)
+		return dotted.name, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return columns, p.expect(")")
 }
 
 func (p *expressionParser) caseExpression(at ast.Node) (_ ast.Expr, err error) {

@@ -16,6 +16,10 @@ func (p *expressionParser) predicate(operand ast.Expr) (ast.Expr, error) {
 	negated := p.accept("NOT")
 	switch {
 	case p.accept("IN"):
+		if p.opensQuery() {
+			in, err := p.inSubquery(at, operand)
+			return negateIf(negated, in), err
+		}
 		list, err := p.list()
 		return negateIf(negated, &ast.In{Node: at, Operand: operand, List: list}), err
 	case p.accept("BETWEEN"):

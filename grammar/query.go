@@ -1,56 +1,164 @@
 package grammar
 
 import (
+	"strings"
+
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/lakesql/lakesql/internal/ast"
 )
 
 var queryLacks = []string{
-	"JOIN: joins", "INNER JOIN: joins", "LEFT: joins", "RIGHT: joins", "FULL: joins", "CROSS JOIN: joins", "NATURAL: joins",
-	"SEMI JOIN: joins", "ANTI JOIN: joins", "OVER: window functions", "WINDOW: window functions", "->: lambda functions",
-	"=>: named arguments", "|>: pipe syntax", "?: parameter markers", "UNION", "EXCEPT", "INTERSECT", "MINUS", "LATERAL", "PIVOT",
-	"UNPIVOT", "TABLESAMPLE", "QUALIFY", "CLUSTER BY", "DISTRIBUTE BY", "SORT BY", "GROUPING SETS", "WITH ROLLUP", "WITH CUBE", "WITH",
-	"WITHIN GROUP", "IGNORE NULLS", "RESPECT NULLS", "COLLATE",
+	"->: lambda functions", "=>: named arguments", "|>: pipe syntax", "?: parameter markers", "LATERAL", "PIVOT",
+	"UNPIVOT", "TABLESAMPLE", "CLUSTER BY", "DISTRIBUTE BY", "SORT BY", "GROUPING SETS", "WITH ROLLUP", "WITH CUBE",
+	"WITHIN GROUP", "COLLATE",
 }
 
 type query struct {
 	Pos     lexer.Position
-	Select  *selectBody `parser:"( @@"`
-	Values  *values     `parser:"| @@"`
-	Table   *tableName  `parser:"| 'TABLE' @@"`
-	Nested  *query      `parser:"| '(' @@ ')' )"`
-	OrderBy []sortItem  `parser:"( 'ORDER' 'BY' @@ ( ',' @@ )* )?"`
-	Limit   expression  `parser:"( 'LIMIT' ( 'ALL' | @@ ) )?"`
-	Offset  expression  `parser:"( 'OFFSET' @@ )?"`
+	With    *with      `parser:"@@?"`
+	First   queryTerm  `parser:"@@"`
+	Others  []setTerm  `parser:"@@*"`
+	OrderBy []sortItem `parser:"( 'ORDER' 'BY' @@ ( ',' @@ )* )?"`
+	Limit   expression `parser:"( 'LIMIT' ( 'ALL' | @@ ) )?"`
+	Offset  expression `parser:"( 'OFFSET' @@ )?"`
 }
 
 func (q *query) statement() (ast.Statement, error) { return q.build() }
 
 func (q *query) build() (*ast.Query, error) {
-	built := &ast.Query{Inspection: inspection(q.Pos), OrderBy: convert(q.OrderBy, sortItem.build), Limit: q.Limit.tree, Offset: q.Offset.tree}
-	var err error
+	inner, err := q.combine()
+	if err != nil {
+		return nil, err
+	}
+	built := &ast.Query{Inspection: inspection(q.Pos), OrderBy: convert(q.OrderBy, func(s sortItem) ast.SortItem { return s.built }), Limit: q.Limit.tree, Offset: q.Offset.tree}
+	if hasTail(built) {
+		built.Body = bodyOf(inner)
+		inner = built
+	}
+	return q.With.around(inner)
+}
+
+// bodyOf returns a body with the rows of the query.
+func bodyOf(q *ast.Query) ast.QueryBody {
+	if hasTail(q) || q.With != nil {
+		return selectAll(&ast.Subquery{Node: q.Node, Query: q})
+	}
+	return q.Body
+}
+
+// combine applies the set operators from left to right, INTERSECT before the others.
+func (q *query) combine() (*ast.Query, error) {
+	if len(q.Others) >= maxRelations {
+		return nil, tooManyRelations(q.Others[maxRelations-1].Pos)
+	}
+	whole, err := q.First.build()
+	last := &whole
+	for i := 0; err == nil && i < len(q.Others); i++ {
+		term := q.Others[i]
+		operation := &ast.SetOperation{Node: node(term.Pos), Op: ast.SetOperator(strings.ToUpper(term.Operator)), All: term.All}
+		if operation.Op == "MINUS" {
+			operation.Op = ast.Except
+		}
+		operation.Right, err = term.Right.build()
+		combined := &ast.Query{Inspection: inspection(q.Pos), Body: operation}
+		if operation.Op == ast.Intersect {
+			operation.Left, *last = *last, combined
+		} else {
+			operation.Left, whole, last = whole, combined, &operation.Right
+		}
+	}
+	return whole, err
+}
+
+type setTerm struct {
+	Pos      lexer.Position
+	Operator string    `parser:"@( 'UNION' | 'INTERSECT' | 'EXCEPT' | 'MINUS' )"`
+	All      bool      `parser:"( @'ALL' | 'DISTINCT' )?"`
+	Right    queryTerm `parser:"@@"`
+}
+
+type queryTerm struct {
+	Pos    lexer.Position
+	Select *selectBody `parser:"  @@"`
+	Values *values     `parser:"| @@"`
+	Table  *tableName  `parser:"| 'TABLE' @@"`
+	Nested *query      `parser:"| '(' @@ ')'"`
+}
+
+func (t *queryTerm) build() (_ *ast.Query, err error) {
+	built := &ast.Query{Inspection: inspection(t.Pos)}
 	switch {
-	case q.Select != nil:
-		built.Body, err = q.Select.build()
-	case q.Values != nil && q.Values.Alias == nil:
-		built.Body = q.Values.body()
-	case q.Values != nil:
-		built.Body = selectAll(q.Values.relation())
-	case q.Table != nil:
+	case t.Select != nil:
+		built.Body, err = t.Select.build()
+	case t.Values != nil && t.Values.Alias == nil:
+		built.Body = t.Values.body()
+	case t.Values != nil:
+		built.Body = selectAll(t.Values.relation())
+	case t.Table != nil:
 		var table *ast.TableRef
-		if table, err = tableRef(q.Table.name, nil, nil); err == nil {
+		if table, err = tableRef(t.Table.name, nil, nil); err == nil {
 			built.Body = selectAll(table)
 		}
 	default:
-		nested, err := q.Nested.build()
-		if err != nil || !hasTail(built) {
-			return nested, err
+		return t.Nested.build()
+	}
+	return built, err
+}
+
+type with struct {
+	Pos       lexer.Position
+	Recursive bool  `parser:"'WITH' ( (?! 'RECURSIVE' ( 'AS' | '(' ) ) @'RECURSIVE' )?"`
+	Queries   []cte `parser:"@@ ( ',' @@ )*"`
+}
+
+type cte struct {
+	Pos     lexer.Position
+	Name    identifier   `parser:"@@"`
+	Columns []identifier `parser:"( (?! '(' 'SELECT' ) '(' @@ ( ',' @@ )* ')' )?"`
+	Query   query        `parser:"'AS'? '(' @@ ')'"`
+}
+
+// around puts the clause, which may be nil, before a query.
+func (w *with) around(inner *ast.Query) (*ast.Query, error) {
+	if w == nil {
+		return inner, nil
+	}
+	if w.Recursive {
+		return nil, unsupported(position(w.Pos), "WITH RECURSIVE").WithNext("join the table to itself once for each level")
+	}
+	if inner.With != nil {
+		inner = &ast.Query{Body: bodyOf(inner)}
+	}
+	inner.Inspection = inspection(w.Pos)
+	for _, named := range w.Queries {
+		built, err := named.Query.build()
+		if err != nil {
+			return nil, err
 		}
-		built.Body = nested.Body
-		if hasTail(nested) {
-			built.Body = selectAll(&ast.Subquery{Node: nested.Node, Query: nested})
-		}
+		name := alias{Name: named.Name, Columns: named.Columns}
+		inner.With = append(inner.With, ast.CTE{Node: node(named.Pos), Alias: name.build(), Query: built})
+	}
+	return inner, nil
+}
+
+var withLacks = []string{"DELETE: WITH before DELETE", "UPDATE: WITH before UPDATE", "MERGE: WITH before MERGE"}
+
+// withStatement is a statement that starts with WITH.
+type withStatement struct {
+	With   with    `parser:"@@"`
+	Insert *insert `parser:"( @@"`
+	Query  *query  `parser:"| (?! 'WITH' ) @@ )"`
+}
+
+func (w *withStatement) statement() (ast.Statement, error) {
+	if w.Query != nil {
+		w.Query.With = &w.With
+		return w.Query.build()
+	}
+	built, err := w.Insert.statement()
+	if insert, ok := built.(*ast.Insert); ok && err == nil {
+		insert.Query, err = w.With.around(insert.Query)
 	}
 	return built, err
 }
@@ -63,32 +171,31 @@ func selectAll(from ast.Relation) *ast.Select {
 	return &ast.Select{Node: at, Items: []ast.SelectItem{{Expr: &ast.Star{Node: at}}}, From: from}
 }
 
-type sortItem struct {
-	Key        expression `parser:"@@"`
-	Descending bool       `parser:"( 'ASC' | @'DESC' )?"`
-	NullsFirst bool       `parser:"( 'NULLS' ( @'FIRST'"`
-	NullsLast  bool       `parser:"| @'LAST' ) )?"`
-}
+type sortItem struct{ built ast.SortItem }
 
-func (s sortItem) build() ast.SortItem {
-	return ast.SortItem{Expr: s.Key.tree, Descending: s.Descending, NullsFirst: s.NullsFirst || !s.NullsLast && !s.Descending}
+func (s *sortItem) Parse(tokens *lexer.PeekingLexer) (err error) {
+	s.built, err = newExpressionParser(cursor{tokens}).sortItem()
+	return err
 }
 
 type selectBody struct {
 	Pos        lexer.Position
-	Distinct   bool         `parser:"'SELECT' ( @'DISTINCT' | (?! 'ALL' ( ',' | '.' | 'FROM' ) ) 'ALL' )?"`
-	Items      []selectItem `parser:"@@ ( ',' @@ )*"`
-	From       []relation   `parser:"( 'FROM' @@ ( ',' @@ )* )?"`
-	Where      expression   `parser:"( 'WHERE' @@ )?"`
-	GroupByAll bool         `parser:"( 'GROUP' 'BY' ( (?! 'ALL' ( ',' | '.' ) ) @'ALL'"`
-	GroupBy    []expression `parser:"| @@ ( ',' @@ )* ) )?"`
-	Having     expression   `parser:"( 'HAVING' @@ )?"`
+	Distinct   bool          `parser:"'SELECT' ( @'DISTINCT' | (?! 'ALL' ( ',' | '.' | 'FROM' ) ) 'ALL' )?"`
+	Items      []selectItem  `parser:"@@ ( ',' @@ )*"`
+	From       *joined       `parser:"( 'FROM' @@ )?"`
+	Where      expression    `parser:"( 'WHERE' @@ )?"`
+	GroupByAll bool          `parser:"( 'GROUP' 'BY' ( (?! 'ALL' ( ',' | '.' ) ) @'ALL'"`
+	GroupBy    []expression  `parser:"| @@ ( ',' @@ )* ) )?"`
+	Having     expression    `parser:"( 'HAVING' @@ )?"`
+	Windows    []namedWindow `parser:"( 'WINDOW' @@ ( ',' @@ )* )?"`
+	Qualify    expression    `parser:"( 'QUALIFY' @@ )?"`
 }
 
 func (s *selectBody) build() (_ *ast.Select, err error) {
 	built := &ast.Select{
 		Node: node(s.Pos), Distinct: s.Distinct, Where: s.Where.tree,
 		GroupBy: trees(s.GroupBy), GroupByAll: s.GroupByAll, Having: s.Having.tree,
+		Windows: convert(s.Windows, func(w namedWindow) ast.NamedWindow { return w.built }), Qualify: s.Qualify.tree,
 	}
 	for _, item := range s.Items {
 		alias := item.Alias.text + item.BareAlias.text
@@ -102,11 +209,8 @@ func (s *selectBody) build() (_ *ast.Select, err error) {
 			return nil, unsupported(call.Pos, "ROLLUP and CUBE").WithNext("run one query for each grouping")
 		}
 	}
-	if len(s.From) > 1 {
-		return nil, unsupported(position(s.From[1].Pos), "joins").WithNext("read one table at a time")
-	}
-	if len(s.From) == 1 {
-		built.From, err = s.From[0].build()
+	if s.From != nil {
+		built.From, err = s.From.build()
 	}
 	return built, err
 }

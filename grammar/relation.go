@@ -14,10 +14,11 @@ import (
 type relation struct {
 	Pos       lexer.Position
 	Values    *values      `parser:"  @@"`
-	Subquery  *query       `parser:"| ( '(' @@ ')'"`
-	Function  *identifier  `parser:"  | (?= ( Word | Quoted | Given ) '(' ) @@"`
+	Subquery  *subquery    `parser:"| ( @@"`
+	Joined    *joined      `parser:"  | '(' @@ ')'"`
+	Function  *identifier  `parser:"  | (?! 'LATERAL' ) (?= ( Word | Quoted | Given ) '(' ) @@"`
 	Arguments []expression `parser:"    '(' ( ')' | @@ ( ',' @@ )* ')' )"`
-	Table     *tableName   `parser:"  | @@"`
+	Table     *tableName   `parser:"  | (?! 'LATERAL' ) @@"`
 	Suffix    *atSuffix    `parser:"    @@?"`
 	AsOf      *asOf        `parser:"    @@? )"`
 	Alias     *alias       `parser:"  @@?"`
@@ -28,8 +29,13 @@ func (r *relation) build() (ast.Relation, error) {
 	case r.Values != nil:
 		return r.Values.relation(), nil
 	case r.Subquery != nil:
-		inner, err := r.Subquery.build()
-		return &ast.Subquery{Node: node(r.Pos), Query: inner, Alias: r.Alias.build()}, err
+		return &ast.Subquery{Node: node(r.Pos), Query: r.Subquery.built, Alias: r.Alias.build()}, nil
+	case r.Joined != nil:
+		inner, err := r.Joined.build()
+		if err != nil || r.Alias == nil {
+			return inner, err
+		}
+		return &ast.Subquery{Node: node(r.Pos), Query: &ast.Query{Inspection: inspection(r.Pos), Body: selectAll(inner)}, Alias: r.Alias.build()}, nil
 	case r.Function != nil:
 		name := strings.ToLower(r.Function.text)
 		if name == "identifier" {

@@ -31,7 +31,8 @@ type form struct {
 //
 // EXPLAIN, and SET and RESET of a key, are read before this: see parseStatement.
 var forms = []form{
-	{openings: []string{"SELECT", "VALUES", "TABLE", "("}, rule: ruleOf[query](), lacks: queryLacks},
+	{openings: []string{"SELECT", "VALUES", "TABLE", "("}, rule: queryRule, lacks: queryLacks},
+	{openings: []string{"WITH"}, rule: ruleOf[withStatement](), lacks: slices.Concat(withLacks, insertLacks, queryLacks)},
 	{openings: []string{"INSERT"}, rule: ruleOf[insert](), lacks: slices.Concat(insertLacks, queryLacks)},
 	{openings: []string{"DELETE"}, rule: ruleOf[deleteRows](), lacks: queryLacks},
 	{openings: []string{"TRUNCATE"}, rule: ruleOf[truncate](), lacks: []string{"PARTITION"}},
@@ -68,7 +69,7 @@ var forms = []form{
 		"GENERATE", "GRANT", "INSERT OVERWRITE DIRECTORY", "INSERT OVERWRITE LOCAL DIRECTORY", "LOAD DATA", "MSCK", "REFRESH",
 		"REPAIR TABLE", "REVOKE", "ROLLBACK", "SET VAR", "SET VARIABLE", "SHOW CATALOGS",
 		"SHOW COLUMNS", "SHOW CREATE TABLE", "SHOW CURRENT", "SHOW PARTITIONS", "SHOW TABLE EXTENDED", "SHOW VIEWS",
-		"START TRANSACTION", "UNCACHE", "WITH",
+		"START TRANSACTION", "UNCACHE",
 	}},
 }
 

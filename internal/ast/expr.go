@@ -50,6 +50,8 @@ type ColumnRef struct{ Name }
 type Star struct {
 	Node
 	Qualifier []string
+	// Except holds the columns or fields of EXCEPT (…).
+	Except []Name
 }
 
 // Operator is a unary or binary operator in its canonical spelling.
@@ -144,6 +146,7 @@ type Call struct {
 	Distinct bool
 	// Filter is an aggregate's FILTER (WHERE …).
 	Filter Expr
+	Nulls  NullTreatment
 }
 
 // Index is operand[index].
@@ -159,16 +162,35 @@ type FieldAccess struct {
 	Field   string
 }
 
-func (*Literal) expr()     {}
-func (*Interval) expr()    {}
-func (*ColumnRef) expr()   {}
-func (*Star) expr()        {}
-func (*Unary) expr()       {}
-func (*Binary) expr()      {}
-func (*Between) expr()     {}
-func (*In) expr()          {}
-func (*Case) expr()        {}
-func (*Cast) expr()        {}
-func (*Call) expr()        {}
-func (*Index) expr()       {}
-func (*FieldAccess) expr() {}
+// SubqueryKind says what a SubqueryExpr asks of its query.
+type SubqueryKind uint8
+
+// The kinds of subquery in an expression.
+const (
+	ScalarSubquery SubqueryKind = iota // (query)
+	ExistsSubquery                     // EXISTS (query)
+	InSubquery                         // (operands) IN (query)
+)
+
+// SubqueryExpr is a query in an expression.
+type SubqueryExpr struct {
+	Node
+	Kind     SubqueryKind
+	Operands []Expr
+	Query    *Query
+}
+
+func (*SubqueryExpr) expr() {}
+func (*Literal) expr()      {}
+func (*Interval) expr()     {}
+func (*ColumnRef) expr()    {}
+func (*Star) expr()         {}
+func (*Unary) expr()        {}
+func (*Binary) expr()       {}
+func (*Between) expr()      {}
+func (*In) expr()           {}
+func (*Case) expr()         {}
+func (*Cast) expr()         {}
+func (*Call) expr()         {}
+func (*Index) expr()        {}
+func (*FieldAccess) expr()  {}

@@ -5,19 +5,45 @@ import "github.com/lakesql/lakesql/internal/fault"
 // Query is a body with its ordering and limit. It is also a statement.
 type Query struct {
 	Inspection
+	With    []CTE
 	Body    QueryBody
 	OrderBy []SortItem
 	Limit   Expr
 	Offset  Expr
 }
 
-// QueryBody is a *Select or *Values.
+// CTE is one named query of a WITH clause.
+type CTE struct {
+	Node
+	Alias Alias
+	Query *Query
+}
+
+// SetOperator is the keyword of a SetOperation.
+type SetOperator string
+
+// The set operators. MINUS arrives as Except.
+const (
+	Union     SetOperator = "UNION"
+	Intersect SetOperator = "INTERSECT"
+	Except    SetOperator = "EXCEPT"
+)
+
+// SetOperation combines the rows of two queries. Its position is the operator's.
+type SetOperation struct {
+	Node
+	Op          SetOperator
+	All         bool
+	Left, Right *Query
+}
+
+// QueryBody is a *Select, *Values or *SetOperation.
 type QueryBody interface {
 	Position() fault.Position
 	queryBody()
 }
 
-// Select is SELECT … [FROM …] [WHERE …] [GROUP BY …] [HAVING …].
+// Select is SELECT … [FROM …] [WHERE …] [GROUP BY …] [HAVING …] [WINDOW …] [QUALIFY …].
 type Select struct {
 	Node
 	Distinct   bool
@@ -27,6 +53,8 @@ type Select struct {
 	GroupBy    []Expr
 	GroupByAll bool
 	Having     Expr
+	Windows    []NamedWindow
+	Qualify    Expr
 }
 
 // SelectItem is an expression or a *Star, and its alias if it has one.
@@ -48,7 +76,7 @@ type SortItem struct {
 	NullsFirst bool
 }
 
-// Relation is what FROM reads: a *TableRef, *TableFunction or *Subquery.
+// Relation is what FROM reads: a *TableRef, *TableFunction, *Subquery or *Join.
 type Relation interface {
 	Position() fault.Position
 	relation()
@@ -90,6 +118,31 @@ type Subquery struct {
 	Alias Alias
 }
 
+// JoinKind says which rows a Join gives.
+type JoinKind string
+
+// The kinds of join. CROSS JOIN and a comma arrive as InnerJoin.
+const (
+	InnerJoin JoinKind = "INNER"
+	LeftJoin  JoinKind = "LEFT"
+	RightJoin JoinKind = "RIGHT"
+	FullJoin  JoinKind = "FULL"
+	SemiJoin  JoinKind = "SEMI"
+	AntiJoin  JoinKind = "ANTI"
+)
+
+// Join pairs two relations, by at most one of Natural, On and Using.
+type Join struct {
+	Node
+	Kind        JoinKind
+	Left, Right Relation
+	Natural     bool
+	On          Expr
+	Using       []Name
+}
+
+func (*Join) relation()          {}
+func (*SetOperation) queryBody() {}
 func (*Select) queryBody()       {}
 func (*Values) queryBody()       {}
 func (*TableRef) relation()      {}

@@ -73,6 +73,11 @@ func (s Scope) spell(e ast.Expr) string {
 		return parts[0] + "[" + parts[1] + "]"
 	case *ast.FieldAccess:
 		return parts[0] + "." + e.Field
+	case *ast.SubqueryExpr:
+		if e.Kind == ast.InSubquery {
+			return "(" + strings.Join(parts, ", ") + " IN (listquery()))"
+		}
+		return map[ast.SubqueryKind]string{ast.ScalarSubquery: "scalarsubquery()", ast.ExistsSubquery: "exists()"}[e.Kind]
 	default:
 		return "1" // the * of count(*)
 	}

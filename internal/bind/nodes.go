@@ -34,6 +34,14 @@ func Children(e ast.Expr) []ast.Expr {
 		children = []ast.Expr{e.Operand, e.Index}
 	case *ast.FieldAccess:
 		children = []ast.Expr{e.Operand}
+	case *ast.SubqueryExpr:
+		children = slices.Clone(e.Operands)
+	case *ast.Over:
+		// The call is left out, since it is no aggregate of the query's groups.
+		children = append(Children(e.Call), e.Window.PartitionBy...)
+		for _, key := range e.Window.OrderBy {
+			children = append(children, key.Expr)
+		}
 	}
 	return slices.DeleteFunc(children, func(child ast.Expr) bool { return child == nil })
 }
@@ -44,10 +52,14 @@ func (b Binder) bind(e ast.Expr) (expr.Expr, error) {
 			return bound, err
 		}
 	}
-	if call, ok := e.(*ast.Call); ok {
-		if err := checkScalar(call); err != nil {
+	switch e := e.(type) {
+	case *ast.Call:
+		if err := checkScalar(e); err != nil {
 			return nil, err
 		}
+	case *ast.SubqueryExpr:
+		return nil, fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "a subquery cannot be used here").At(e.Pos).
+			WithNext("run the inner query first, and use its result")
 	}
 	children := Children(e)
 	args := make([]expr.Expr, len(children))
@@ -110,8 +122,8 @@ func checkScalar(call *ast.Call) error {
 	if err := expr.CheckFunction(call.Pos, call.Name); err != nil {
 		return err
 	}
-	if call.Distinct || call.Filter != nil {
-		return fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate, so it takes no DISTINCT or FILTER", call.Name).
+	if call.Distinct || call.Filter != nil || call.Nulls != "" {
+		return fault.New("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate, so it takes no DISTINCT, FILTER or IGNORE NULLS", call.Name).
 			At(call.Pos)
 	}
 	return nil

@@ -14,6 +14,10 @@ type Column struct {
 	// Qualifier is the table's alias or dotted name. Any tail of it qualifies the column.
 	Qualifier []string
 	table.Field
+	// Hidden leaves the column out of *, and lets any other of its name go first.
+	Hidden bool
+	// Merged marks a hidden key of a USING join, which table.* still shows.
+	Merged bool
 }
 
 // QualifiedBy reports whether the names, which may be none, qualify the column.
@@ -38,9 +42,11 @@ func ScopeOf(schema table.Schema, qualifier ...string) Scope {
 // returns its index and the struct fields that follow. The longest qualifier wins.
 func (s Scope) Resolve(name ast.Name) (index int, fields []string, err error) {
 	for at, part := range slices.Backward(name.Parts) {
+		hidden := false
 		matches := func(c Column) bool {
-			return strings.EqualFold(c.Name, part) && c.QualifiedBy(name.Parts[:at])
+			return c.Hidden == hidden && strings.EqualFold(c.Name, part) && c.QualifiedBy(name.Parts[:at])
 		}
+		hidden = !slices.ContainsFunc(s, matches)
 		if index = slices.IndexFunc(s, matches); index < 0 {
 			continue
 		}
@@ -58,9 +64,11 @@ func (s Scope) unresolved(name ast.Name) error {
 	if len(s) == 0 {
 		return err.WithNext("no columns can be used here; put text in single quotes")
 	}
-	names := make([]string, len(s))
-	for i, column := range s {
-		names[i] = table.QuoteName(column.Name)
+	var names []string
+	for _, column := range s {
+		if !column.Hidden {
+			names = append(names, table.QuoteName(column.Name))
+		}
 	}
 	const mostListed = 12
 	listed := strings.Join(names[:min(len(names), mostListed)], ", ")

@@ -106,7 +106,7 @@ func (s *selection) bindItems(body *ast.Select) error {
 func (s *selection) expand(star *ast.Star) error {
 	before := len(s.items)
 	for c, column := range s.input.scope {
-		if column.QualifiedBy(star.Qualifier) {
+		if column.QualifiedBy(star.Qualifier) && (!column.Hidden || column.Merged && len(star.Qualifier) > 0) {
 			ref := &ast.ColumnRef{Name: ast.Name{Node: star.Node, Parts: []string{column.Name}}}
 			s.starred[ref] = c
 			s.items = append(s.items, item{source: ref, name: column.Name})

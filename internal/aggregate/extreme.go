@@ -19,11 +19,15 @@ func extremeResolver(direction int) func(string, []table.Type) (Overload, error)
 	return func(name string, args []table.Type) (Overload, error) {
 		arg := args[0]
 		if !Orderable(arg) {
-			return Overload{}, fault.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "%s cannot order values of type %s", name, arg).
-				WithNext("pick a part of the value, or CAST it to STRING")
+			return Overload{}, unordered(name, arg)
 		}
-		return Overload{Args: args, Result: arg, New: func() Accumulator { return newExtreme(arg, direction) }}, nil
+		return Overload{Args: args, Result: arg, AnyOrder: true, New: func() Accumulator { return newExtreme(arg, direction) }}, nil
 	}
+}
+
+func unordered(name string, arg table.Type) error {
+	return fault.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "%s cannot order values of type %s", name, arg).
+		WithNext("pick a part of the value, or CAST it to STRING")
 }
 
 func newExtreme(arg table.Type, direction int) Accumulator {

@@ -106,7 +106,10 @@ type summer[T addend] struct {
 }
 
 func summing[T addend](arg, result table.Type, add addFunc[T], finish finishFunc[T]) Overload {
-	return Overload{Args: []table.Type{arg}, Result: result, New: func() Accumulator { return &summer[T]{add: add, finish: finish} }}
+	return Overload{
+		Args: []table.Type{arg}, Result: result, AnyOrder: !arg.Kind.Floating(),
+		New: func() Accumulator { return &summer[T]{add: add, finish: finish} },
+	}
 }
 
 func (s *summer[T]) Grow(groups int) { s.totals = grown(s.totals, groups) }

@@ -16,6 +16,7 @@ type Table interface {
 	Upkeeper
 	Evolver
 	Clusterer
+	Feeder
 
 	// Format is the table's format in lower case, as USING spells it.
 	Format() string

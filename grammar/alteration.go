@@ -9,7 +9,7 @@ import (
 
 var alterTableLacks = []string{
 	"ALTER", "CHANGE", "REPLACE", "RECOVER PARTITIONS", "SET LOCATION", "SET SERDE", "SET SERDEPROPERTIES", "PARTITION", "CREATE",
-	"SYNC IDENTITY", "ADD CONSTRAINT", "DROP CONSTRAINT", "DROP FEATURE", "RENAME TO", "CLUSTER BY AUTO", "DEFAULT", "GENERATED",
+	"SYNC IDENTITY", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE", "NOT ENFORCED", "DROP FEATURE", "RENAME TO", "CLUSTER BY AUTO", "DEFAULT", "GENERATED",
 }
 
 type alterTable struct {
@@ -17,6 +17,8 @@ type alterTable struct {
 	Table     tableName        `parser:"'ALTER' 'TABLE' @@"`
 	Set       *properties      `parser:"( 'SET' 'TBLPROPERTIES' @@"`
 	Unset     *unsetProperties `parser:"| 'UNSET' @@"`
+	Constrain *addConstraint   `parser:"| (?= 'ADD' 'CONSTRAINT' ) @@"`
+	Release   *dropConstraint  `parser:"| (?= 'DROP' 'CONSTRAINT' ) @@"`
 	Add       []newColumn      `parser:"| 'ADD' ( 'COLUMN' | 'COLUMNS' ) ( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
 	Rename    *renameColumn    `parser:"| 'RENAME' @@"`
 	Drop      *dropColumns     `parser:"| 'DROP' @@"`
@@ -31,6 +33,10 @@ func (a *alterTable) statement() (ast.Statement, error) {
 		return &ast.SetProperties{Node: at, Table: table, Properties: set}, err
 	case a.Unset != nil:
 		return &ast.UnsetProperties{Node: at, Table: table, IfExists: a.Unset.IfExists, Keys: convert(a.Unset.Keys, propertyKey.build)}, nil
+	case a.Constrain != nil:
+		return &ast.AddConstraint{Node: at, Table: table, Name: a.Constrain.Name.text, Check: a.Constrain.Check.text}, nil
+	case a.Release != nil:
+		return &ast.DropConstraint{Node: at, Table: table, IfExists: a.Release.IfExists, Name: a.Release.Name.text}, nil
 	case a.Add != nil:
 		return &ast.AddColumns{Node: at, Table: table, Columns: convert(a.Add, newColumn.build)}, nil
 	case a.Rename != nil:
@@ -45,6 +51,24 @@ func (a *alterTable) statement() (ast.Statement, error) {
 type unsetProperties struct {
 	IfExists bool          `parser:"'TBLPROPERTIES' ( @'IF' 'EXISTS' )?"`
 	Keys     []propertyKey `parser:"'(' @@ ( ',' @@ )* ')'"`
+}
+
+type addConstraint struct {
+	Name  identifier      `parser:"'ADD' 'CONSTRAINT' @@"`
+	Check storedCondition `parser:"'CHECK' '(' @@ ')'"`
+}
+
+// storedCondition is an expression, spelled for a table to keep.
+type storedCondition struct{ text string }
+
+func (c *storedCondition) Parse(tokens *lexer.PeekingLexer) (err error) {
+	c.text, err = newExpressionParser(cursor{tokens}).storedExpression()
+	return err
+}
+
+type dropConstraint struct {
+	IfExists bool       `parser:"'DROP' 'CONSTRAINT' ( @'IF' 'EXISTS' )?"`
+	Name     identifier `parser:"@@"`
 }
 
 type newColumn struct {

@@ -28,17 +28,17 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 	// A table that is found by looking may still be registered where it is.
 	pinsOwnLocation := named.Home != site.Home && named.Location == site.Location
 	switch {
+	case statement.Replace && (named.Exists || site.Exists || statement.MustExist):
+		return p.replaceTable(ctx, statement, named, site)
 	case named.Exists && statement.IfNotExists:
 		return &plan.Nothing{Reason: "the table " + named.Name + " exists"}, nil
 	case named.Exists && !pinsOwnLocation:
 		return nil, fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "the table %s already exists, at %s", named.Name, named.Location).
 			At(statement.Table.Pos).WithNext("add IF NOT EXISTS, or choose another name")
 	}
-	definition := definitionOf(statement)
-	for _, column := range statement.Columns {
-		if err := newrows.CheckDeclared(p.env(), definition, column.Field); err != nil {
-			return nil, fault.Locate(err, column.Pos)
-		}
+	definition, err := p.definitionOf(statement)
+	if err != nil {
+		return nil, err
 	}
 	if site.Exists && statement.As == nil {
 		return p.registerTable(ctx, site, definition)
@@ -46,7 +46,7 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 	return p.newTable(ctx, site, definition, statement.As)
 }
 
-func definitionOf(statement *ast.CreateTable) table.Definition {
+func (p *planner) definitionOf(statement *ast.CreateTable) (table.Definition, error) {
 	definition := table.Definition{Description: statement.Comment, Properties: propertyMap(statement.Properties)}
 	definition.ClusterBy = pathsOf(statement.ClusterBy)
 	definition.Rules = map[string]table.ColumnRule{}
@@ -59,21 +59,36 @@ func definitionOf(statement *ast.CreateTable) table.Definition {
 	for _, column := range statement.PartitionedBy {
 		definition.PartitionColumns = append(definition.PartitionColumns, strings.Join(column.Parts, "."))
 	}
-	return definition
+	for _, column := range statement.Columns {
+		if err := newrows.CheckDeclared(p.env(), definition, column.Field); err != nil {
+			return definition, fault.Locate(err, column.Pos)
+		}
+	}
+	return definition, nil
 }
 
-func (p *planner) newTable(ctx context.Context, site catalog.Entry, definition table.Definition, as *ast.Query) (_ plan.Plan, err error) {
-	var source *plan.Query
-	switch {
-	case as != nil && len(definition.Schema) > 0:
+// initialRows plans the query, if any, that gives a definition its columns and rows.
+func (p *planner) initialRows(ctx context.Context, definition *table.Definition, as *ast.Query) (*plan.Query, error) {
+	if as == nil {
+		return nil, nil
+	}
+	if len(definition.Schema) > 0 {
 		return nil, fault.New("INVALID_STATEMENT_OR_CLAUSE", "CREATE TABLE … AS takes its columns from the query").
 			WithNext("remove the column list, and name and cast the columns in the query")
-	case as != nil:
-		if source, err = p.query(ctx, as); err != nil {
-			return nil, err
-		}
+	}
+	source, err := p.query(ctx, as)
+	if err == nil {
 		definition.Schema = source.Schema()
-	case len(definition.Schema) == 0:
+	}
+	return source, err
+}
+
+func (p *planner) newTable(ctx context.Context, site catalog.Entry, definition table.Definition, as *ast.Query) (plan.Plan, error) {
+	source, err := p.initialRows(ctx, &definition, as)
+	if err != nil {
+		return nil, err
+	}
+	if len(definition.Schema) == 0 {
 		return nil, fault.New("DELTA_CREATE_EXTERNAL_TABLE_WITHOUT_SCHEMA", "no columns are given, and there is no table to register at %s", site.Location).
 			WithNext("list the columns, add AS SELECT, or give the LOCATION of an existing table")
 	}

@@ -13,6 +13,15 @@ type Evolver interface {
 	PreviewColumns(base *Snapshot, change ColumnChange) (ColumnPreview, error)
 	// AlterColumns commits a change of columns.
 	AlterColumns(ctx context.Context, base *Snapshot, change ColumnChange, userMetadata string) (Receipt, error)
+	// PreviewConstraint checks a change of constraints, but no row, without making it.
+	PreviewConstraint(base *Snapshot, change ConstraintChange) (ColumnPreview, error)
+	// AlterConstraint commits a change of constraints. The caller has checked the
+	// rows of base against a new one, so any later change to them is a conflict.
+	AlterConstraint(ctx context.Context, base *Snapshot, change ConstraintChange, userMetadata string) (Receipt, error)
+	// Redefine checks a definition that is to take the place of the table's. It
+	// returns an empty snapshot of that definition, and a table whose Commit on it
+	// also installs the definition and removes every file of base.
+	Redefine(base *Snapshot, definition Definition) (Table, *Snapshot, error)
 	// Adopt creates the table over existing files, on a base of version NotCreated.
 	Adopt(ctx context.Context, base *Snapshot, adoption Adoption) (Receipt, error)
 }
@@ -44,7 +53,14 @@ type Renaming struct {
 	To     string
 }
 
-// ColumnPreview is the checked outcome of a ColumnChange.
+// ConstraintChange adds the CHECK constraint with a name, or drops it if Check is "".
+type ConstraintChange struct {
+	Name, Check string
+	// IfExists tolerates dropping a constraint that is not there.
+	IfExists bool
+}
+
+// ColumnPreview is the checked outcome of a ColumnChange or ConstraintChange.
 type ColumnPreview struct {
 	// Steps describe the change. With none, there is nothing to commit.
 	Steps    []string

@@ -28,32 +28,40 @@ func Draft(store storage.Store, location string, now func() time.Time, definitio
 	if err != nil {
 		return nil, nil, err
 	}
-	versions, err := protocolForTypes(definition.Schema)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := declareRules(&versions, &metadata, definition.Rules); err != nil {
-		return nil, nil, err
-	}
-	defined, err := property.Define(versions, metadata, definition.Properties)
-	if err != nil {
-		return nil, nil, err
-	}
-	if definition.Description != "" && defined.Metadata.Description != definition.Description {
-		return nil, nil, fault.New("DUPLICATE_KEY", "COMMENT and the property 'comment' differ").WithNext("keep one of them")
-	}
 	drafted := newTable(store, location, now)
-	snapshot, err := drafted.present(&deltalog.Snapshot{
-		Head:    deltalog.Head{Version: table.NotCreated, Protocol: defined.Protocol, Metadata: defined.Metadata},
-		Notices: defined.Notices,
-	})
-	if err == nil {
-		snapshot, err = drafted.draftClustering(snapshot, definition.ClusterBy)
-	}
+	snapshot, err := drafted.draft(deltalog.Head{Version: table.NotCreated, Protocol: protocol.Default(), Metadata: metadata}, definition)
 	if err != nil {
 		return nil, nil, err
 	}
 	return drafted, snapshot, nil
+}
+
+// draft returns an empty snapshot in which start has gained the definition's
+// features, rules, properties and clustering.
+func (t *deltaTable) draft(start deltalog.Head, definition table.Definition) (*table.Snapshot, error) {
+	versions, err := protocolForTypes(definition.Schema)
+	if err != nil {
+		return nil, err
+	}
+	versions, metadata := protocol.Merge(start.Protocol, versions), start.Metadata
+	if err := declareRules(&versions, &metadata, definition.Rules); err != nil {
+		return nil, err
+	}
+	defined, err := property.Define(versions, metadata, definition.Properties)
+	if err != nil {
+		return nil, err
+	}
+	if definition.Description != "" && defined.Metadata.Description != definition.Description {
+		return nil, fault.New("DUPLICATE_KEY", "COMMENT and the property 'comment' differ").WithNext("keep one of them")
+	}
+	snapshot, err := t.present(&deltalog.Snapshot{
+		Head:    deltalog.Head{Version: start.Version, Protocol: defined.Protocol, Metadata: defined.Metadata},
+		Notices: defined.Notices,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.draftClustering(snapshot, definition.ClusterBy)
 }
 
 func draftMetadata(definition table.Definition, now time.Time) (action.Metadata, error) {

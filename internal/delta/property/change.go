@@ -79,7 +79,7 @@ func (e *edit) set(key, text string) error {
 		return e.addFeature(feature, text)
 	case isConstraint:
 		return fault.New("DELTA_ADD_CONSTRAINTS", "%s cannot be set as a property, since the rows would not be checked", key).
-			WithNext("use ALTER TABLE … ADD CONSTRAINT in an engine that has it")
+			WithNext("use ALTER TABLE … ADD CONSTRAINT name CHECK (condition)")
 	case isDelta:
 		return fault.New("DELTA_UNKNOWN_CONFIGURATION", "Delta has no table property %s", key).
 			WithNext("give a property of your own a name that does not start with delta.").Suggest(key, Keys())

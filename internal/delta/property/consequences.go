@@ -116,7 +116,7 @@ func (e *edit) mapColumns(document *schema.Document, before Mapping, tableExists
 		return err
 	}
 	e.remove(maxColumnID)
-	e.Metadata.Configuration[maxColumnID] = strconv.FormatInt(max(int64(earlier), document.MapColumns(tableExists)), 10)
+	e.Metadata.Configuration[maxColumnID] = strconv.FormatInt(document.MapColumns(int64(earlier), tableExists), 10)
 	e.Metadata.SchemaString, err = document.Encode()
 	return err
 }

@@ -54,7 +54,7 @@ func TestMappingColumnsKeepsUnknownMetadata(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	highest := document.MapColumns(true)
+	highest := document.MapColumns(0, true)
 	text, err := document.Encode()
 	if want := `{"delta.columnMapping.id":2,"delta.columnMapping.physicalName":"b","theirs":[9007199254740993]}`; highest != 2 || !strings.Contains(text, want) {
 		t.Errorf("got %d, %s, %v", highest, text, err)

@@ -105,10 +105,10 @@ func (d *Document) CheckUnmappedNames() error {
 	return nil
 }
 
-// MapColumns gives every field an id and a physical name, and returns the
-// highest id. If files exist, the physical names are those that they store.
-func (d *Document) MapColumns(filesExist bool) int64 {
-	var id int64
+// MapColumns gives every field an id above last and a physical name, and returns
+// the highest id. If files exist, the physical names are those that they store.
+func (d *Document) MapColumns(last int64, filesExist bool) int64 {
+	id := last
 	for _, field := range d.fields() {
 		id++
 		name := field.Name

@@ -10,11 +10,11 @@ import (
 )
 
 // Inherited returns the properties that outlive a table's definition, since they
-// describe its log, or keep a new column from being taken for an old one.
+// describe its log or its row ids, or keep a new column from being taken for an old one.
 func Inherited(replaced action.Metadata) map[string]string {
 	properties := map[string]string{}
 	for _, key := range []string{
-		maxColumnID, rowIDColumn, rowVersionColumn, inCommitTimestamps, enablementVersion, enablementTimestamp,
+		maxColumnID, rowTracking, rowIDColumn, rowVersionColumn, inCommitTimestamps, enablementVersion, enablementTimestamp,
 		"delta.requireCheckpointProtectionBeforeVersion",
 	} {
 		if value, ok := replaced.Property(key); ok {

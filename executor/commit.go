@@ -19,7 +19,7 @@ func (s *Session) commit(ctx context.Context, target plan.Target, change table.C
 		return receipt, err
 	}
 	state := change.Operation.Name + " was not committed, and " + target.Name + " is unchanged by it"
-	if left := s.catalog.Discard(ctx, change.Added); left > 0 {
+	if left := s.catalog.Discard(ctx, change.NewFiles()); left > 0 {
 		state += "; a later VACUUM clears its " + units.Count(left, "unused new file")
 	}
 	return receipt, fault.From(err).WithState("%s", state)

@@ -9,7 +9,6 @@ import (
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
-	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -49,10 +48,8 @@ func (s *Session) newOptimizeRun(work *plan.Optimize) (*optimizeRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := rewrite.Options{MinSize: work.MinSize, CopyRowGroups: settings.CopyRowGroups.Get(s.settings), VOrderCodec: config.Codec}
-	if settings.Codec.Get(s.settings) == "" && work.Snapshot.Layout.Codec == "" {
-		options.VOrderCodec = "zstd"
-	}
+	options := s.rewriteOptions(config)
+	options.MinSize = work.MinSize
 	return &optimizeRun{session: s, work: work, operation: operation, config: config, options: options}, nil
 }
 

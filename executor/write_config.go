@@ -26,3 +26,12 @@ func (s *Session) writeConfig(snapshot *table.Snapshot) (rewrite.Config, error) 
 		},
 	}, err
 }
+
+// rewriteOptions says how this session rewrites a table's files.
+func (s *Session) rewriteOptions(config rewrite.Config) rewrite.Options {
+	options := rewrite.Options{CopyRowGroups: settings.CopyRowGroups.Get(s.settings), VOrderCodec: config.Codec}
+	if settings.Codec.Get(s.settings) == "" && config.Snapshot.Layout.Codec == "" {
+		options.VOrderCodec = "zstd"
+	}
+	return options
+}

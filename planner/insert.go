@@ -14,9 +14,9 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-func (p *planner) insert(ctx context.Context, statement *ast.Insert) (*plan.Insert, error) {
+func (p *planner) insert(ctx context.Context, statement *ast.Insert) (plan.Plan, error) {
 	accesses := []table.Access{table.AppendRows}
-	if statement.Overwrite {
+	if statement.Overwrite || statement.ReplaceWhere != nil {
 		accesses = append(accesses, table.RemoveRows)
 	}
 	// The target is opened first, so that whatever later version of it the query
@@ -42,6 +42,9 @@ func (p *planner) insert(ctx context.Context, statement *ast.Insert) (*plan.Inse
 		return nil, err
 	}
 	insert.Read = partitionsRead(target, source.query)
+	if statement.ReplaceWhere != nil {
+		return p.replaceWhere(ctx, statement, insert)
+	}
 	if statement.Overwrite {
 		err = p.overwrite(insert, static)
 	}

@@ -9,5 +9,9 @@ import (
 )
 
 func (p *planner) query(ctx context.Context, statement *ast.Query) (*plan.Query, error) {
-	return query.Plan(ctx, query.Config{Env: p.env(), Open: p.openForReading, Notify: p.notify}, statement)
+	return query.Plan(ctx, p.queryConfig(), statement)
+}
+
+func (p *planner) queryConfig() query.Config {
+	return query.Config{Env: p.env(), Open: p.openForReading, Notify: p.notify}
 }

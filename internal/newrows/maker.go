@@ -21,7 +21,10 @@ type Maker struct {
 }
 
 // Start returns a maker that has handed out no identity values yet.
-func (r *Recipe) Start() *Maker { return &Maker{Recipe: r, marks: map[string]int64{}} }
+func (r *Recipe) Start() *Maker { return r.Continue(map[string]int64{}) }
+
+// Continue returns a maker that numbers rows on from marks, and advances them.
+func (r *Recipe) Continue(marks map[string]int64) *Maker { return &Maker{Recipe: r, marks: marks} }
 
 // IdentityMarks returns what must be committed with the rows made so far.
 func (m *Maker) IdentityMarks() map[string]int64 { return m.marks }
@@ -48,7 +51,12 @@ func (m *Maker) Make(source arrow.RecordBatch) (arrow.RecordBatch, error) {
 	}
 	rows := array.NewRecordBatch(m.schema.Arrow(), columns, source.NumRows())
 	for _, check := range m.checks {
-		if err := m.enforce(check, rows); err != nil {
+		if err := m.enforce(check, "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES", rows); err != nil {
+			return nil, err
+		}
+	}
+	if m.within != nil {
+		if err := m.enforce(*m.within, "DELTA_REPLACE_WHERE_MISMATCH", rows); err != nil {
 			return nil, err
 		}
 	}
@@ -102,14 +110,14 @@ func firstUnused(identity table.Identity) (int64, bool) {
 	return next.Int64(), next.IsInt64()
 }
 
-func (m *Maker) enforce(check check, rows arrow.RecordBatch) error {
+func (m *Maker) enforce(check check, class string, rows arrow.RecordBatch) error {
 	holds, err := expr.Matches(check.holds, rows)
 	if err != nil {
 		return check.explain(err)
 	}
 	for row := range holds.Len() {
 		if !holds.Value(row) {
-			return fault.New("DELTA_VIOLATE_CONSTRAINT_WITH_VALUES", "a row%s breaks the %s in %s", m.describe(rows, row, expr.Columns(check.holds)), check.storedRule, m.tableName).
+			return fault.New(class, "a row%s breaks the %s in %s", m.describe(rows, row, expr.Columns(check.holds)), check.storedRule, m.tableName).
 				WithNext("correct those rows, or leave them out with WHERE")
 		}
 	}

@@ -20,6 +20,8 @@ type Given struct {
 	Value expr.Expr
 	// Except, if set, is true for the rows that leave the column out all the same.
 	Except expr.Expr
+	// Kept says, in an update, that Value is what the row had before.
+	Kept bool
 }
 
 // Recipe turns a statement's batches into a table's. It may be shared.
@@ -33,6 +35,8 @@ type Recipe struct {
 	identities  []identityColumn
 	generated   []generatedColumn
 	checks      []check
+	// within, if set, is the condition of a REPLACE WHERE.
+	within *check
 }
 
 type identityColumn struct {
@@ -86,6 +90,34 @@ func Plan(env expr.Env, pos fault.Position, tableName string, snapshot *table.Sn
 		p.checks = append(p.checks, check{rule, holds})
 	}
 	return p.Recipe, nil
+}
+
+// PlanUpdate is Plan for rows that take the place of others: generated columns
+// are computed again, and identity columns keep their values.
+func PlanUpdate(env expr.Env, pos fault.Position, tableName string, snapshot *table.Snapshot, given []Given) (*Recipe, error) {
+	rules, err := snapshot.Source.Rules()
+	if err != nil {
+		return nil, err
+	}
+	given = slices.Clone(given)
+	for c, field := range snapshot.Schema {
+		switch rule := rules.Columns[field.Name]; {
+		case rule.Identity != nil && !given[c].Kept:
+			return nil, fault.New("DELTA_IDENTITY_COLUMNS_UPDATE_NOT_SUPPORTED", "the identity column %s of %s cannot be updated", table.QuoteName(field.Name), tableName).
+				At(pos).WithNext("leave it out of SET")
+		case rule.Generated != "" && given[c].Kept:
+			given[c] = Given{}
+		}
+	}
+	return Plan(env, pos, tableName, snapshot, given)
+}
+
+// Within returns a recipe that also refuses rows outside the condition of a
+// REPLACE WHERE, which is over the table's columns and is spelled as text.
+func (r *Recipe) Within(condition expr.Expr, text string) *Recipe {
+	confined := *r
+	confined.within = &check{storedRule{title: "REPLACE WHERE condition", text: text}, condition}
+	return &confined
 }
 
 func (p planner) planColumn(c int, given Given) (err error) {
@@ -151,7 +183,7 @@ func (p planner) planDefault(c int, given Given, rule storedRule) error {
 }
 
 func (p planner) planIdentity(c int, given Given, identity table.Identity) error {
-	if given.Value != nil && !identity.AllowsGiven {
+	if given.Value != nil && !given.Kept && !identity.AllowsGiven {
 		return fault.New("DELTA_IDENTITY_COLUMNS_EXPLICIT_INSERT_NOT_SUPPORTED", "the column %s of %s is GENERATED ALWAYS AS IDENTITY, so it takes no given values",
 			table.QuoteName(p.schema[c].Name), p.tableName).At(p.pos).WithNext("list the other columns after the table's name, or write DEFAULT in VALUES")
 	}

@@ -1,7 +1,10 @@
 package table
 
 import (
+	"slices"
 	"time"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"github.com/lakesql/lakesql/internal/fault"
 )
@@ -11,6 +14,11 @@ type Change struct {
 	Operation Operation
 	Added     []NewFile
 	Removed   []*File
+	// Thinned stay in the table with more rows deleted. It needs Layout.MarksDeletes.
+	Thinned []Thinned
+	// Feed, unless empty, records every row that the commit changes. Its files
+	// hold StoredSchema, then ChangeKindColumn.
+	Feed []NewFile
 	// KeepsRows asserts that Added holds exactly the live rows of Removed.
 	KeepsRows bool
 	// Read says which partitions the change depended on, so that a concurrent
@@ -23,6 +31,26 @@ type Change struct {
 	// IdentityMarks are the furthest values that Added gave to identity columns, by name.
 	IdentityMarks map[string]int64
 }
+
+// NewFiles returns the files that were written for the change.
+func (c Change) NewFiles() []NewFile { return slices.Concat(c.Added, c.Feed) }
+
+// Thinned is a file and the positions of all its deleted rows, old and new.
+type Thinned struct {
+	File    *File
+	Deleted *roaring64.Bitmap
+}
+
+// ChangeKindColumn says what happened to a row of a change feed.
+var ChangeKindColumn = Column("_change_type", Of(String))
+
+// The values of ChangeKindColumn.
+const (
+	RowInserted     = "insert"
+	RowDeleted      = "delete"
+	RowBeforeUpdate = "update_preimage"
+	RowAfterUpdate  = "update_postimage"
+)
 
 // Operation is how a commit shows in the history.
 type Operation struct {

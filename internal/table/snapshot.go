@@ -42,6 +42,8 @@ type SnapshotSource interface {
 	HasStats(path Path) bool
 	// NewFileLocation returns an unused location for a data file of a partition.
 	NewFileLocation(partition []Value) string
+	// NewChangeFileLocation is NewFileLocation for a file of Change.Feed.
+	NewChangeFileLocation(partition []Value) string
 	// TargetFileSize returns the size that the table asks for, or 0.
 	TargetFileSize() (int64, error)
 	// Retention returns how long the table keeps its past.
@@ -86,6 +88,10 @@ type Layout struct {
 	Exact bool
 	// Lineage is nil unless rows have ids that a rewrite must keep.
 	Lineage *Lineage
+	// MarksDeletes has deleted rows marked by position, so that their files stay.
+	MarksDeletes bool
+	// RecordsChanges asks for a Change.Feed, unless only whole files come and go.
+	RecordsChanges bool
 }
 
 // Retention is how long a table keeps its past.

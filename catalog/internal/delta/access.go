@@ -15,7 +15,6 @@ func (s *state) Allows(access table.Access) error {
 	case table.AppendRows, table.RewriteFiles:
 		return s.allowsNewFiles()
 	case table.RemoveRows:
-		// Whole files are removed, which the change data feed needs no help with.
 		if s.logged.Metadata.Enabled(property.AppendOnly) {
 			return fault.New("DELTA_CANNOT_MODIFY_APPEND_ONLY", "the table is append-only, so its rows cannot be deleted or overwritten").
 				WithKind(fault.Refused).WithNext("to allow it, set the table property %s to false", property.AppendOnly)

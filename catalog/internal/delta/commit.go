@@ -60,7 +60,17 @@ func (t *deltaTable) Commit(ctx context.Context, base *table.Snapshot, change ta
 	if err != nil {
 		return table.Receipt{}, err
 	}
-	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: actions, Read: s.readPartitions(change.Read), Started: change.Started})
+	vectors, err := s.recordThinned(&actions, change.Thinned)
+	if err != nil {
+		return table.Receipt{}, err
+	}
+	var receipt deltalog.Receipt
+	if err = t.storeVectors(ctx, vectors); err == nil {
+		receipt, err = s.commit(ctx, deltalog.Transaction{Actions: actions, Read: s.readPartitions(change.Read), Started: change.Started})
+	}
+	if err != nil && fault.ClassOf(err) != table.OutcomeUnknown {
+		receipt.Notices = append(receipt.Notices, t.discardVectors(ctx, vectors)...)
+	}
 	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }
 
@@ -107,6 +117,9 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 		add.ModificationTime, add.DataChange = now, !change.KeepsRows
 		actions.Adds = append(actions.Adds, add)
 	}
+	if err := s.recordFeed(&actions, change.Feed); err != nil {
+		return action.Set{}, err
+	}
 	removed, err := s.addsOf(change.Removed)
 	for _, add := range removed {
 		actions.Removes = append(actions.Removes, add.Remove(now, !change.KeepsRows))
@@ -116,7 +129,7 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 
 // check is the last line of defence: planners ask Allows before any work is done.
 func (s *state) check(change table.Change) error {
-	adds, removes := len(change.Added) > 0, len(change.Removed) > 0
+	adds, removes := len(change.Added) > 0, len(change.Removed)+len(change.Thinned) > 0
 	for _, need := range []struct {
 		access table.Access
 		needed bool

@@ -137,6 +137,8 @@ func (s *state) layout() table.Layout {
 		Codec:                 strings.ToLower(codec),
 		Exact:                 s.icebergCompatible(),
 		Lineage:               s.lineage,
+		MarksDeletes:          property.WritesDeletionVectors(s.logged.Protocol, metadata),
+		RecordsChanges:        property.HasChangeFeed(metadata),
 	}
 }
 
@@ -204,6 +206,10 @@ func (s *state) HasStats(path table.Path) bool { return s.index.HasBounds(path) 
 const longestName = 255
 
 func (s *state) NewFileLocation(values []table.Value) string {
+	return s.newLocation(s.table.root, "part-", values)
+}
+
+func (s *state) newLocation(parent, prefix string, values []table.Value) string {
 	id := uuid.NewString()
 	directory := partition.Directory(s.partitionColumns, values)
 	tooLong := slices.ContainsFunc(strings.Split(directory, "/"), func(name string) bool { return len(name) > longestName })
@@ -211,7 +217,7 @@ func (s *state) NewFileLocation(values []table.Value) string {
 		random := strings.ReplaceAll(id, "-", "")
 		directory = random[:min(s.prefixLength, len(random))]
 	}
-	return storage.Join(s.table.root, directory, "part-"+id+".parquet")
+	return storage.Join(parent, directory, prefix+id+".parquet")
 }
 
 func (s *state) TargetFileSize() (int64, error) { return property.TargetFileSize(s.logged.Metadata) }

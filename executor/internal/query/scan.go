@@ -27,6 +27,7 @@ type scanner struct {
 	scan    *plan.Scan
 	pruner  *expr.Pruner
 	advance func(bytes int64)
+	numbers map[*table.File]int64
 	// decoding bounds the bytes of the row groups that are being read.
 	decoding *semaphore.Weighted
 
@@ -37,7 +38,7 @@ type scanner struct {
 // openFile is closed when none of its row groups is left to read.
 type openFile struct {
 	*datafile.TableFile
-	size   int64
+	source *table.File
 	unread atomic.Int32
 }
 
@@ -53,7 +54,7 @@ func (r *runner) scan(ctx context.Context, scan *plan.Scan, shown bool) table.Ba
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		s := &scanner{
 			Config: r.Config, scan: scan, pruner: expr.NewPruner(scan.Where.Expr, scan.Columns), advance: func(int64) {},
-			decoding: semaphore.NewWeighted(r.Memory / readAheadShare), open: map[*openFile]bool{},
+			decoding: semaphore.NewWeighted(r.Memory / readAheadShare), open: map[*openFile]bool{}, numbers: numberFiles(scan),
 		}
 		if shown {
 			if err := s.checkFiles(ctx); err != nil {
@@ -133,7 +134,7 @@ func (s *scanner) rowGroupsOf(ctx context.Context, source *table.File) iter.Seq2
 			yield(rowGroup{}, s.explainMissing(err, source))
 			return
 		}
-		file, groups := &openFile{TableFile: opened, size: source.Size}, opened.RowGroups()
+		file, groups := &openFile{TableFile: opened, source: source}, opened.RowGroups()
 		s.mutex.Lock()
 		s.open[file] = true
 		s.mutex.Unlock()
@@ -163,7 +164,7 @@ func (s *scanner) read(ctx context.Context, group rowGroup) table.Batches {
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		defer s.decoding.Release(group.cost)
 		defer s.release(group.file)
-		filter(group.file.ReadRowGroup(ctx, group.index, datafile.Selection{Columns: s.scan.Columns}), s.scan.Where.Expr)(yield)
+		filter(s.readColumns(ctx, group), s.scan.Where.Expr)(yield)
 	}
 }
 
@@ -175,7 +176,7 @@ func (s *scanner) release(file *openFile) {
 	delete(s.open, file)
 	s.mutex.Unlock()
 	file.Close()
-	s.advance(file.size)
+	s.advance(file.source.Size)
 }
 
 // closeRest closes the files of a scan that ended early. No worker is left by then.

@@ -33,6 +33,8 @@ type pipeline struct {
 	Config
 	layout      *datafile.Layout
 	compression datafile.Compression
+	// locate names a new file of a partition.
+	locate func(partition []table.Value) string
 	// minSize is the size under which only an output's last file may be.
 	minSize int64
 	// advance is told of rows as they are dealt with.
@@ -41,7 +43,10 @@ type pipeline struct {
 
 func newPipeline(config Config, columns table.Schema) (*pipeline, error) {
 	layout, err := datafile.NewLayout(columns)
-	return &pipeline{Config: config, layout: layout, compression: datafile.Compression{Codec: config.Codec}, advance: func(int64) {}}, err
+	return &pipeline{
+		Config: config, layout: layout, compression: datafile.Compression{Codec: config.Codec},
+		locate: config.Snapshot.Source.NewFileLocation, advance: func(int64) {},
+	}, err
 }
 
 // run returns the files that the jobs make, in their order.

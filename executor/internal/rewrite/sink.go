@@ -129,7 +129,7 @@ func (s *sink) makeRoom(ctx context.Context, rows, size int64) error {
 		return nil
 	}
 	var err error
-	s.writer, err = datafile.Create(ctx, s.Store, s.Snapshot.Source.NewFileLocation(s.output.partition), s.layout)
+	s.writer, err = datafile.Create(ctx, s.Store, s.locate(s.output.partition), s.layout)
 	return err
 }
 

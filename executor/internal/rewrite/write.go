@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -13,20 +14,35 @@ import (
 // Write stores batches in the snapshot's schema as new files. If it fails, it
 // leaves none behind.
 func Write(ctx context.Context, config Config, rows table.Batches) ([]table.NewFile, error) {
+	return WriteWith(ctx, config, nil, rows)
+}
+
+// WriteWith is Write for batches that have further columns to store after the table's.
+func WriteWith(ctx context.Context, config Config, further table.Schema, rows table.Batches) ([]table.NewFile, error) {
+	return write(ctx, config, further, config.Snapshot.Source.NewFileLocation, rows)
+}
+
+// WriteChanges is Write for the files of a change feed, whose batches end in table.ChangeKindColumn.
+func WriteChanges(ctx context.Context, config Config, rows table.Batches) ([]table.NewFile, error) {
+	return write(ctx, config, table.Schema{table.ChangeKindColumn}, config.Snapshot.Source.NewChangeFileLocation, rows)
+}
+
+func write(ctx context.Context, config Config, further table.Schema, locate func([]table.Value) string, rows table.Batches) ([]table.NewFile, error) {
 	partitioned := len(config.Snapshot.PartitionColumns) > 0
 	if partitioned {
 		config.Memory /= 2 // the other half holds the partitions' rows
 	}
-	p, err := newPipeline(config, config.Snapshot.StoredSchema())
+	p, err := newPipeline(config, append(config.Snapshot.StoredSchema(), further...))
 	if err != nil {
 		return nil, err
 	}
+	p.locate = locate
 	if !partitioned {
 		return p.run(ctx, func(_ context.Context, submit func(job) error) error {
 			return p.submitStream(&output{rows: table.Unknown}, rows, submit)
 		})
 	}
-	router := newPartitionRouter(config.Snapshot)
+	router := newPartitionRouter(config.Snapshot, further)
 	file := spill.NewFile(config.SpillDirectory, router.stored)
 	defer file.Close()
 	buckets := spill.NewBuckets(file, config.Memory)
@@ -79,11 +95,11 @@ type partitionRouter struct {
 	partitions                      [][]table.Value
 }
 
-func newPartitionRouter(snapshot *table.Snapshot) *partitionRouter {
-	stored := snapshot.StoredSchema()
+func newPartitionRouter(snapshot *table.Snapshot, further table.Schema) *partitionRouter {
+	stored, given := append(snapshot.StoredSchema(), further...), slices.Concat(snapshot.Schema, further)
 	router := &partitionRouter{stored: stored.Arrow(), numbers: map[string]int32{}}
 	for _, field := range stored {
-		router.storedColumns = append(router.storedColumns, snapshot.Schema.Index(field.Name))
+		router.storedColumns = append(router.storedColumns, given.Index(field.Name))
 	}
 	for _, field := range snapshot.PartitionColumns {
 		router.partitionColumns = append(router.partitionColumns, snapshot.Schema.Index(field.Name))

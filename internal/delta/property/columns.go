@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/delta/action"
+	"github.com/lakesql/lakesql/internal/delta/protocol"
 	"github.com/lakesql/lakesql/internal/delta/schema"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -25,6 +26,11 @@ func WithLastColumnID(metadata action.Metadata, id int64) action.Metadata {
 // HasChangeFeed reports whether the change data feed is on, under either of its names.
 func HasChangeFeed(metadata action.Metadata) bool {
 	return metadata.Enabled(changeDataFeed) || metadata.Enabled(changeDataCapture)
+}
+
+// WritesDeletionVectors reports whether writers may attach new deletion vectors.
+func WritesDeletionVectors(versions action.Protocol, metadata action.Metadata) bool {
+	return protocol.Has(versions, protocol.DeletionVectors) && metadata.Enabled(deletionVectors)
 }
 
 // MoveStatsColumn has the list of columns with statistics follow a column to its

@@ -1,4 +1,4 @@
-// Package vector reads Delta's deletion vectors: the positions of the rows of a
+// Package vector reads and writes Delta's deletion vectors: the positions of the rows of a
 // data file that are deleted. A vector is returned only if its size, checksum
 // and cardinality all agree with the log.
 package vector

@@ -32,11 +32,11 @@ func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error)
 }
 
 func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error) {
-	target, err := p.Open(ctx, ref.Table, ref.AsOf)
+	target, err := p.openTable(ctx, ref)
 	if err != nil {
 		return relation{}, fault.Locate(err, ref.Pos)
 	}
-	scan := &plan.Scan{Target: target, Columns: target.Snapshot.Schema, Needed: plan.NoLimit}
+	scan := &plan.Scan{Target: target, Columns: p.columnsOfTable(ref, target), Needed: plan.NoLimit}
 	p.scans = append(p.scans, scan)
 	if ref.Alias.Name == "" {
 		return relation{scan, bind.ScopeOf(scan.Columns, ref.Table.Parts...)}, nil

@@ -20,6 +20,8 @@ type Config struct {
 	Env    bind.Env
 	Open   func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error)
 	Notify func(fault.Notice)
+	// Edited is set if the query finds rows for a statement to change.
+	Edited Edited
 }
 
 type planner struct {

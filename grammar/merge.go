@@ -38,9 +38,21 @@ func (m *merge) statement() (ast.Statement, error) {
 		if err != nil {
 			return nil, err
 		}
+		for _, earlier := range built.Clauses {
+			if earlier.Match == clause.Match && earlier.Condition == nil {
+				return nil, usage(unreachableClause[clause.Match], earlier.Pos, "this clause has no condition, so no row would reach a later one of its kind").
+					WithNext("add AND and a condition, or make it the last")
+			}
+		}
 		built.Clauses = append(built.Clauses, clause)
 	}
 	return built, nil
+}
+
+var unreachableClause = map[ast.MergeMatch]string{
+	ast.Matched:            "NON_LAST_MATCHED_CLAUSE_OMIT_CONDITION",
+	ast.NotMatchedByTarget: "NON_LAST_NOT_MATCHED_BY_TARGET_CLAUSE_OMIT_CONDITION",
+	ast.NotMatchedBySource: "NON_LAST_NOT_MATCHED_BY_SOURCE_CLAUSE_OMIT_CONDITION",
 }
 
 func (c mergeClause) build() (ast.MergeClause, error) {

@@ -69,6 +69,8 @@ func (s Scope) spell(e ast.Expr) string {
 		return fmt.Sprintf("%s(%s AS %s)", function, parts[0], strings.ToUpper(e.To.String()))
 	case *ast.Call:
 		return spellCall(e, parts)
+	case *ast.Over:
+		return s.spellOver(e)
 	case *ast.Index:
 		return parts[0] + "[" + parts[1] + "]"
 	case *ast.FieldAccess:

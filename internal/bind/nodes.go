@@ -57,6 +57,9 @@ func (b Binder) bind(e ast.Expr) (expr.Expr, error) {
 		if err := checkScalar(e); err != nil {
 			return nil, err
 		}
+	case *ast.Over:
+		return nil, fault.New("WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE", "a window function cannot be used here").At(e.Pos).
+			WithNext("filter by its result with QUALIFY, or compute it in a subquery in FROM")
 	case *ast.SubqueryExpr:
 		return nil, fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "a subquery cannot be used here").At(e.Pos).
 			WithNext("run the inner query first, and use its result")

@@ -237,7 +237,9 @@ func (c *call) add(rows arrow.RecordBatch, groups []int32) error {
 		groups = c.withoutRepeats(groups, args)
 	}
 	for _, arg := range args {
-		groups = withoutNulls(groups, arg)
+		if !c.Overload.SeesNulls {
+			groups = withoutNulls(groups, arg)
+		}
 	}
 	return c.state.Add(groups, args)
 }

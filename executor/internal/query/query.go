@@ -57,7 +57,7 @@ func Run(ctx context.Context, config Config, query *plan.Query) table.Batches {
 func HoldsRows(query *plan.Query) bool {
 	return slices.ContainsFunc(query.Operators(), func(operator plan.Operator) bool {
 		switch operator := operator.(type) {
-		case *plan.Sort:
+		case *plan.Sort, *plan.Window:
 			return true
 		case *plan.Aggregate:
 			return len(operator.Keys) > 0 || slices.ContainsFunc(operator.Calls, func(call plan.AggregateCall) bool { return call.Distinct })
@@ -90,6 +90,8 @@ func (r *runner) rows(ctx context.Context, operator plan.Operator, shown bool) t
 		return r.aggregate(ctx, operator, r.rows(ctx, operator.Input, false))
 	case *plan.Sort:
 		return r.sort(ctx, operator, r.rows(ctx, operator.Input, false))
+	case *plan.Window:
+		return r.window(ctx, operator)
 	case *plan.Limit:
 		return limit(r.rows(ctx, operator.Input, shown), operator.Offset, operator.Count)
 	default:

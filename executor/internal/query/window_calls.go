@@ -77,7 +77,9 @@ func ranking(call plan.WindowCall) func(row, size int64, peers span) table.Value
 			return table.FloatValue(float64(peers.start) / float64(max(size-1, 1)))
 		}
 	case "cume_dist":
-		return func(_, size int64, peers span) table.Value { return table.FloatValue(float64(peers.end) / float64(size)) }
+		return func(_, size int64, peers span) table.Value {
+			return table.FloatValue(float64(peers.end) / float64(size))
+		}
 	case "ntile":
 		return func(row, size int64, _ span) table.Value {
 			small, larger := size/call.N, size%call.N

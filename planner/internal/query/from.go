@@ -18,6 +18,9 @@ func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error)
 	case *ast.TableRef:
 		return p.table(ctx, from)
 	case *ast.TableFunction:
+		if from.Name == "table_changes" || from.Name == "table_changes_by_path" {
+			return p.changes(ctx, from)
+		}
 		return p.tableFunction(from)
 	case *ast.Subquery:
 		inner, err := p.query(ctx, from.Query)
@@ -69,7 +72,7 @@ func (p *planner) tableFunction(call *ast.TableFunction) (relation, error) {
 	const usage = "call it as range([start,] end[, step])"
 	if call.Name != "range" {
 		return relation{}, fault.New("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "there is no table function %s", call.Name).
-			At(call.Pos).WithNext("the only table function is range").Suggest(call.Name, []string{"range"})
+			At(call.Pos).WithNext("the table functions are range and table_changes").Suggest(call.Name, []string{"range", "table_changes"})
 	}
 	args := make([]int64, len(call.Args))
 	for i, arg := range call.Args {

@@ -44,8 +44,11 @@ func checkFunctionName(e ast.Expr) error {
 	if !ok || isAggregate(call) || expr.CheckFunction(call.Pos, call.Name) == nil {
 		return nil
 	}
+	if function, ok := aggregate.FindWindow(call.Name); ok {
+		return fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs OVER", call.Name).At(call.Pos).WithNext("call it as %s", function.Usage)
+	}
 	var names []string
-	for _, function := range aggregate.Functions() {
+	for _, function := range slices.Concat(aggregate.Functions(), aggregate.WindowFunctions()) {
 		names = append(names, function.Name)
 	}
 	for _, function := range expr.Functions() {
@@ -175,7 +178,8 @@ func (g *grouping) ungrouped(ref *ast.ColumnRef) error {
 
 // addCall returns the column of an aggregate call, adding it unless it was met before.
 func (s *selection) addCall(source *ast.Call) (expr.Expr, error) {
-	call, err := s.bindCall(source)
+	call, err := s.bindCall(source,
+		s.inputBinder("NESTED_AGGREGATE_FUNCTION", "the argument of another"), s.inputBinder("INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "FILTER"))
 	if err != nil {
 		return nil, fault.Locate(err, source.Pos)
 	}
@@ -192,9 +196,12 @@ func (s *selection) addCall(source *ast.Call) (expr.Expr, error) {
 	return g.column(len(g.keys) + index), nil
 }
 
-func (s *selection) bindCall(source *ast.Call) (plan.AggregateCall, error) {
+func (s *selection) bindCall(source *ast.Call, argBinder, filterBinder bind.Binder) (plan.AggregateCall, error) {
 	call := plan.AggregateCall{Name: source.Name, Distinct: source.Distinct, Position: source.Pos}
-	args, err := s.bindArguments(source)
+	args, err := s.bindArguments(source, argBinder)
+	if err == nil {
+		args, err = withNullsOption(source, args)
+	}
 	if err != nil {
 		return call, err
 	}
@@ -220,14 +227,13 @@ func (s *selection) bindCall(source *ast.Call) (plan.AggregateCall, error) {
 			call.Args = append(call.Args, arg)
 		}
 	}
-	if source.Filter != nil {
-		call.Filter, err = s.inputBinder("INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "FILTER").Condition(source.Filter)
+	if err = checkOptions(call); err == nil && source.Filter != nil {
+		call.Filter, err = filterBinder.Condition(source.Filter)
 	}
 	return call, err
 }
 
-func (s *selection) bindArguments(call *ast.Call) ([]expr.Expr, error) {
-	binder := s.inputBinder("NESTED_AGGREGATE_FUNCTION", "the argument of another")
+func (s *selection) bindArguments(call *ast.Call, binder bind.Binder) ([]expr.Expr, error) {
 	var args []expr.Expr
 	for _, arg := range call.Args {
 		star, isStar := arg.(*ast.Star)

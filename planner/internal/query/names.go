@@ -113,12 +113,12 @@ func (s *selection) baseBinder(find itemFinder) bind.Binder {
 	if s.groups != nil {
 		base = s.groupBinder(find)
 	}
-	return withItems(base, find, func(i int) (expr.Expr, error) {
+	return s.withWindows(withItems(base, find, func(i int) (expr.Expr, error) {
 		bound := s.items[i].bound
 		_, isColumn := expr.AsColumn(bound)
 		if _, isLiteral := expr.AsLiteral(bound); isColumn || isLiteral {
 			return bound, nil
 		}
 		return expr.Column(firstItemColumn+i, bound.Type()), nil
-	})
+	}))
 }

@@ -34,6 +34,8 @@ func narrow(operator plan.Operator, needed []int) (narrowed plan.Operator, kept 
 		}
 	case *plan.Project:
 		return narrowProject(operator, needed), needed
+	case *plan.Window:
+		return narrowWindow(operator, needed)
 	case *plan.Aggregate:
 		return narrowAggregate(operator, needed)
 	default:

@@ -20,6 +20,8 @@ type Config struct {
 	Env    bind.Env
 	Open   func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error)
 	Notify func(fault.Notice)
+	// OpenChanges opens the feed that a call of table_changes names.
+	OpenChanges func(ctx context.Context, call *ast.TableFunction) (plan.Target, error)
 	// Edited is set if the query finds rows for a statement to change.
 	Edited Edited
 }

@@ -26,7 +26,8 @@ type selection struct {
 	// since its name may be ambiguous.
 	starred map[*ast.ColumnRef]int
 	// groups is nil unless the selection aggregates.
-	groups *grouping
+	groups  *grouping
+	windows windowing
 
 	// operator is the tree so far, and placed the column in it of each item
 	// that has been computed.
@@ -56,6 +57,7 @@ func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.
 		input.operator = filter(input.operator, plan.Condition{Expr: predicate, Text: input.scope.Name(body.Where)})
 	}
 	s := &selection{planner: p, input: input, starred: map[*ast.ColumnRef]int{}, placed: map[int]int{}}
+	s.windows.named = body.Windows
 	if err := s.bindItems(body); err != nil {
 		return relation{}, err
 	}
@@ -65,6 +67,9 @@ func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.
 			return relation{}, err
 		}
 		having.Text = input.scope.Name(body.Having)
+	}
+	if err := s.bindQualify(body, having.Expr); err != nil {
+		return relation{}, err
 	}
 	if body.Distinct {
 		return s.distinct(having, order)
@@ -157,6 +162,7 @@ func (s *selection) project(having plan.Condition, hidden []item) *plan.Project 
 		having.Expr = s.place(having.Expr)
 		s.operator = &plan.Filter{Input: s.operator, Where: having}
 	}
+	s.placeWindows()
 	result := &plan.Project{}
 	for _, column := range slices.Concat(s.items, hidden) {
 		result.Exprs = append(result.Exprs, s.place(column.bound))
@@ -172,6 +178,7 @@ func (s *selection) project(having plan.Condition, hidden []item) *plan.Project 
 // place computes the items that e refers to, once each, and restates e over
 // the operator that holds them.
 func (s *selection) place(e expr.Expr) expr.Expr {
+	e = s.windows.restate(e)
 	for _, column := range expr.Columns(e) {
 		i := column - firstItemColumn
 		if _, done := s.placed[i]; i >= 0 && !done {

@@ -175,6 +175,9 @@ func (r *ChunkReader) readPage() error {
 	if p.entries == 0 {
 		return nil
 	}
+	if p.entries > mostPageEntries {
+		return Unsupportedf("a page holds more than %d values, which is not supported", mostPageEntries)
+	}
 	r.dropTaken()
 	var reps, defs []uint8
 	if r.leaf.Rep > 0 {
@@ -208,6 +211,9 @@ func (r *ChunkReader) readPage() error {
 func (r *ChunkReader) decompress(data []byte, size int) ([]byte, error) {
 	if r.codec == Uncompressed {
 		return data, nil
+	}
+	if err := r.codec.checkYield(data, size); err != nil {
+		return nil, err
 	}
 	r.page = resize(r.page, size)
 	return r.page, r.codec.decompress(r.page, data)
@@ -304,6 +310,9 @@ func (r *ChunkReader) readIndices(data []byte, count int) error {
 		return nil
 	}
 	// These follow values that are already spelled out, so they must be too.
+	if r.expandedSize(indices) > math.MaxInt32 {
+		return errTooLarge
+	}
 	r.values.Gather(r.dictionary, indices)
 	r.indices = r.indices[:len(r.indices)-count]
 	return nil

@@ -43,11 +43,16 @@ func (c Codec) decompress(page, data []byte) error {
 			return errPageSize
 		}
 	}
-	codec, err := compress.GetCodec(compress.Compression(c))
+	codec, err := c.library()
 	if err != nil {
-		return Unsupportedf("the codec %s is not supported", compress.Compression(c))
+		return err
 	}
-	decoded, err := compress.Decode(codec, page, data)
+	var decoded []byte
+	if c == Zstd {
+		decoded, err = decompressZstd(page, data)
+	} else {
+		decoded, err = compress.Decode(codec, page, data)
+	}
 	if err != nil {
 		return fmt.Errorf("a page does not decompress: %w", err)
 	}
@@ -58,6 +63,27 @@ func (c Codec) decompress(page, data []byte) error {
 		copy(page, decoded)
 	}
 	return nil
+}
+
+func (c Codec) library() (compress.Codec, error) {
+	codec, err := compress.GetCodec(compress.Compression(c))
+	if err != nil {
+		return nil, Unsupportedf("the codec %s is not supported", compress.Compression(c))
+	}
+	return codec, nil
+}
+
+// cappedZstd never outgrows its buffer, whatever size a frame claims.
+var cappedZstd = sync.OnceValues(func() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderConcurrency(0))
+})
+
+func decompressZstd(page, data []byte) ([]byte, error) {
+	decoder, err := cappedZstd()
+	if err != nil {
+		return nil, err
+	}
+	return decoder.DecodeAll(data, page[:0])
 }
 
 // decompressHadoopLZ4 reads frames, each a raw length and then blocks that are

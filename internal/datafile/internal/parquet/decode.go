@@ -165,17 +165,8 @@ func decodePlainBytes(into *Values, data []byte, count int) error {
 }
 
 func (d *decoder) decodeDelta(into *Values, physical Type, encoding Encoding, data []byte, count int) error {
-	// The library allocates for the count that the data claims: its third number.
-	var claimed uint64
-	for field, rest := 0, data; field < 3; field++ {
-		var n int
-		if claimed, n = binary.Uvarint(rest); n <= 0 {
-			return errPageShort
-		}
-		rest = rest[n:]
-	}
-	if claimed != uint64(count) {
-		return errPageShort
+	if err := checkDeltaCounts(encoding, data, count); err != nil {
+		return err
 	}
 	var err error
 	switch {

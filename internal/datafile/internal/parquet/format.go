@@ -187,7 +187,7 @@ var protocol thrift.CompactProtocol
 
 // decode reads one structure and returns its length. Its strings alias data.
 func decode[T any](data []byte, into *T) (int, error) {
-	reader := protocol.NewReaderFromBytes(data)
+	reader := &shallowReader{skippingReader: protocol.NewReaderFromBytes(data).(skippingReader)}
 	err := thrift.NewDecoder(reader).Decode(into)
 	return reader.BytesRead(), err
 }

@@ -54,7 +54,20 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 	}
 	clearance.adopt(&survey)
 	clearance.Notices = append(clearance.Notices, survey.notices(request.LogOnly, settings.TimeZone.Get(c.settings))...)
+	clearance.warnOfMirrors(request)
 	return clearance, nil
+}
+
+// warnOfMirrors speaks while there is still time to bring them up to date.
+func (c *Clearance) warnOfMirrors(request VacuumRequest) {
+	if c.Expired.Files == 0 {
+		return
+	}
+	for _, mirror := range request.Snapshot.Source.Mirrors() {
+		c.Notices = append(c.Notices, fault.Warningf(
+			"lakesql does not update the %s of %s, which may still name files that this VACUUM deletes; their readers then fail until Spark has brought them up to date",
+			mirror, request.Name))
+	}
 }
 
 func (c *Clearance) settlePeriod(request VacuumRequest, checkEnabled bool) error {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -93,6 +95,38 @@ func (s *survey) probe(ctx context.Context) (err error) {
 	var absent []string
 	s.found, absent, err = walker.Probe(ctx, s.root, released)
 	s.unseen = append(s.unseen, absent...)
+	expired := func(item tree.Item) bool { return s.hasExpired(s.ledger.Files[item.Location]) }
+	if err != nil || !slices.ContainsFunc(s.found.Items, expired) {
+		return err
+	}
+	return s.setLinksAside(ctx)
+}
+
+// setLinksAside counts the log's symbolic links as unseen, as a listing does, so
+// that neither they nor the targets of needed ones are deleted.
+func (s *survey) setLinksAside(ctx context.Context) error {
+	root, err := s.store.Canonical(ctx, s.root)
+	if err != nil {
+		return err
+	}
+	locations := slices.Sorted(maps.Keys(s.ledger.Files))
+	linked := make([]bool, len(locations))
+	err = parallel.For(ctx, storageWorkers, len(locations), func(ctx context.Context, i int) error {
+		relative, inside := storage.Relative(s.root, locations[i])
+		if !inside {
+			return nil
+		}
+		target, err := s.store.Canonical(ctx, locations[i])
+		linked[i] = target != storage.Join(root, relative)
+		return err
+	})
+	links := map[string]bool{}
+	for i, location := range locations {
+		if linked[i] {
+			links[location], s.unseen = true, append(s.unseen, location)
+		}
+	}
+	s.found.Items = slices.DeleteFunc(s.found.Items, func(item tree.Item) bool { return links[item.Location] })
 	return err
 }
 

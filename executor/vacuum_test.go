@@ -185,6 +185,39 @@ func TestVacuumKeepsTheTargetOfALiveLink(t *testing.T) {
 	l.expect("SELECT * FROM t", "1")
 }
 
+func TestVacuumKeepsRemovedFilesThatALiveLinkLeadsThrough(t *testing.T) {
+	bothKinds(t, func(t *testing.T, kind string) {
+		l := newLake(t)
+		l.run("CREATE TABLE t (id INT); INSERT INTO t VALUES (1)")
+		file := l.dataFiles("t")[0]
+		name := strings.TrimPrefix(file, "t/")
+		l.must(os.Symlink(name, l.path("t/between.parquet")))
+		l.must(os.Symlink("between.parquet", l.path("t/live.parquet")))
+		l.commitByHand("t", l.removeAction(name), l.removeAction("between.parquet"), l.addAction("live.parquet", file))
+		l.clock.advance(30 * day)
+		l.expectCell("VACUUM t "+kind, "deleted_files", 0)
+		l.expect("SELECT * FROM t", "1")
+	})
+}
+
+func TestVacuumWarnsOfOtherFormatsListsBeforeItDeletes(t *testing.T) {
+	for property, mirror := range map[string]string{
+		`"delta.universalFormat.enabledFormats":"iceberg"`:           "UniForm metadata (iceberg)",
+		`"delta.compatibility.symlinkFormatManifest.enabled":"true"`: "symlink manifests",
+	} {
+		l := newOverwrittenTable(t)
+		l.commitByHand("t", `{"metaData":`+strings.Replace(l.loggedActions(0, "metaData")[0].Raw, `"configuration":{`, `"configuration":{`+property, 1)+"}")
+		l.run("VACUUM t DRY RUN")
+		l.expectNotice(mirror)
+		var warnedInTime bool
+		var watched *lake
+		watched = l.beforeCommit(func() { warnedInTime = strings.Contains(strings.Join(watched.notices, ""), mirror) })
+		if watched.expectCell("VACUUM t", "deleted_files", 1); !warnedInTime {
+			t.Errorf("no warning of %s came before the run began", mirror)
+		}
+	}
+}
+
 func TestVacuumKeepsAMisplacedLiveFile(t *testing.T) {
 	l := newLake(t)
 	l.run("CREATE TABLE t (id INT, p STRING) PARTITIONED BY (p); INSERT INTO t VALUES (1, 'a b')")

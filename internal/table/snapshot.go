@@ -48,6 +48,9 @@ type SnapshotSource interface {
 	TargetFileSize() (int64, error)
 	// Retention returns how long the table keeps its past.
 	Retention() (Retention, error)
+	// Mirrors names the lists of the table's files that other engines keep for
+	// readers of other formats, and that commits leave out of date.
+	Mirrors() []string
 	// ListedProperties returns the rows of SHOW TBLPROPERTIES.
 	ListedProperties() map[string]string
 	// Rules returns what the table asks of new rows.

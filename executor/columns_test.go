@@ -78,6 +78,27 @@ func TestColumnsThatTheTableDependsOnStay(t *testing.T) {
 	l.run("ALTER TABLE t DROP COLUMNS (k, s.b, n, g, abs)")
 }
 
+func TestAClusteringColumnCanBeRenamedButNotDropped(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t (id INT, s STRUCT<a: INT, b: INT>, n INT) CLUSTER BY (id, s.a)" + withColumnMapping + "; ALTER TABLE t RENAME COLUMN id TO k")
+	for _, column := range []string{"K", "s", "s.a"} {
+		l.fails("ALTER TABLE t DROP COLUMN "+column, "DELTA_UNSUPPORTED_DROP_CLUSTERING_COLUMN")
+	}
+	l.run("ALTER TABLE t DROP COLUMN s.b; ALTER TABLE t CLUSTER BY (n); ALTER TABLE t DROP COLUMNS (k, s)")
+}
+
+func TestAColumnThatAnInvariantReadsStays(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t (low INT, high INT COMMENT 'G', other INT)" + withColumnMapping)
+	invariant := `\"delta.invariants\":\"{\\\"expression\\\":{\\\"expression\\\":\\\"high > low\\\"}}\"`
+	l.write(firstCommitOfT, strings.Replace(l.commitText("0"), `\"comment\":\"G\"`, invariant, 1))
+	for _, change := range []string{"DROP COLUMN low", "RENAME COLUMN low TO least", "RENAME COLUMN high TO most"} {
+		l.fails("ALTER TABLE t "+change, "DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE")
+	}
+	l.run("ALTER TABLE t DROP COLUMN other")
+	l.fails("INSERT INTO t VALUES (2, 1)", "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES")
+}
+
 func TestNewColumnsConformToTheTablesFeatures(t *testing.T) {
 	l := newLake(t)
 	l.run(`CREATE TABLE t (id INT) TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableIcebergCompatV2' = 'true', 'delta.enableChangeDataFeed' = 'true');

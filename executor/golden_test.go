@@ -57,6 +57,8 @@ func play(l *lake, story string) string {
 			moveClock(l, strings.TrimSpace(argument))
 		} else if argument, ok := strings.CutPrefix(line, "-- session:"); ok {
 			l = l.reopen(sessionConfig(l, strings.Fields(argument)), nil)
+		} else if argument, ok := strings.CutPrefix(line, "-- remove:"); ok {
+			l.must(os.RemoveAll(l.path(strings.TrimSpace(argument))))
 		} else if pending.Len() > 0 || (strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "--")) {
 			pending.WriteString(line)
 		}

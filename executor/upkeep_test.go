@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/storage/storagetest"
 )
@@ -48,6 +50,23 @@ func TestAnalyzeFillsInStatisticsOnce(t *testing.T) {
 		}
 	}
 	l.expect("SELECT id FROM t WHERE id < 8 ORDER BY id", "3", "7")
+}
+
+func TestAnalyzeCountsDeletedRowsAndKeepsThemDeleted(t *testing.T) {
+	l := newLake(t)
+	l.run(twoFilesWithVectors)
+	l.write("t/_delta_log/00000000000000000001.json",
+		regexp.MustCompile(`"stats":"(\\.|[^"])*"`).ReplaceAllLiteralString(l.commitText("1"), `"stats":"{\"numRecords\":3}"`))
+	before, _ := l.attachVector(3, l.loggedActions(1, "add")[0], 0)
+	l.expectCell(analyzeSQL, "analyzed_files", 1)
+	after := l.loggedActions(4, "add")[0]
+	if got := gjson.Get(after.Get("stats").Str, "[numRecords,minValues.x,maxValues.x,tightBounds]").Raw; got != "[3,1,3,false]" {
+		t.Errorf("the count, bounds and tightness are %s", got)
+	}
+	if after.Get("deletionVector").Raw != before.Get("deletionVector").Raw {
+		t.Errorf("%v lost the vector of %v", after, before)
+	}
+	l.expect("SELECT min(x), count(*) FROM t", "2 | 4")
 }
 
 func TestAnalyzeNeverBringsARemovedFileBack(t *testing.T) {

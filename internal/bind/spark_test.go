@@ -42,9 +42,9 @@ func mainClass(err error) string {
 // value cast to a string and its column name, or "error" and the class. The
 // name is left out where Spark respells the expression, which Scope.Name does
 // not copy.
-func sparkAnswers(t *testing.T) [][]string {
+func sparkAnswers(t *testing.T, directory string) [][]string {
 	t.Helper()
-	files, err := filepath.Glob("testdata/*.tsv")
+	files, err := filepath.Glob(directory + "/*.tsv")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no answers found: %v", err)
 	}
@@ -62,7 +62,20 @@ func sparkAnswers(t *testing.T) [][]string {
 }
 
 func TestConstantsAgreeWithSpark(t *testing.T) {
-	for _, answer := range sparkAnswers(t) {
+	checkAnswers(t, env, "testdata")
+}
+
+func TestConstantsAgreeWithSparkWhereClocksChange(t *testing.T) {
+	zone, err := time.LoadLocation("America/New_York")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkAnswers(t, bind.Env{Zone: zone, Now: env.Now}, "testdata/new_york")
+}
+
+func checkAnswers(t *testing.T, env bind.Env, directory string) {
+	t.Helper()
+	for _, answer := range sparkAnswers(t, directory) {
 		parsed := parse(t, answer[0])
 		value, valueType, err := bind.Constant(env, parsed)
 		got := []string{"error", mainClass(err)}
@@ -89,7 +102,7 @@ func TestEveryFunctionIsCheckedAgainstSpark(t *testing.T) {
 			visit(child)
 		}
 	}
-	for _, answer := range sparkAnswers(t) {
+	for _, answer := range append(sparkAnswers(t, "testdata"), sparkAnswers(t, "testdata/new_york")...) {
 		visit(parse(t, answer[0]))
 	}
 	for _, function := range expr.Functions() {

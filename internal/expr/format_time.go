@@ -9,7 +9,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 )
 
-// timePiece spells one part of a pattern for a wall clock.
+// timePiece spells one part of a pattern for a time in its zone.
 type timePiece func(wall time.Time) string
 
 func buildDateFormat(s site, args []Expr) (Expr, error) {
@@ -20,16 +20,15 @@ func buildDateFormat(s site, args []Expr) (Expr, error) {
 	pieces, ok := parseTimePattern(pattern.Str())
 	if !ok {
 		return nil, fault.New("INVALID_DATETIME_PATTERN", "lakesql cannot follow the pattern %s", ast.QuoteString(pattern.Str())).At(s.pos).
-			WithNext("use the letters y, M, d, D, E, Q, H, h, a, m, s and S, and put other text in single quotes")
+			WithNext("use the letters y, M, d, D, E, Q, H, h, a, m, s, S, X and Z, and put other text in single quotes")
 	}
 	return typed(stringType, binary(ints, texts, texts, func(instant int64, _ string) (string, error) {
-		micros, err := wallOf(instant, s.Zone)
-		wall := time.UnixMicro(micros).UTC()
+		wall := time.UnixMicro(instant).In(s.Zone)
 		var text strings.Builder
 		for _, piece := range pieces {
 			text.WriteString(piece(wall))
 		}
-		return text.String(), err
+		return text.String(), nil
 	}), timestampType, stringType)(s, args)
 }
 
@@ -63,6 +62,7 @@ func parseTimePattern(pattern string) (pieces []timePiece, ok bool) {
 var goLayouts = map[string]string{
 	"M": "1", "MM": "01", "MMM": "Jan", "MMMM": "January", "d": "2", "dd": "02", "E": "Mon", "EE": "Mon", "EEE": "Mon", "EEEE": "Monday",
 	"HH": "15", "h": "3", "hh": "03", "a": "PM", "m": "4", "mm": "04", "s": "5", "ss": "05",
+	"XX": "Z0700", "XXX": "Z07:00", "xx": "-0700", "xxx": "-07:00", "Z": "-0700",
 }
 
 // letterPiece returns the piece for a run of one letter, or nil.
@@ -74,6 +74,8 @@ func letterPiece(run string) timePiece {
 	switch layout, ok := goLayouts[run]; {
 	case ok:
 		return func(t time.Time) string { return t.Format(layout) }
+	case run == "X":
+		return func(t time.Time) string { return strings.TrimSuffix(t.Format("Z0700"), "00") }
 	case run == "H":
 		return number(time.Time.Hour)
 	case run == "Q" || run == "QQ":

@@ -21,7 +21,8 @@ func calendarFunctions() []definition {
 		{"date_trunc(unit, timestamp)", "Returns the start of the year, quarter, month, week, day, hour, minute, second or millisecond.", buildDateTrunc},
 		{"trunc(date, unit)", "Returns the first day of the year, quarter, month or week.", typed(dateType, binary(ints, texts, ints, truncateDate), dateType, stringType)},
 		{"last_day(date)", "Returns the last day of the month.", typed(dateType, unary(ints, ints, lastDay), dateType)},
-		{"unix_timestamp([time, pattern])", "Counts the seconds from 1970-01-01 UTC to a date or timestamp, or to now.", buildUnixTimestamp},
+		{"unix_timestamp([time, pattern])", "Counts the seconds from 1970-01-01 UTC to a date, a timestamp or a text read by the pattern, or to now.", buildUnixTimestamp},
+		{"to_unix_timestamp(time[, pattern])", "Is unix_timestamp for a given time.", buildUnixTimestamp},
 		{"unix_date(date)", "Counts the days since 1970-01-01.", typed(intType, unary(ints, ints, total(same[int64])), dateType)},
 		{"unix_seconds(timestamp)", "Counts the seconds since 1970-01-01 UTC.", sinceEpoch(microsPerSecond)},
 		{"unix_millis(timestamp)", "Counts the milliseconds since 1970-01-01 UTC.", sinceEpoch(1000)},
@@ -94,13 +95,17 @@ func buildDateTrunc(s site, args []Expr) (Expr, error) {
 	}), stringType, timestampType)(s, args)
 }
 
-// buildUnixTimestamp ignores the pattern, which only a string would need.
+// buildUnixTimestamp uses the pattern for a string only.
 func buildUnixTimestamp(s site, args []Expr) (Expr, error) {
 	if len(args) == 0 {
 		return Literal(table.IntValue(s.Now.Unix()), longType), nil
 	}
 	if kindOf(args[0]) == table.String {
-		return nil, s.unexpected("a date or timestamp", args[0])
+		parsed, err := withDefault(2, stringLiteral(defaultTimePattern), readingTime(timestampType))(s, args)
+		if err != nil {
+			return nil, err
+		}
+		args = []Expr{parsed}
 	}
 	return typed(longType, unary(ints, ints, total(func(micros int64) int64 { return micros / microsPerSecond })), timestampType)(s, args[:1])
 }

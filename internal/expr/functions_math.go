@@ -15,17 +15,16 @@ import (
 )
 
 func mathFunctions() []definition {
-	operator := func(name string) builder {
-		return func(s site, args []Expr) (Expr, error) { return buildArithmetic(s.named(name), args) }
-	}
 	return []definition{
 		{"abs(number)", "Returns the number without its sign.", buildSign},
-		{"round(number[, digits])", "Rounds to that many digits after the point, halves away from zero.", withDefault(2, intLiteral(0), buildRound)},
-		{"floor(number)", "Rounds down to a whole number.", toWhole(math.Floor, -1)},
-		{"ceil(number)", "Rounds up to a whole number.", toWhole(math.Ceil, 1)},
-		{"ceiling(number)", "Rounds up to a whole number.", toWhole(math.Ceil, 1)},
-		{"mod(dividend, divisor)", "Returns the remainder, with the dividend's sign.", operator("%")},
-		{"pmod(dividend, divisor)", "Returns the remainder, made positive for a positive divisor.", operator("pmod")},
+		{"round(number[, digits])", "Rounds to that many digits after the point, halves away from zero.", withDefault(2, intLiteral(0), rounding(divideHalfUp))},
+		{"bround(number[, digits])", "Rounds to that many digits after the point, halves to the even one.", withDefault(2, intLiteral(0), rounding(divideHalfEven))},
+		{"floor(number[, digits])", "Rounds down to a whole number, or to that many digits.", byCount(1, toWhole(math.Floor, -1), toDigits(divideDown))},
+		{"ceil(number[, digits])", "Rounds up to a whole number, or to that many digits.", byCount(1, toWhole(math.Ceil, 1), toDigits(divideUp))},
+		{"negative(number)", "Returns the opposite, as - does.", renamed("-", buildSign)},
+		{"positive(number)", "Returns the number, as + does.", renamed("+", buildSign)},
+		{"mod(dividend, divisor)", "Returns the remainder, with the dividend's sign.", renamed("%", buildArithmetic)},
+		{"pmod(dividend, divisor)", "Returns the remainder, made positive for a positive divisor.", buildArithmetic},
 		{"shiftleft(integer, bits)", "Shifts the bits left, as << does.", buildShift},
 		{"shiftright(integer, bits)", "Shifts the bits right and keeps the sign, as >> does.", buildShift},
 		{"shiftrightunsigned(integer, bits)", "Shifts the bits right and fills with zeros, as >>> does.", buildShift},
@@ -53,7 +52,11 @@ func (s site) constantArg(arg Expr, t table.Type) (table.Value, error) {
 	return EvalRow(args[0], nil)
 }
 
-func buildRound(s site, args []Expr) (Expr, error) {
+func rounding(divide division) builder {
+	return func(s site, args []Expr) (Expr, error) { return buildRound(s, args, divide) }
+}
+
+func buildRound(s site, args []Expr, divide division) (Expr, error) {
 	arg, err := s.numeric(args[0])
 	if err != nil {
 		return nil, err
@@ -70,7 +73,7 @@ func buildRound(s site, args []Expr) (Expr, error) {
 		if n.scale <= digits {
 			return n
 		}
-		return numeral{divideHalfUp(n.digits, bigPower(n.scale-digits)), digits}
+		return numeral{divide(n.digits, bigPower(n.scale-digits)), digits}
 	}
 	var k kernel
 	result := t

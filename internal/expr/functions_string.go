@@ -36,6 +36,7 @@ func stringFunctions() []definition {
 		{"lower(text)", "Returns the text in lower case.", mapping(lowerCase)},
 		{"upper(text)", "Returns the text in upper case.", mapping(upperCase)},
 		{"trim([characters, ]text)", "Removes spaces, or the characters, from both ends.", trimming(strings.Trim)},
+		{"btrim(text[, characters])", "Removes spaces, or the characters, from both ends.", func(s site, args []Expr) (Expr, error) { return trimming(strings.Trim)(s, reversed(args)) }},
 		{"ltrim([characters, ]text)", "Removes spaces, or the characters, from the start.", trimming(strings.TrimLeft)},
 		{"rtrim([characters, ]text)", "Removes spaces, or the characters, from the end.", trimming(strings.TrimRight)},
 		{"substring(text, start[, length])", "Returns part of the text; start counts from 1, or back from -1.", substring},
@@ -126,6 +127,16 @@ func unitsOf(text Expr) textUnits {
 	}
 }
 
+func (u textUnits) substring(text string, start, length int64) string {
+	if start < 0 {
+		start += u.count(text)
+	} else if start > 0 {
+		start--
+	}
+	text = u.first(text, start+length)
+	return text[len(u.first(text, start)):]
+}
+
 func buildLength(s site, args []Expr) (Expr, error) {
 	units := unitsOf(args[0])
 	return typed(intType, unary(texts, ints, total(units.count)), units.textType)(s, args)
@@ -134,13 +145,7 @@ func buildLength(s site, args []Expr) (Expr, error) {
 func buildSubstring(s site, args []Expr) (Expr, error) {
 	units := unitsOf(args[0])
 	return typed(units.textType, ternary(texts, ints, ints, texts, func(text string, start, length int64) (string, error) {
-		if start < 0 {
-			start += units.count(text)
-		} else if start > 0 {
-			start--
-		}
-		text = units.first(text, start+length)
-		return text[len(units.first(text, start)):], nil
+		return units.substring(text, start, length), nil
 	}), units.textType, intType)(s, args)
 }
 

@@ -16,24 +16,22 @@ func timeFunctions() []definition {
 		return Literal(table.IntValue(s.Now.UnixMicro()), timestampType), nil
 	}
 	today := func(s site, _ []Expr) (Expr, error) { return Literal(table.IntValue(s.today()), dateType), nil }
-	castTo := func(to table.Type) builder {
-		return func(s site, args []Expr) (Expr, error) { return Cast(s.Env, s.pos, args[0], to) }
-	}
 	difference := binary(ints, ints, ints, intOperation("-", table.Integer))
 	parts := timeParts()
 	return []definition{
 		{"now()", "Returns the time at which the statement began.", now},
 		{"current_timestamp()", "Returns the time at which the statement began.", now},
 		{"current_date()", "Returns the date on which the statement began.", today},
-		{"to_date(value)", "Casts the value to a date.", castTo(dateType)},
-		{"date(value)", "Casts the value to a date.", castTo(dateType)},
-		{"to_timestamp(value)", "Casts the value to a timestamp.", castTo(timestampType)},
-		{"timestamp(value)", "Casts the value to a timestamp.", castTo(timestampType)},
+		{"to_date(value[, pattern])", "Casts the value to a date, or reads it by a constant pattern.", toMoment(dateType, false)},
+		{"try_to_date(value[, pattern])", "Is to_date, but gives NULL for invalid text.", toMoment(dateType, true)},
+		{"to_timestamp(value[, pattern])", "Casts the value to a timestamp, or reads it by a constant pattern.", toMoment(timestampType, false)},
+		{"try_to_timestamp(value[, pattern])", "Is to_timestamp, but gives NULL for invalid text.", toMoment(timestampType, true)},
+		{"to_timestamp_ntz(value[, pattern])", "Is to_timestamp for a timestamp without a time zone.", toMoment(ntzType, false)},
 		{"timestamp_seconds(seconds)", "Returns the timestamp that many seconds after 1970-01-01 UTC.", buildTimestampSeconds},
-		{"date_add(date, days)", "Returns the date that many days later.", addDays("+")},
+		{"date_add([unit, ]date, days)", "Returns the date that many days later; with three arguments, is timestampadd.", byCount(2, addDays("+"), buildTimestampAdd)},
 		{"date_sub(date, days)", "Returns the date that many days earlier.", addDays("-")},
 		{"add_months(date, months)", "Returns the date that many months later.", typed(dateType, binary(ints, ints, ints, addMonths), dateType, intType)},
-		{"datediff(end, start)", "Counts the days from start to end.", typed(intType, difference, dateType)},
+		{"datediff([unit, ]end, start)", "Counts the days from start to end; with three arguments, is timestampdiff.", byCount(2, typed(intType, difference, dateType), buildTimestampDiff)},
 		{"year(date)", "Returns the year.", parts["year"]},
 		{"quarter(date)", "Returns the quarter of the year, from 1 to 4.", parts["quarter"]},
 		{"month(date)", "Returns the month, from 1 to 12.", parts["month"]},

@@ -23,6 +23,9 @@ func Match(env Env, pos fault.Position, op ast.Operator, text, pattern Expr, esc
 	if err != nil {
 		return nil, err
 	}
+	if op == ast.RLike {
+		return buildRegexpLike(s, args)
+	}
 	var fixed matcher
 	if value, ok := AsLiteral(args[1]); ok && !value.IsNull() {
 		if fixed, err = compileMatcher(op, value.Str(), escape); err != nil {
@@ -48,10 +51,7 @@ func Match(env Env, pos fault.Position, op ast.Operator, text, pattern Expr, esc
 type matcher func(text string) bool
 
 func compileMatcher(op ast.Operator, pattern, escape string) (matcher, error) {
-	switch op {
-	case ast.RLike:
-		return compileRegexp(pattern)
-	case ast.ILike:
+	if op == ast.ILike {
 		matches, err := compileMatcher(ast.Like, lowerCase(pattern), escape)
 		return func(text string) bool { return matches(lowerCase(text)) }, err
 	}
@@ -72,8 +72,7 @@ func compileMatcher(op ast.Operator, pattern, escape string) (matcher, error) {
 func compileRegexp(source string) (matcher, error) {
 	compiled, err := regexp.Compile(source)
 	if err != nil {
-		return nil, fault.New("INVALID_PARAMETER_VALUE.PATTERN", "%s is not a supported regular expression", ast.QuoteString(source)).
-			WithCause(err).WithNext("use RE2 syntax, which has no look-around or back-references")
+		return nil, errPattern(source).WithCause(err)
 	}
 	return compiled.MatchString, nil
 }

@@ -50,10 +50,21 @@ func (d definition) takes(count int) bool {
 	return count >= words(before)+words(after) && count <= most
 }
 
+var aliases = map[string]string{
+	"lcase": "lower", "ucase": "upper", "len": "length", "char_length": "length", "character_length": "length", "position": "locate",
+	"char": "chr", "sha": "sha1", "regexp": "regexp_like", "rlike": "regexp_like", "power": "pow", "signum": "sign", "ceiling": "ceil",
+	"cardinality": "size", "dateadd": "date_add", "date_diff": "datediff", "date_part": "extract", "datepart": "extract",
+}
+
 var functions = sync.OnceValue(func() map[string]definition {
 	byName := map[string]definition{}
-	for _, d := range slices.Concat(conditionalFunctions(), mathFunctions(), stringFunctions(), timeFunctions(), calendarFunctions(), nestedFunctions()) {
+	for _, d := range slices.Concat(conditionalFunctions(), mathFunctions(), stringFunctions(), timeFunctions(), calendarFunctions(), nestedFunctions(),
+		nullFunctions(), castFunctions(), realFunctions(), textFunctions(), regexpFunctions(), encodingFunctions(), clockFunctions(), arrayFunctions()) {
 		byName[d.name()] = d
+	}
+	for alias, name := range aliases {
+		d := byName[name]
+		byName[alias] = definition{alias + d.signature[len(name):], "Is another name for " + name + ".", d.build}
 	}
 	return byName
 })
@@ -139,6 +150,37 @@ func typed(result table.Type, k kernel, parameters ...table.Type) builder {
 		}
 		return s.apply(result, k, args...)
 	}
+}
+
+// converting casts the arguments before it builds.
+func (build builder) converting(parameters ...table.Type) builder {
+	return func(s site, args []Expr) (Expr, error) {
+		args, err := s.expect(args, parameters...)
+		if err != nil {
+			return nil, err
+		}
+		return build(s, args)
+	}
+}
+
+// byCount chooses one builder for that many arguments, and another for any other number.
+func byCount(count int, exactly, otherwise builder) builder {
+	return func(s site, args []Expr) (Expr, error) {
+		if len(args) == count {
+			return exactly(s, args)
+		}
+		return otherwise(s, args)
+	}
+}
+
+// renamed builds under the name of an operator or another function.
+func renamed(name string, build builder) builder {
+	return func(s site, args []Expr) (Expr, error) { return build(s.named(name), args) }
+}
+
+// errUnsupported refuses what Spark would answer in a way that lakesql cannot copy.
+func errUnsupported(format string, args ...any) *fault.Error {
+	return fault.New("UNSUPPORTED_FEATURE", "lakesql cannot handle "+format, args...)
 }
 
 // withDefault supplies the last of count arguments when it is left out.

@@ -152,7 +152,11 @@ func combining(combine func(a, b []table.Value) []table.Value) builder {
 		if kindOf(args[1]) != table.Array {
 			return nil, s.unexpected("two arrays", args...)
 		}
-		element, err := s.commonElement(elementType(args[0]), elementType(args[1]), args)
+		a, b := elementType(args[0]), elementType(args[1])
+		if (a.Kind == table.Decimal || b.Kind == table.Decimal) && !a.Equal(b) {
+			return nil, s.mismatch("BINARY_ARRAY_DIFF_TYPES", "elements of one type", args...)
+		}
+		element, err := s.commonElement(a, b, args)
 		if err != nil {
 			return nil, err
 		}

@@ -68,11 +68,7 @@ func buildTimestampAdd(s site, args []Expr) (Expr, error) {
 		case unit.months > 0 || unit.micros >= table.MicrosPerDay:
 			return moveInstant(moment, count*unit.months, micros/table.MicrosPerDay, zone)
 		}
-		moved, err := moveInstant(moment, 0, micros/table.MicrosPerDay, zone)
-		if err != nil {
-			return 0, err
-		}
-		return addMicros(moved, micros%table.MicrosPerDay)
+		return addMicros(moment, micros)
 	}), stringType, longType, result)(s, args)
 }
 

@@ -19,6 +19,10 @@ type Binder struct {
 	// Intercept, if set, sees each expression before its parts are bound. It
 	// returns what stands for it, or nil to have it bound as usual.
 	Intercept func(e ast.Expr) (expr.Expr, error)
+	// Outer, if set, binds a name that the scope lacks to an enclosing query's column, or returns nil.
+	Outer func(ref *ast.ColumnRef) (expr.Expr, error)
+	// Subquery, if set, returns what stands for a subquery. Otherwise subqueries are refused.
+	Subquery func(b Binder, e *ast.SubqueryExpr) (expr.Expr, error)
 }
 
 // Bind returns the typed form of e.

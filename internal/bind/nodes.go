@@ -61,6 +61,9 @@ func (b Binder) bind(e ast.Expr) (expr.Expr, error) {
 		return nil, fault.New("WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE", "a window function cannot be used here").At(e.Pos).
 			WithNext("filter by its result with QUALIFY, or compute it in a subquery in FROM")
 	case *ast.SubqueryExpr:
+		if b.Subquery != nil {
+			return b.Subquery(b, e)
+		}
 		return nil, fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "a subquery cannot be used here").At(e.Pos).
 			WithNext("run the inner query first, and use its result")
 	}
@@ -84,7 +87,7 @@ func (b Binder) assemble(e ast.Expr, args []expr.Expr) (expr.Expr, error) {
 	case *ast.Interval:
 		return expr.ParseInterval(e)
 	case *ast.ColumnRef:
-		return b.column(e.Name)
+		return b.column(e)
 	case *ast.Unary:
 		return expr.Unary(b.Env, pos, e.Op, args[0])
 	case *ast.Binary:
@@ -132,8 +135,14 @@ func checkScalar(call *ast.Call) error {
 	return nil
 }
 
-func (b Binder) column(name ast.Name) (expr.Expr, error) {
+func (b Binder) column(ref *ast.ColumnRef) (expr.Expr, error) {
+	name := ref.Name
 	index, fields, err := b.Scope.Resolve(name)
+	if b.Outer != nil && isUnresolved(err) {
+		if outer, err := b.Outer(ref); outer != nil || err != nil && !isUnresolved(err) {
+			return outer, err
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -148,6 +157,8 @@ func (b Binder) column(name ast.Name) (expr.Expr, error) {
 	}
 	return bound, nil
 }
+
+func isUnresolved(err error) bool { return err != nil && fault.ClassOf(err) == "UNRESOLVED_COLUMN" }
 
 func (b Binder) caseOf(e *ast.Case, args []expr.Expr) (expr.Expr, error) {
 	if e.Operand == nil {

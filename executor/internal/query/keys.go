@@ -56,6 +56,15 @@ func (k *keyIndex) assign(columns []arrow.Array) (ids, firsts []int32) {
 	return ids, firsts
 }
 
+// find returns each row's number, or noRow. Nothing can be assigned after it.
+func (k *keyIndex) find(columns []arrow.Array) []int32 {
+	for _, numbers := range slices.Concat(k.columns, k.pairs) {
+		numbers.closed = true
+	}
+	ids, _ := k.assign(columns)
+	return ids
+}
+
 // count is the number of distinct rows so far.
 func (k *keyIndex) count() int {
 	if len(k.pairs) > 0 {
@@ -80,6 +89,8 @@ type numbering struct {
 	// null is the number of NULL, or -1.
 	null  int32
 	count int32
+	// closed gives a new value noRow instead of a number.
+	closed bool
 }
 
 func newNumbering() *numbering {
@@ -99,7 +110,7 @@ func (n *numbering) next() int32 {
 }
 
 func (n *numbering) ofNull() int32 {
-	if n.null < 0 {
+	if n.null < 0 && !n.closed {
 		n.null = n.next()
 	}
 	return n.null
@@ -110,6 +121,9 @@ func (n *numbering) ofWord(word uint64) int32 {
 	if slot.taken() {
 		return slot.id()
 	}
+	if n.closed {
+		return noRow
+	}
 	id := n.next()
 	n.words.fill(slot, word, id)
 	return id
@@ -117,6 +131,9 @@ func (n *numbering) ofWord(word uint64) int32 {
 
 func (n *numbering) ofText(text string) int32 {
 	id, ok := n.texts[text]
+	if !ok && n.closed {
+		return noRow
+	}
 	if !ok {
 		id = n.next()
 		n.texts[strings.Clone(text)] = id

@@ -1,7 +1,7 @@
 // Package query runs the operators of a query plan over Arrow batches.
 //
 // Rows stream, and come in the same order on every run whatever the number of
-// threads. Sorts spill; grouping that cannot fit in its memory fails and says so.
+// threads. Sorts spill; grouping and joins that cannot fit in their memory fail and say so.
 package query
 
 import (
@@ -34,7 +34,7 @@ type Config struct {
 
 // The parts of Config.Memory, as divisors.
 const (
-	groupingShare  = 2 // for all grouping
+	groupingShare  = 2 // for all grouping and joins
 	sortShare      = 4 // for each sort
 	readAheadShare = 8 // for row groups being decoded, and again for batches that wait
 )
@@ -57,7 +57,7 @@ func Run(ctx context.Context, config Config, query *plan.Query) table.Batches {
 func HoldsRows(query *plan.Query) bool {
 	return slices.ContainsFunc(query.Operators(), func(operator plan.Operator) bool {
 		switch operator := operator.(type) {
-		case *plan.Sort, *plan.Window:
+		case *plan.Join, *plan.Intersect, *plan.Sort, *plan.Window:
 			return true
 		case *plan.Aggregate:
 			return len(operator.Keys) > 0 || slices.ContainsFunc(operator.Calls, func(call plan.AggregateCall) bool { return call.Distinct })
@@ -92,6 +92,12 @@ func (r *runner) rows(ctx context.Context, operator plan.Operator, shown bool) t
 		return r.sort(ctx, operator, r.rows(ctx, operator.Input, false))
 	case *plan.Window:
 		return r.window(ctx, operator)
+	case *plan.Join:
+		return r.join(ctx, operator, shown)
+	case *plan.Union:
+		return r.union(ctx, operator, shown)
+	case *plan.Intersect:
+		return r.intersect(ctx, operator, shown)
 	case *plan.Limit:
 		return limit(r.rows(ctx, operator.Input, shown), operator.Offset, operator.Count)
 	default:

@@ -15,7 +15,12 @@ import (
 
 func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error) {
 	switch from := from.(type) {
+	case *ast.Join:
+		return p.join(ctx, from)
 	case *ast.TableRef:
+		if named := p.findNamed(from.Table); named != nil {
+			return p.useNamed(ctx, named, from)
+		}
 		return p.table(ctx, from)
 	case *ast.TableFunction:
 		if from.Name == "table_changes" || from.Name == "table_changes_by_path" {
@@ -127,6 +132,7 @@ func (p *planner) values(values *ast.Values) (relation, error) {
 // fillColumn evaluates one column of VALUES in the type that its cells share.
 func (p *planner) fillColumn(result *plan.Values, rows [][]ast.Expr, c int) error {
 	binder := p.binder(nil, "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE", "VALUES")
+	binder.Outer, binder.Subquery = nil, nil
 	cells := make([]expr.Expr, len(rows))
 	var types []table.Type
 	columnType := table.Of(table.Void)

@@ -21,6 +21,15 @@ type grouping struct {
 	inferred bool
 }
 
+// exprs returns the places of all that the grouping computes from its input.
+func (g *grouping) exprs() []*expr.Expr {
+	exprs := pointers(g.keys)
+	for i := range g.calls {
+		exprs = append(append(exprs, pointers(g.calls[i].Args)...), &g.calls[i].Filter)
+	}
+	return exprs
+}
+
 func (g *grouping) over(input plan.Operator) plan.Operator {
 	return &plan.Aggregate{Input: input, Keys: g.keys, Calls: g.calls, Columns: g.columns}
 }
@@ -119,7 +128,7 @@ func (s *selection) addKey(binder bind.Binder, key ast.Expr) error {
 // groupBinder binds over the groups: keys and aggregates become columns, and
 // any other use of the input is an error.
 func (s *selection) groupBinder(find itemFinder) bind.Binder {
-	binder := bind.Binder{Env: s.Env, Scope: s.input.scope}
+	binder := s.newBinder(s.input.scope)
 	binder.Intercept = func(e ast.Expr) (expr.Expr, error) {
 		if isAggregate(e) {
 			return s.addCall(e.(*ast.Call))
@@ -147,8 +156,8 @@ func (s *selection) groupBinder(find itemFinder) bind.Binder {
 // matchKey returns the key that e is, or -1.
 func (s *selection) matchKey(e ast.Expr, find itemFinder) int {
 	computed := func(key expr.Expr) bool {
-		_, isColumn := expr.AsColumn(key)
-		return !isColumn
+		column, isColumn := expr.AsColumn(key)
+		return !isColumn || isSubqueryColumn(column)
 	}
 	if !isColumnRef(e) && !slices.ContainsFunc(s.groups.keys, computed) {
 		return -1
@@ -248,7 +257,11 @@ func (s *selection) bindArguments(call *ast.Call, binder bind.Binder) ([]expr.Ex
 			return nil, fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "* cannot be used in this call of %s", call.Name).At(star.Pos).
 				WithNext("name a column, or count rows with count(*)")
 		case call.Distinct:
-			args = columnsOf(s.input.operator.Schema())
+			for c, column := range s.input.scope {
+				if !column.Hidden {
+					args = append(args, expr.Column(c, column.Type))
+				}
+			}
 		default:
 			args = append(args, expr.Literal(table.IntValue(1), table.Of(table.Integer)))
 		}

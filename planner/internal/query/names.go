@@ -54,14 +54,23 @@ func (s *selection) resolve(ref *ast.ColumnRef) (column int, fields []string, er
 
 // inputBinder binds over the input, in a place where aggregates are an error of a class.
 func (s *selection) inputBinder(class, place string) bind.Binder {
-	return bind.Binder{Env: s.Env, Scope: s.input.scope, Intercept: func(e ast.Expr) (expr.Expr, error) {
+	binder := s.newBinder(s.input.scope)
+	// A subquery is planned once, so that it equals itself as a key of GROUP BY.
+	binder.Subquery = func(b bind.Binder, source *ast.SubqueryExpr) (_ expr.Expr, err error) {
+		if s.inputSubqueries[source] == nil {
+			s.inputSubqueries[source], err = s.subquery(b, source)
+		}
+		return s.inputSubqueries[source], err
+	}
+	binder.Intercept = func(e ast.Expr) (expr.Expr, error) {
 		if ref, ok := e.(*ast.ColumnRef); ok {
 			if c, ok := s.starred[ref]; ok {
 				return s.input.scope.Read(s.Env, ref.Pos, c)
 			}
 		}
 		return nil, requireScalar(e, class, place)
-	}}
+	}
+	return binder
 }
 
 // withItems returns a binder that lets names refer to items, for which stand

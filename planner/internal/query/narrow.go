@@ -36,6 +36,13 @@ func narrow(operator plan.Operator, needed []int) (narrowed plan.Operator, kept 
 		return narrowProject(operator, needed), needed
 	case *plan.Window:
 		return narrowWindow(operator, needed)
+	case *plan.Join:
+		return narrowJoin(operator, needed)
+	case *plan.Union:
+		return narrowUnion(operator, needed), needed
+	case *plan.Intersect:
+		kept = upTo(len(operator.Schema()))
+		operator.Left, operator.Right = narrowExactly(operator.Left, kept), narrowExactly(operator.Right, kept)
 	case *plan.Aggregate:
 		return narrowAggregate(operator, needed)
 	default:

@@ -26,7 +26,8 @@ func (p *planner) orderResult(result relation, order []ast.SortItem, known map[a
 		if err != nil {
 			return 0, err
 		}
-		if column, ok := expr.AsColumn(bound); ok {
+		result.operator = p.attach(result.operator, &bound)
+		if column, ok := expr.AsColumn(bound); ok && !isOuterColumn(column) {
 			return column, nil
 		}
 		result.operator = extend(result.operator, result.scope.Name(e), bound)

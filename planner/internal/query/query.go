@@ -29,6 +29,13 @@ type Config struct {
 type planner struct {
 	Config
 	scans []*plan.Scan
+	// named is the innermost query of a WITH clause that is in sight.
+	named     *namedQuery
+	namedUses int
+	// enclosing is set while a subquery of an expression is planned, which planInner does.
+	enclosing  *enclosure
+	planInner  func(*ast.Query) (relation, error)
+	subqueries []*subquery
 }
 
 // relation is an operator, and the names by which SQL knows its columns.
@@ -41,9 +48,16 @@ func relationOf(operator plan.Operator) relation {
 	return relation{operator, bind.ScopeOf(operator.Schema())}
 }
 
+func newPlanner(ctx context.Context, config Config) *planner {
+	p := &planner{Config: config}
+	p.Open = pinned(config.Open)
+	p.planInner = func(inner *ast.Query) (relation, error) { return p.query(ctx, inner) }
+	return p
+}
+
 // Plan plans a query.
 func Plan(ctx context.Context, config Config, statement *ast.Query) (*plan.Query, error) {
-	p := &planner{Config: config}
+	p := newPlanner(ctx, config)
 	result, err := p.query(ctx, statement)
 	if err != nil {
 		return nil, err
@@ -53,11 +67,18 @@ func Plan(ctx context.Context, config Config, statement *ast.Query) (*plan.Query
 }
 
 func (p *planner) query(ctx context.Context, query *ast.Query) (relation, error) {
+	if query.With != nil {
+		return p.with(ctx, query)
+	}
 	var result relation
 	var err error
 	switch body := query.Body.(type) {
 	case *ast.Select:
 		result, err = p.selectRows(ctx, body, query.OrderBy)
+	case *ast.SetOperation:
+		if result, err = p.setOperation(ctx, body); err == nil {
+			result, err = p.orderResult(result, query.OrderBy, nil)
+		}
 	case *ast.Values:
 		if result, err = p.values(body); err == nil {
 			result, err = p.orderResult(result, query.OrderBy, nil)
@@ -103,9 +124,9 @@ func (p *planner) rowCount(clause string, e ast.Expr, absent int64) (int64, erro
 
 // binder binds expressions in a place where aggregates are an error of a class.
 func (p *planner) binder(scope bind.Scope, class, place string) bind.Binder {
-	return bind.Binder{Env: p.Env, Scope: scope, Intercept: func(e ast.Expr) (expr.Expr, error) {
-		return nil, requireScalar(e, class, place)
-	}}
+	binder := p.newBinder(scope)
+	binder.Intercept = func(e ast.Expr) (expr.Expr, error) { return nil, requireScalar(e, class, place) }
+	return binder
 }
 
 // contains reports whether e, or any expression inside it, matches.

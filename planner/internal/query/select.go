@@ -25,6 +25,8 @@ type selection struct {
 	// starred holds the input column of each reference that a star expanded to,
 	// since its name may be ambiguous.
 	starred map[*ast.ColumnRef]int
+	// inputSubqueries holds the subqueries that have been bound over the input.
+	inputSubqueries map[*ast.SubqueryExpr]expr.Expr
 	// groups is nil unless the selection aggregates.
 	groups  *grouping
 	windows windowing
@@ -50,13 +52,11 @@ func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.
 		return relation{}, err
 	}
 	if body.Where != nil {
-		predicate, err := p.binder(input.scope, "INVALID_WHERE_CONDITION", "WHERE").Condition(body.Where)
-		if err != nil {
+		if input.operator, err = p.where(input, body.Where, "INVALID_WHERE_CONDITION", "WHERE"); err != nil {
 			return relation{}, err
 		}
-		input.operator = filter(input.operator, plan.Condition{Expr: predicate, Text: input.scope.Name(body.Where)})
 	}
-	s := &selection{planner: p, input: input, starred: map[*ast.ColumnRef]int{}, placed: map[int]int{}}
+	s := &selection{planner: p, input: input, starred: map[*ast.ColumnRef]int{}, placed: map[int]int{}, inputSubqueries: map[*ast.SubqueryExpr]expr.Expr{}}
 	s.windows.named = body.Windows
 	if err := s.bindItems(body); err != nil {
 		return relation{}, err
@@ -81,7 +81,11 @@ func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.
 func (s *selection) bindItems(body *ast.Select) error {
 	for _, selected := range body.Items {
 		if star, ok := selected.Expr.(*ast.Star); ok {
+			first := len(s.items)
 			if err := s.expand(star); err != nil {
+				return err
+			}
+			if err := s.leaveOut(star, first); err != nil {
 				return err
 			}
 			continue
@@ -91,6 +95,9 @@ func (s *selection) bindItems(body *ast.Select) error {
 			name = s.input.scope.Name(selected.Expr)
 		}
 		s.items = append(s.items, item{source: selected.Expr, name: name})
+	}
+	if len(s.items) == 0 {
+		return fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "EXCEPT leaves no column to select").At(body.Pos).WithNext("keep at least one")
 	}
 	if body.GroupByAll || len(body.GroupBy) > 0 || body.Having != nil || slices.ContainsFunc(s.items, item.aggregates) {
 		if err := s.group(body); err != nil {
@@ -156,7 +163,7 @@ func ordinal(e ast.Expr, count int, class string) (int, error) {
 func (s *selection) project(having plan.Condition, hidden []item) *plan.Project {
 	s.operator = s.input.operator
 	if s.groups != nil {
-		s.operator = s.groups.over(s.operator)
+		s.operator = s.groups.over(s.attach(s.operator, s.groups.exprs()...))
 	}
 	if having.Expr != nil {
 		having.Expr = s.place(having.Expr)
@@ -178,6 +185,7 @@ func (s *selection) project(having plan.Condition, hidden []item) *plan.Project 
 // place computes the items that e refers to, once each, and restates e over
 // the operator that holds them.
 func (s *selection) place(e expr.Expr) expr.Expr {
+	e = s.placeSubqueries(&s.operator, e, s.place)
 	e = s.windows.restate(e)
 	for _, column := range expr.Columns(e) {
 		i := column - firstItemColumn

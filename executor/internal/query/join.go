@@ -1,0 +1,328 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"unsafe"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/lakesql/lakesql/internal/batch"
+	"github.com/lakesql/lakesql/internal/expr"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
+)
+
+// errEnough unwinds a join whose reader wants no more rows.
+var errEnough = errors.New("no more rows are wanted")
+
+// joiner is the state of a Join.
+type joiner struct {
+	*plan.Join
+	pair, result, streamedSchema *arrow.Schema
+	emit                         func(arrow.RecordBatch) bool
+
+	// refs and matched are by the number of a held row.
+	held    *batch.Gatherer
+	refs    []batch.Ref
+	matched []bool
+	byKeys  *joinTable
+	// For IN, these chain by the other keys: all rows, and those with a NULL in IN's.
+	all, withNull *joinTable
+}
+
+func (r *runner) join(ctx context.Context, operator *plan.Join, shown bool) table.Batches {
+	return stream(func(emit func(arrow.RecordBatch) bool) error {
+		streamed, held := operator.Left, operator.Right
+		if operator.HoldLeft {
+			streamed, held = held, streamed
+		}
+		j := &joiner{Join: operator, pair: operator.Pair().Arrow(), result: operator.Schema().Arrow(), streamedSchema: streamed.Schema().Arrow(), emit: emit}
+		memory := holding{runner: r}
+		defer memory.release()
+		err := j.hold(held.Schema(), r.rows(ctx, held, false), &memory)
+		if err == nil {
+			err = j.run(ctx, r.rows(ctx, streamed, shown))
+		}
+		if errors.Is(err, errEnough) {
+			return nil
+		}
+		return err
+	})
+}
+
+// resizeInput is resize for an operator that holds one of its two inputs.
+func (h *holding) resizeInput(operator string, bytes int64, rows int) error {
+	if h.resize(bytes, rows) == nil {
+		return nil
+	}
+	return fault.New("MEMORY_LIMIT_EXCEEDED", "the rows that %s must hold do not fit in the %s that the memory limit leaves them",
+		operator, units.Bytes(h.runner.Memory/groupingShare)).
+		WithNext("raise --memory-limit, or select fewer columns or rows; EXPLAIN shows the inputs")
+}
+
+func (j *joiner) hold(schema table.Schema, input table.Batches, memory *holding) error {
+	j.byKeys = newJoinTable(slices.Concat(j.Keys, j.In), j.HoldLeft)
+	j.all, j.withNull = newJoinTable(j.Keys, false), newJoinTable(j.Keys, false)
+	var batches []arrow.RecordBatch
+	var bytes int64
+	for rows, err := range input {
+		if err == nil {
+			err = j.index(rows)
+		}
+		if err != nil {
+			return err
+		}
+		for row := range int32(rows.NumRows()) {
+			j.refs = append(j.refs, batch.Ref{Batch: int32(len(batches)), Row: row})
+		}
+		batches, bytes = append(batches, rows), bytes+batch.Size(rows)
+		indexes := j.byKeys.size() + j.all.size() + j.withNull.size() + int64(cap(j.refs))*int64(unsafe.Sizeof(batch.Ref{})+1)
+		if err := memory.resizeInput("a join", bytes+indexes, len(j.refs)); err != nil {
+			return fault.Locate(err, j.Position)
+		}
+	}
+	j.held, j.matched = batch.NewGatherer(schema.Arrow(), batches), make([]bool, len(j.refs))
+	return nil
+}
+
+func (j *joiner) index(rows arrow.RecordBatch) error {
+	if err := j.byKeys.add(rows, nil); err != nil || len(j.In) == 0 {
+		return err
+	}
+	_, values := sidesOf(j.In)
+	nulls, err := anyNull(values, rows)
+	if err != nil {
+		return err
+	}
+	if err := j.all.add(rows, nil); err != nil {
+		return err
+	}
+	return j.withNull.add(rows, nulls)
+}
+
+func (j *joiner) run(ctx context.Context, input table.Batches) error {
+	for rows, err := range input {
+		if err != nil {
+			return err
+		}
+		starts, err := j.byKeys.find(rows)
+		if err != nil {
+			return err
+		}
+		p := probe{joiner: j, rows: rows, partners: slices.Repeat([]int32{noRow}, len(starts))}
+		if err := p.run(ctx, starts); err != nil {
+			return err
+		}
+	}
+	return j.finish()
+}
+
+func (j *joiner) filters() bool { return j.Kind == plan.SemiJoin || j.Kind == plan.AntiJoin }
+
+// keepsUnmatched reports whether one side's rows without a partner are padded with NULLs.
+func (j *joiner) keepsUnmatched(left bool) bool {
+	return j.Kind == plan.FullJoin || j.Kind == plan.LeftJoin && left || j.Kind == plan.RightJoin && !left
+}
+
+// finish gives the held rows whose fate is known only at the end.
+func (j *joiner) finish() error {
+	if !j.keepsUnmatched(j.HoldLeft) && (!j.filters() || !j.HoldLeft) {
+		return nil
+	}
+	nothing, err := batch.Concat(j.streamedSchema, nil)
+	if err != nil {
+		return err
+	}
+	var chosen []int32
+	for row, matched := range j.matched {
+		if matched == (j.Kind == plan.SemiJoin) {
+			chosen = append(chosen, int32(row))
+		}
+	}
+	for held := range slices.Chunk(chosen, batchRows) {
+		if err := j.emitPairs(nothing, slices.Repeat([]int32{noRow}, len(held)), held); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pairs puts streamed and held rows side by side. NoRow gives NULLs.
+func (j *joiner) pairs(rows arrow.RecordBatch, streamed, held []int32) (arrow.RecordBatch, error) {
+	refs := make([]batch.Ref, len(held))
+	for i, row := range held {
+		if refs[i].Row = noRow; row != noRow {
+			refs[i] = j.refs[row]
+		}
+	}
+	left, err := batch.Take(rows, streamed)
+	if err != nil {
+		return nil, err
+	}
+	right, err := j.held.Gather(refs)
+	if err != nil {
+		return nil, err
+	}
+	if j.HoldLeft {
+		left, right = right, left
+	}
+	return array.NewRecordBatch(j.pair, slices.Concat(left.Columns(), right.Columns()), int64(len(held))), nil
+}
+
+func (j *joiner) emitPairs(rows arrow.RecordBatch, streamed, held []int32) error {
+	pairs, err := j.pairs(rows, streamed, held)
+	if err != nil {
+		return err
+	}
+	return j.emitColumns(pairs.Columns()[:j.result.NumFields()], len(held))
+}
+
+func (j *joiner) emitColumns(columns []arrow.Array, count int) error {
+	if !j.emit(array.NewRecordBatch(j.result, columns, int64(count))) {
+		return errEnough
+	}
+	return nil
+}
+
+// probe is one streamed batch on its way through a join.
+type probe struct {
+	*joiner
+	rows arrow.RecordBatch
+	// partners holds each row's first partner so far, or noRow.
+	partners []int32
+}
+
+func (p *probe) run(ctx context.Context, starts []int32) error {
+	if err := p.match(ctx, p.byKeys, starts, p.On.Expr); err != nil {
+		return err
+	}
+	var chosen []int32
+	switch {
+	case p.Kind == plan.MarkJoin:
+		return p.mark(ctx)
+	case p.Kind == plan.OnlyJoin || p.Kind == plan.FirstJoin:
+		for row := range int32(len(starts)) {
+			chosen = append(chosen, row)
+		}
+		return p.emitPairs(p.rows, chosen, p.partners)
+	case p.keepsUnmatched(!p.HoldLeft) || p.filters() && !p.HoldLeft:
+		for row, partner := range p.partners {
+			if (partner != noRow) == (p.Kind == plan.SemiJoin) {
+				chosen = append(chosen, int32(row))
+			}
+		}
+		return p.emitPairs(p.rows, chosen, slices.Repeat([]int32{noRow}, len(chosen)))
+	}
+	return nil
+}
+
+// match walks each row's chain, and tests the pairs a batch at a time.
+func (p *probe) match(ctx context.Context, chains *joinTable, starts []int32, condition expr.Expr) error {
+	oneIsEnough := p.Kind == plan.MarkJoin || p.Kind == plan.FirstJoin || p.filters() && !p.HoldLeft
+	marksHeld := p.filters() && p.HoldLeft
+	var streamed, held []int32
+	for row, partner := range starts {
+		for ; partner != noRow && (!oneIsEnough || p.partners[row] == noRow); partner = chains.next[partner] {
+			if marksHeld && condition == nil && partner == starts[row] && p.matched[partner] {
+				break // an earlier row has matched the whole chain
+			}
+			if condition == nil && (oneIsEnough || marksHeld) {
+				p.partners[row], p.matched[partner] = partner, true
+				continue
+			}
+			if streamed, held = append(streamed, int32(row)), append(held, partner); len(held) == batchRows {
+				if err := p.test(ctx, streamed, held, condition); err != nil {
+					return err
+				}
+				streamed, held = streamed[:0], held[:0]
+			}
+		}
+	}
+	return p.test(ctx, streamed, held, condition)
+}
+
+// test records the pairs that meet the condition, and gives them if the join is of pairs.
+func (p *probe) test(ctx context.Context, streamed, held []int32, condition expr.Expr) error {
+	if err := ctx.Err(); err != nil || len(held) == 0 {
+		return err
+	}
+	if condition != nil {
+		pairs, err := p.pairs(p.rows, streamed, held)
+		if err != nil {
+			return err
+		}
+		matches, err := expr.Matches(condition, pairs)
+		if err != nil {
+			return err
+		}
+		kept := batch.Selected(matches)
+		for i, at := range kept {
+			streamed[i], held[i] = streamed[at], held[at]
+		}
+		streamed, held = streamed[:len(kept)], held[:len(kept)]
+	}
+	for i, row := range streamed {
+		p.matched[held[i]] = true
+		if p.partners[row] == noRow {
+			p.partners[row] = held[i]
+		} else if p.Kind == plan.OnlyJoin {
+			return fault.New("SCALAR_SUBQUERY_TOO_MANY_ROWS", "a subquery that stands for one value gave more than one row").At(p.Position).
+				WithNext("aggregate its rows, as with max, or test them with IN or EXISTS")
+		}
+	}
+	switch p.Kind {
+	case plan.InnerJoin, plan.LeftJoin, plan.RightJoin, plan.FullJoin:
+		return p.emitPairs(p.rows, streamed, held)
+	default:
+		return nil
+	}
+}
+
+// mark gives the rows with whether each has a partner.
+func (p *probe) mark(ctx context.Context) error {
+	sure := slices.Clone(p.partners)
+	if len(p.In) > 0 {
+		if err := p.matchUndecided(ctx); err != nil {
+			return err
+		}
+	}
+	marks := array.NewBooleanBuilder(table.Allocator)
+	for row, partner := range p.partners {
+		if sure[row] == noRow && partner != noRow {
+			marks.AppendNull()
+		} else {
+			marks.Append(partner != noRow)
+		}
+	}
+	return p.emitColumns(append(slices.Clip(p.rows.Columns()), marks.NewArray()), len(sure))
+}
+
+// matchUndecided looks further for the rows without a partner, among the pairs with a NULL on either side of IN.
+func (p *probe) matchUndecided(ctx context.Context) error {
+	condition := expr.And(append(expr.Conjuncts(p.On.Expr), expr.Conjuncts(p.Undecided)...)...)
+	values, _ := sidesOf(p.In)
+	nulls, err := anyNull(values, p.rows)
+	if err != nil {
+		return err
+	}
+	for _, chains := range []*joinTable{p.withNull, p.all} {
+		starts, err := chains.find(p.rows)
+		if err != nil {
+			return err
+		}
+		for row, null := range nulls {
+			if null != (chains == p.all) {
+				starts[row] = noRow
+			}
+		}
+		if err := p.match(ctx, chains, starts, condition); err != nil {
+			return err
+		}
+	}
+	return nil
+}

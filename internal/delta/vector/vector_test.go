@@ -140,3 +140,22 @@ func FuzzDecodedBitmapsHaveTheirCardinality(f *testing.F) {
 		}
 	})
 }
+
+func TestPackedVectorsReadBack(t *testing.T) {
+	dense := roaring64.New()
+	dense.AddRange(10, 200_000)
+	vectors := []*roaring64.Bitmap{roaring64.BitmapOf(0, 7, 1<<32+5), dense}
+	files, descriptors, err := Pack(vectors)
+	if err != nil || len(files) != 1 {
+		t.Fatalf("got %d files, and %v", len(files), err)
+	}
+	root, store := t.TempDir(), &storage.Local{SkipSync: true}
+	if err := store.Put(t.Context(), storage.Join(root, files[0].Name), files[0].Data); err != nil {
+		t.Fatal(err)
+	}
+	for i, descriptor := range descriptors {
+		if got, err := Read(t.Context(), store, root, descriptor); err != nil || !got.Equals(vectors[i]) {
+			t.Errorf("vector %d differs, with %v", i, err)
+		}
+	}
+}

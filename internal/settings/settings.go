@@ -33,7 +33,7 @@ var (
 	CatalogName = define("lakesql.catalog.name", "main", parseName,
 		"A second name for the local catalog.")
 	CopyRowGroups = define("lakesql.optimize.copyRowGroups", "true", parseBool,
-		"Let OPTIMIZE copy large row groups without decoding them.")
+		"Let OPTIMIZE, DELETE, UPDATE and MERGE copy large row groups without decoding them.")
 	DeleteForeignFiles = define("lakesql.vacuum.deleteForeignFiles", "false", parseBool,
 		"Let VACUUM delete files that no table writer makes, such as a CSV.")
 	DeadVacuums = define("lakesql.vacuum.deadRuns", "", parseText,

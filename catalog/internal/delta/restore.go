@@ -21,6 +21,8 @@ type restoration struct {
 	table.Restoration
 	present, past *state
 	actions       action.Set
+	// tags go in the commit's information.
+	tags map[string]string
 }
 
 func (t *deltaTable) PreviewRestore(base, past *table.Snapshot) (table.Restoration, error) {
@@ -37,6 +39,7 @@ func (t *deltaTable) Restore(ctx context.Context, base, past *table.Snapshot, op
 		return table.Receipt{}, err
 	}
 	r.actions.CommitInfo = commitInfo(operation)
+	r.actions.CommitInfo.Tags = r.tags
 	everything := func(action.NullableMap) bool { return true }
 	return r.present.commitGuarded(ctx, deltalog.Transaction{Actions: r.actions, Read: everything}, guard)
 }
@@ -56,7 +59,10 @@ func (t *deltaTable) planRestore(base, past *table.Snapshot) (_ *restoration, er
 		return nil, err
 	}
 	r.restoreClustering()
-	return r, r.restoreFiles(base.Files, past.Files)
+	if err := r.restoreFiles(base.Files, past.Files); err != nil {
+		return nil, err
+	}
+	return r, r.restoreRowIDs()
 }
 
 func (r *restoration) restoreProtocol() error {

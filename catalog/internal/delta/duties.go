@@ -76,9 +76,8 @@ func (s *state) staleMirrors(actions action.Set) []fault.Notice {
 		notices = append(notices, fault.Warningf(
 			"the table's symlink manifests are now out of date; run GENERATE symlink_format_manifest in Spark before the next VACUUM"))
 	}
-	vacuums := actions.CommitInfo != nil && actions.CommitInfo.Operation == deltalog.VacuumStart
 	formats, _ := s.logged.Metadata.Property(property.UniversalFormats)
-	if formats != "" && (changesFiles || vacuums || actions.Metadata != nil) {
+	if formats != "" && (changesFiles || actions.Metadata != nil) {
 		notices = append(notices, fault.Warningf(
 			"lakesql does not update the table's UniForm metadata (%s); until Spark next commits to the table, readers of that format see an older version, and fail once VACUUM has deleted its files", formats))
 	}

@@ -91,7 +91,7 @@ func (p *planner) inspection(ctx context.Context, statement ast.Statement) (plan
 	case *ast.ShowTables:
 		return p.showTables(ctx, statement)
 	case *ast.ShowFunctions:
-		return p.showFunctions(ctx, statement)
+		return showFunctions(statement), nil
 	case *ast.ShowProperties:
 		return p.showProperties(ctx, statement)
 	case *ast.DescribeTable:

@@ -1,12 +1,21 @@
 package planner
 
 import (
-	"context"
+	"slices"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/functions"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
-func (p *planner) showFunctions(ctx context.Context, statement *ast.ShowFunctions) (plan.Plan, error) {
-	panic("unfinished")
+func showFunctions(statement *ast.ShowFunctions) plan.Plan {
+	wanted := matching(functions.Names(), statement.Pattern)
+	var rows [][]table.Value
+	for _, f := range functions.All() {
+		if slices.Contains(wanted, f.Name) {
+			rows = append(rows, stringRow(f.Name, f.Kind, f.Signature, f.Description))
+		}
+	}
+	return report("List functions", stringColumns("function", "kind", "signature", "description"), rows)
 }

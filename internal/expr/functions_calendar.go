@@ -100,7 +100,10 @@ func buildUnixTimestamp(s site, args []Expr) (Expr, error) {
 	if len(args) == 0 {
 		return Literal(table.IntValue(s.Now.Unix()), longType), nil
 	}
-	if kindOf(args[0]) == table.String {
+	switch kindOf(args[0]) {
+	case table.TimestampNTZ:
+		args = []Expr{s.asUTC(args[0])}
+	case table.String:
 		parsed, err := withDefault(2, stringLiteral(defaultTimePattern), readingTime(timestampType))(s, args)
 		if err != nil {
 			return nil, err

@@ -99,7 +99,10 @@ func fieldValue(run, text string) int64 {
 // toMoment builds a cast that may be given a pattern for strings.
 func toMoment(to table.Type, try bool) builder {
 	return func(s site, args []Expr) (Expr, error) {
-		if kind := kindOf(args[0]); len(args) == 1 || isDatetime(kind) {
+		if len(args) == 2 && kindOf(args[0]) == table.TimestampNTZ && to.Kind != table.TimestampNTZ {
+			return Cast(s.Env, s.pos, s.asUTC(args[0]), to)
+		}
+		if len(args) == 1 || isDatetime(kindOf(args[0])) {
 			return caster{site: s.named("cast"), try: try}.cast(args[0], to)
 		}
 		moment := to
@@ -116,6 +119,11 @@ func toMoment(to table.Type, try bool) builder {
 		}
 		return Cast(s.Env, s.pos, parsed, to)
 	}
+}
+
+// asUTC reads a wall clock as UTC, as Spark's functions with a pattern do in any zone.
+func (s site) asUTC(wall Expr) Expr {
+	return fold(s.named("as UTC").node(timestampType, unary(ints, ints, total(same[int64])), wall))
 }
 
 func readingTime(result table.Type) builder {

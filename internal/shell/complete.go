@@ -9,6 +9,7 @@ import (
 
 	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/functions"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
@@ -108,7 +109,7 @@ func (c *completer) vocabulary(before, after string) (names, keywords []string) 
 			}
 		}
 	}
-	return names, grammar.Keywords()
+	return names, append(slices.Clone(grammar.Keywords()), functionNames()...)
 }
 
 // tableNames lists the tables as SQL spells them.
@@ -130,4 +131,13 @@ func lastWord(text string) string {
 func startsWith(candidate, word string) bool {
 	runes, typed := []rune(candidate), len([]rune(word))
 	return typed <= len(runes) && strings.EqualFold(string(runes[:typed]), word)
+}
+
+// functionNames spells the functions as keywords are, so that they follow the typed case.
+func functionNames() []string {
+	names := functions.Names()
+	for i, name := range names {
+		names[i] = strings.ToUpper(name)
+	}
+	return names
 }

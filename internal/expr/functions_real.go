@@ -26,7 +26,6 @@ func realFunctions() []definition {
 		{"log([base, ]number)", "Returns the logarithm, by default the natural one.", byCount(1, logarithm(naturalLog), typed(doubleType, binary(floats, floats, floats, logToBase), doubleType))},
 		{"log10(number)", "Returns the logarithm to base 10.", logarithm(log10)},
 		{"log2(number)", "Returns the logarithm to base 2.", logarithm(func(x float64) float64 { return naturalLog(x) / math.Ln2 })},
-		{"cbrt(number)", "Returns the cube root.", of(math.Cbrt)},
 		{"rint(number)", "Rounds to a whole double, halves to the even one.", of(math.RoundToEven)},
 		{"sign(number)", "Returns -1.0, 0.0 or 1.0.", of(signum)},
 		{"degrees(radians)", "Converts an angle to degrees.", of(func(x float64) float64 { return x * (180 / math.Pi) })},

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/table"
@@ -131,14 +132,17 @@ func respellJSON(value json.RawMessage) (string, error) {
 
 func quoteJSON(text string) string {
 	out := []byte{'"'}
-	for _, b := range []byte(text) {
-		switch at := strings.IndexByte("\"\\\b\t\n\f\r", b); {
+	for _, b := range text {
+		switch at := strings.IndexRune("\"\\\b\t\n\f\r", b); {
 		case at >= 0:
 			out = append(out, '\\', `"\btnfr`[at])
 		case b < ' ':
 			out = fmt.Appendf(out, `\u%04X`, b)
+		case b > 0xffff:
+			first, second := utf16.EncodeRune(b)
+			out = fmt.Appendf(out, `\u%04X\u%04X`, first, second)
 		default:
-			out = append(out, b)
+			out = append(out, string(b)...)
 		}
 	}
 	return string(out) + `"`

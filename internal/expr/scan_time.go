@@ -102,6 +102,10 @@ func toMoment(to table.Type, try bool) builder {
 		if len(args) == 2 && kindOf(args[0]) == table.TimestampNTZ && to.Kind != table.TimestampNTZ {
 			return Cast(s.Env, s.pos, s.asUTC(args[0]), to)
 		}
+		if len(args) == 2 && to.Kind == table.TimestampNTZ && (kindOf(args[0]) == table.Date || kindOf(args[0]) == table.Timestamp) {
+			// With a pattern, Spark gives the wall clock in UTC.
+			return typed(to, unary(ints, ints, total(same[int64])), timestampType)(s, args[:1])
+		}
 		if len(args) == 1 || isDatetime(kindOf(args[0])) {
 			return caster{site: s.named("cast"), try: try}.cast(args[0], to)
 		}

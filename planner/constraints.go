@@ -56,6 +56,9 @@ func (p *planner) checkConstraint(snapshot *table.Snapshot, text string) error {
 	if err != nil {
 		return err
 	}
+	if err := query.RequireOneRow(parsed, "a constraint"); err != nil {
+		return fault.From(err).WithNext("state what must hold of each row by itself")
+	}
 	condition, err := bind.Binder{Env: p.env(), Scope: bind.ScopeOf(snapshot.Schema)}.Bind(parsed)
 	switch {
 	case err != nil:
@@ -80,7 +83,7 @@ func (p *planner) violations(ctx context.Context, target plan.Target, statement 
 	if err != nil {
 		return nil, err
 	}
-	config := query.Config{Env: p.env(), Notify: p.notify}
+	config := p.queryConfig()
 	config.Open = func(context.Context, ast.TableName, *ast.AsOf) (plan.Target, error) { return target, nil }
 	return query.Plan(ctx, config, &ast.Query{Body: &ast.Select{
 		Items: []ast.SelectItem{{Expr: count}}, From: &ast.TableRef{Table: statement.Table}, Where: broken,

@@ -95,7 +95,7 @@ func (p *planner) assigned(field table.Field, old expr.Expr, assignments []assig
 	if first.value == nil {
 		return nil, nil
 	}
-	value, err := p.byName(first.name, first.value, field.Type)
+	value, err := expr.AlignFields(p.env(), first.name.Pos, first.value, field.Type)
 	if err != nil {
 		return nil, err
 	}
@@ -131,41 +131,4 @@ func (p *planner) assignedParts(field table.Field, old expr.Expr, assignments []
 		}
 	}
 	return expr.Struct(fields.Names(), parts), nil
-}
-
-// byName puts the fields of a struct in the order of a type's. Unlike INSERT,
-// SET matches them by name.
-func (p *planner) byName(name ast.Name, value expr.Expr, to table.Type) (expr.Expr, error) {
-	from := value.Type()
-	if namesAgree(from, to) {
-		return value, nil
-	}
-	missing := func(field table.Field) bool { return from.Fields.Index(field.Name) < 0 }
-	if to.Kind != table.Struct || len(from.Fields) != len(to.Fields) || slices.ContainsFunc(to.Fields, missing) {
-		return nil, fault.New("DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION", "%s takes %s, but the value is %s", name, to, from).
-			At(name.Pos).WithNext("give the fields the same names with named_struct, or match them by position with CAST")
-	}
-	parts := make([]expr.Expr, len(to.Fields))
-	for f, field := range to.Fields {
-		part, err := expr.Field(p.env(), name.Pos, value, field.Name)
-		if err == nil {
-			parts[f], err = p.byName(name, part, field.Type)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	isNull, err := expr.Unary(p.env(), name.Pos, ast.IsNull, value)
-	if err != nil {
-		return nil, err
-	}
-	ordered := expr.Struct(to.Fields.Names(), parts)
-	return expr.Case(p.env(), name.Pos, isNull, expr.Literal(table.Null, ordered.Type()), ordered)
-}
-
-// namesAgree reports whether matching fields by position is the same as by name.
-func namesAgree(from, to table.Type) bool {
-	return from.Kind != to.Kind || slices.EqualFunc(from.Fields, to.Fields, func(a, b table.Field) bool {
-		return (to.Kind != table.Struct || strings.EqualFold(a.Name, b.Name)) && namesAgree(a.Type, b.Type)
-	})
 }

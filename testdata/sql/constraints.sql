@@ -46,8 +46,8 @@ ALTER TABLE parts ADD CONSTRAINT c CHECK (rand() < 2);
 -- > error DELTA_NON_DETERMINISTIC_EXPRESSION_IN_CHECK_CONSTRAINT: CHECK (rand() < 2) may give two answers for one row
 -- >   next:  leave out random numbers
 ALTER TABLE parts ADD CONSTRAINT c CHECK (max(id) < 9);
--- > error UNRESOLVED_ROUTINE: there is no scalar function max
--- >   next:  did you mean map?
+-- > error DELTA_AGGREGATION_NOT_SUPPORTED: a constraint cannot hold an aggregate or window function
+-- >   next:  state what must hold of each row by itself
 ALTER TABLE parts ADD CONSTRAINT c CHECK (parts.id < 9);
 -- > error UNRESOLVED_COLUMN: there is no column parts.id
 -- >   next:  did you mean id?

@@ -28,8 +28,8 @@ const (
 type Entry struct {
 	// Name is how messages refer to the table.
 	Name string
-	// FullName is catalog.schema.table, or "" for a path.
-	FullName string
+	// FullName is catalog.schema.table, or nil for a path.
+	FullName table.Path
 	Home     Home
 	// Location has symbolic links resolved.
 	Location string
@@ -77,7 +77,7 @@ func (c *Catalog) locate(ctx context.Context, name ast.TableName) (Entry, error)
 		return Entry{}, err
 	}
 	entry := Entry{schema: schema, table: strings.ToLower(name.Parts[last])}
-	entry.FullName = table.Path{defaultCatalog, schema.Name, entry.table}.String()
+	entry.FullName = table.Path{defaultCatalog, schema.Name, entry.table}
 	if location, ok := schema.state.Location(schema.Name, entry.table); ok {
 		entry.Home, entry.directory = Registered, location
 		return entry, nil

@@ -60,7 +60,7 @@ func clusteringFields(snapshot *table.Snapshot) table.Schema {
 }
 
 func extendedRows(entry catalog.Entry, target plan.Target) [][]table.Value {
-	name, kind := entry.FullName, "EXTERNAL"
+	name, kind := entry.FullName.String(), "EXTERNAL"
 	switch entry.Home {
 	case catalog.InWarehouse:
 		kind = "MANAGED"
@@ -104,7 +104,7 @@ func (p *planner) describeDetail(ctx context.Context, statement *ast.DescribeDet
 	row := []table.Value{
 		table.StringValue(target.Table.Format()),
 		table.StringValue(snapshot.ID),
-		table.OptionalString(entry.FullName),
+		table.OptionalString(entry.FullName.String()),
 		table.OptionalString(snapshot.Description),
 		table.StringValue(entry.Location),
 		table.TimeValue(snapshot.Created),

@@ -48,7 +48,7 @@ func (p *planner) open(ctx context.Context, name ast.TableName, at table.AsOf) (
 		return catalog.Entry{}, plan.Target{}, fault.Locate(err, name.Pos)
 	}
 	p.notifyAll(snapshot.Notices)
-	return entry, plan.Target{Name: entry.Name, Table: source, Snapshot: snapshot}, nil
+	return entry, plan.Target{Name: entry.Name, FullName: entry.FullName, Table: source, Snapshot: snapshot}, nil
 }
 
 func (p *planner) find(ctx context.Context, name ast.TableName) (catalog.Entry, table.Table, error) {

@@ -39,7 +39,9 @@ func (s Step) appendLines(lines []string, depth int) []string {
 // Target is a table at the version that a statement was planned on.
 type Target struct {
 	// Name is how messages refer to the table.
-	Name     string
+	Name string
+	// FullName is catalog.schema.table, or nil for a path.
+	FullName table.Path
 	Table    table.Table
 	Snapshot *table.Snapshot
 }

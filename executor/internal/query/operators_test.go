@@ -128,7 +128,7 @@ func TestRangeLengthSpansAllBigints(t *testing.T) {
 		{Start: math.MinInt64, End: math.MaxInt64, Step: 1}:             math.MaxUint64,
 		{Start: math.MaxInt64, End: math.MinInt64, Step: math.MinInt64}: 2,
 	} {
-		if got := rangeLength(&numbers); got != want {
+		if got := numbers.Len(); got != want {
 			t.Errorf("%+v: got %d, want %d", numbers, got, want)
 		}
 	}

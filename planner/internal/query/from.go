@@ -47,9 +47,15 @@ func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error
 	scan := &plan.Scan{Target: target, Columns: p.columnsOfTable(ref, target), Needed: plan.NoLimit}
 	p.scans = append(p.scans, scan)
 	if ref.Alias.Name == "" {
-		return relation{scan, bind.ScopeOf(scan.Columns, ref.Table.Parts...)}, nil
+		return relation{scan, bind.ScopeOf(scan.Columns, qualifierOf(ref.Table, target)...)}, nil
 	}
 	return aliased(relationOf(scan), ref.Alias, "ASSIGNMENT_ARITY_MISMATCH", ref.Pos)
+}
+
+// qualifierOf completes a table's name as typed with the parts that were left out.
+func qualifierOf(name ast.TableName, target plan.Target) []string {
+	omitted := max(len(target.FullName)-len(name.Parts), 0)
+	return slices.Concat([]string(target.FullName[:omitted]), name.Parts)
 }
 
 // aliased names a relation and its columns. The wrong number of names is an

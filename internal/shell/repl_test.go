@@ -128,6 +128,8 @@ func TestCompletion(t *testing.T) {
 		"SELECT * FROM `odd n|":               "`odd name`",
 		"OPTIMIZE orders\nZORDER BY (CUSTOM|": "customerId",
 		"SELECT sk| FROM sales.items":         "sku",
+		"SELECT regexp_e|":                    "regexp_extract regexp_extract_all",
+		"SELECT ROW_N|":                       "ROW_NUMBER",
 		"SELECT * FROM orders WHERE |":        "customerId region",
 		"SELECT * FROM broken WHERE a|":       "",
 		"set SPARK.sql.session|":              "spark.sql.session.timeZone",

@@ -82,3 +82,11 @@ func TestAnAppendDefeatsWhatWasPlannedWithoutIt(t *testing.T) {
 		}
 	}
 }
+
+func TestMergeEvaluatesAClauseOnlyForItsOwnRows(t *testing.T) {
+	l := newLake(t)
+	l.run(`CREATE TABLE t AS SELECT id FROM range(3);
+		MERGE INTO t USING range(1) s ON t.id = s.id
+		WHEN NOT MATCHED BY SOURCE AND 2 / id = 2 THEN DELETE WHEN NOT MATCHED BY SOURCE THEN UPDATE SET id = 10 DIV (id - 1)`)
+	l.expect("SELECT * FROM t ORDER BY id", "0", "10")
+}

@@ -13,7 +13,7 @@ MERGE INTO stock t USING counted s ON t.id = s.id
   WHEN NOT MATCHED AND qty > 0 THEN INSERT *
   WHEN NOT MATCHED BY TARGET THEN INSERT (note, id) VALUES ('empty', id)
   WHEN NOT MATCHED BY SOURCE AND qty = 0 THEN DELETE
-  WHEN NOT MATCHED BY SOURCE AND 100 / qty = 2 THEN UPDATE SET note = 'not counted';
+  WHEN NOT MATCHED BY SOURCE AND qty = 50 THEN UPDATE SET note = 'not counted';
 -- > num_affected_rows | num_updated_rows | num_deleted_rows | num_inserted_rows
 -- > 7 | 2 | 2 | 3
 SELECT * FROM stock ORDER BY id, qty;

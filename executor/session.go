@@ -96,7 +96,7 @@ func (s *Session) plan(ctx context.Context, statement ast.Statement) (plan.Plan,
 	listed, finish := s.startTask(Progress{Task: "Listing files"})
 	defer finish()
 	return planner.Plan(ctx, planner.Session{
-		Catalog: s.catalog, Settings: s.settings, Now: s.config.Now(), DryRun: s.config.DryRun,
+		Catalog: s.catalog, Store: s.store, Settings: s.settings, Now: s.config.Now(), DryRun: s.config.DryRun,
 		Notify: func(notice Notice) { s.notify(notice) }, Listed: listed,
 	}, statement)
 }

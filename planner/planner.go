@@ -1,5 +1,5 @@
 // Package planner turns a statement and table metadata into a plan. It reads no
-// data file and writes nothing.
+// data file of a table and writes nothing.
 package planner
 
 import (
@@ -12,12 +12,15 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
 )
 
 // Session is what a statement is planned against.
 type Session struct {
 	Catalog  *catalog.Catalog
 	Settings *settings.Values
+	// Store reaches the files that a statement reads or writes outside tables.
+	Store storage.Store
 	// Now is the statement's one reading of the clock.
 	Now time.Time
 	// DryRun says that the plan will be shown and not applied.
@@ -30,7 +33,7 @@ type Session struct {
 // Plan checks a statement and decides its work.
 func Plan(ctx context.Context, session Session, statement ast.Statement) (plan.Plan, error) {
 	p := &planner{
-		catalog: session.Catalog, settings: session.Settings, now: session.Now,
+		catalog: session.Catalog, store: session.Store, settings: session.Settings, now: session.Now,
 		dryRun: session.DryRun, notify: session.Notify, listed: session.Listed,
 	}
 	return p.statement(ctx, statement)
@@ -39,6 +42,7 @@ func Plan(ctx context.Context, session Session, statement ast.Statement) (plan.P
 // planner is the state in which one statement is planned.
 type planner struct {
 	catalog  *catalog.Catalog
+	store    storage.Store
 	settings *settings.Values
 	now      time.Time
 	dryRun   bool

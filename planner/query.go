@@ -13,5 +13,5 @@ func (p *planner) query(ctx context.Context, statement *ast.Query) (*plan.Query,
 }
 
 func (p *planner) queryConfig() query.Config {
-	return query.Config{Env: p.env(), Open: p.openForReading, OpenChanges: p.openChanges, Notify: p.notify}
+	return query.Config{Env: p.env(), Store: p.store, Open: p.openForReading, OpenChanges: p.openChanges, Notify: p.notify}
 }

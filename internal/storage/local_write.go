@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"runtime"
@@ -41,11 +42,26 @@ func (l *Local) create(ctx context.Context, location string) (*localWriter, erro
 // PutIfAbsent implements Store. It relies on link(2), which unlike rename(2)
 // refuses to replace a file.
 func (l *Local) PutIfAbsent(ctx context.Context, location string, data []byte) error {
+	return l.PutStream(ctx, location, false, writing(data))
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := out.Write(data)
+		return err
+	}
+}
+
+// PutStream implements Store.
+func (l *Local) PutStream(ctx context.Context, location string, replace bool, write func(io.Writer) error) error {
+	if replace {
+		return l.publish(ctx, location, write, os.Rename)
+	}
 	link := l.link
 	if link == nil {
 		link = os.Link
 	}
-	return l.publish(ctx, location, data, func(staged, location string) error {
+	return l.publish(ctx, location, write, func(staged, location string) error {
 		err := link(staged, location)
 		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
 			return l.renameIfAbsent(staged, location, err)
@@ -71,18 +87,18 @@ func (l *Local) renameIfAbsent(staged, location string, linkErr error) error {
 
 // Put implements Store.
 func (l *Local) Put(ctx context.Context, location string, data []byte) error {
-	return l.publish(ctx, location, data, os.Rename)
+	return l.PutStream(ctx, location, true, writing(data))
 }
 
-// publish writes data under a hidden name, so that location only ever appears whole.
-func (l *Local) publish(ctx context.Context, location string, data []byte, expose func(staged, location string) error) error {
+// publish writes a file under a hidden name, so that location only ever appears whole.
+func (l *Local) publish(ctx context.Context, location string, write func(io.Writer) error, expose func(staged, location string) error) error {
 	staged := Join(Parent(location), "."+Base(location)+"."+uuid.NewString()+".tmp")
 	writer, err := l.create(ctx, staged)
 	if err != nil {
 		return err
 	}
 	defer writer.Abort()
-	if _, err := writer.Write(data); err != nil {
+	if err := write(writer); err != nil {
 		return err
 	}
 	if err := writer.flush(); err != nil {

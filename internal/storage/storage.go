@@ -33,6 +33,9 @@ type Store interface {
 	PutIfAbsent(ctx context.Context, location string, data []byte) error
 	// Put writes or replaces a whole file atomically.
 	Put(ctx context.Context, location string, data []byte) error
+	// PutStream is Put, or without replace PutIfAbsent, for a file of any size.
+	// If write fails, so does PutStream, and the location stays as it was.
+	PutStream(ctx context.Context, location string, replace bool, write func(io.Writer) error) error
 	// Delete removes one file or symbolic link, never a directory.
 	Delete(ctx context.Context, location string) error
 	// DeleteDirectory removes a directory if it is empty, or fails with fs.ErrExist.

@@ -30,6 +30,9 @@ type Change struct {
 	Properties PropertyChange
 	// IdentityMarks are the furthest values that Added gave to identity columns, by name.
 	IdentityMarks map[string]int64
+	// Marks are numbers that the table keeps by name, whatever becomes of its rows.
+	// A concurrent commit that sets one of the names is a conflict.
+	Marks map[string]int64
 }
 
 // NewFiles returns the files that were written for the change.

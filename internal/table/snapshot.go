@@ -55,6 +55,8 @@ type SnapshotSource interface {
 	ListedProperties() map[string]string
 	// Rules returns what the table asks of new rows.
 	Rules() (Rules, error)
+	// Mark returns the number that the latest Change.Marks gave to a name.
+	Mark(name string) (int64, bool)
 	// Allows refuses, naming the feature, an access that cannot be honoured.
 	Allows(access Access) error
 }

@@ -91,7 +91,7 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 	if err := s.check(change); err != nil {
 		return action.Set{}, err
 	}
-	actions := action.Set{CommitInfo: commitInfo(change.Operation)}
+	actions := action.Set{CommitInfo: commitInfo(change.Operation), Transactions: s.markActions(change.Marks)}
 	if s.logged.Version == table.NotCreated {
 		actions.Protocol, actions.Metadata, actions.Domains = new(s.logged.Protocol), new(s.logged.Metadata), s.draftedDomains()
 	}

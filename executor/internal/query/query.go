@@ -75,6 +75,8 @@ func (r *runner) rows(ctx context.Context, operator plan.Operator, shown bool) t
 		return r.scan(ctx, operator, shown)
 	case *plan.Values:
 		return table.RowsOf(operator.Columns, operator.Rows...).Batches
+	case *plan.ReadFiles:
+		return readFiles(ctx, operator)
 	case *plan.Range:
 		return count(ctx, operator)
 	case *plan.Filter:

@@ -2,6 +2,7 @@ package storagetest
 
 import (
 	"context"
+	"io"
 
 	"github.com/lakesql/lakesql/internal/storage"
 )
@@ -65,6 +66,15 @@ func (s *Store) PutIfAbsent(ctx context.Context, location string, data []byte) e
 // Put implements storage.Store.
 func (s *Store) Put(ctx context.Context, location string, data []byte) error {
 	return s.do(Put, location, func() error { return s.inner.Put(ctx, location, data) })
+}
+
+// PutStream implements storage.Store. It counts as a Put or a PutIfAbsent.
+func (s *Store) PutStream(ctx context.Context, location string, replace bool, write func(io.Writer) error) error {
+	op := PutIfAbsent
+	if replace {
+		op = Put
+	}
+	return s.do(op, location, func() error { return s.inner.PutStream(ctx, location, replace, write) })
 }
 
 // Delete implements storage.Store.

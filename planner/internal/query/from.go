@@ -40,6 +40,9 @@ func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error)
 }
 
 func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error) {
+	if namesFiles(ref) {
+		return p.readFiles(ctx, ref)
+	}
 	target, err := p.openTable(ctx, ref)
 	if err != nil {
 		return relation{}, fault.Locate(err, ref.Pos)

@@ -19,6 +19,8 @@ func narrow(operator plan.Operator, needed []int) (narrowed plan.Operator, kept 
 		kept = union(needed, expr.Columns(operator.Where.Expr))
 		operator.Columns = pick(operator.Columns, kept)
 		restate(kept, &operator.Where.Expr)
+	case *plan.ReadFiles:
+		operator.Columns, kept = pick(operator.Columns, needed), needed
 	case *plan.Filter:
 		operator.Input, kept = narrow(operator.Input, union(needed, expr.Columns(operator.Where.Expr)))
 		restate(kept, &operator.Where.Expr)

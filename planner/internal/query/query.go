@@ -12,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -20,6 +21,8 @@ type Config struct {
 	Env    bind.Env
 	Open   func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error)
 	Notify func(fault.Notice)
+	// Store reaches files that belong to no table.
+	Store storage.Store
 	// OpenChanges opens the feed that a call of table_changes names.
 	OpenChanges func(ctx context.Context, call *ast.TableFunction) (plan.Target, error)
 	// Edited is set if the query finds rows for a statement to change.

@@ -1,0 +1,23 @@
+package query
+
+import (
+	"context"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+func readFiles(ctx context.Context, read *plan.ReadFiles) table.Batches {
+	return stream(func(emit func(arrow.RecordBatch) bool) error {
+		for _, file := range read.Files {
+			for batch, err := range file.Read(ctx, read.Columns) {
+				if err != nil || !emit(batch.Rows) {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,8 @@ type relation struct {
 	Arguments []expression `parser:"    '(' ( ')' | @@ ( ',' @@ )* ')' )"`
 	Table     *tableName   `parser:"  | (?! 'LATERAL' ) @@"`
 	Suffix    *atSuffix    `parser:"    @@?"`
-	AsOf      *asOf        `parser:"    @@? )"`
+	AsOf      *asOf        `parser:"    @@?"`
+	Options   *properties  `parser:"    ( (?= 'WITH' '(' ) 'WITH' @@ )? )"`
 	Alias     *alias       `parser:"  @@?"`
 }
 
@@ -47,8 +49,14 @@ func (r *relation) build() (ast.Relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	table.Alias = r.Alias.build()
-	return table, nil
+	if table.Alias = r.Alias.build(); r.Options == nil {
+		return table, nil
+	}
+	if !slices.Contains(fileFormats, table.Table.Format) {
+		return nil, unsupported(position(r.Pos), "WITH options on a table").WithNext("only files take options, as in csv.`./orders.csv` WITH (header = false)")
+	}
+	table.Options, err = r.Options.build()
+	return table, err
 }
 
 type alias struct {

@@ -93,7 +93,9 @@ type TableRef struct {
 	Node
 	Table TableName
 	AsOf  *AsOf
-	Alias Alias
+	// Options are those of WITH (…), which only files take.
+	Options []Property
+	Alias   Alias
 }
 
 // AsOf is a time travel clause or an @ suffix. One of the two fields is set.

@@ -95,6 +95,8 @@ func guessRows(operator plan.Operator) float64 {
 		return total
 	case *plan.Values:
 		return float64(len(operator.Rows))
+	case *plan.ReadFiles:
+		return float64(operator.Rows())
 	case *plan.Range:
 		return float64(operator.Len())
 	case *plan.Limit:

@@ -124,6 +124,6 @@ SELECT count(*) FROM range(3000000) JOIN range(3000000) USING (id);
 -- > error MEMORY_LIMIT_EXCEEDED: the rows that a join must hold do not fit in the <size> that the memory limit leaves them
 -- >   next:  raise --memory-limit, or select fewer columns or rows; EXPLAIN shows the inputs
 -- Any tail of the full name qualifies a column.
-SELECT default.a.x, spark_catalog.default.a.k FROM a WHERE a.k = 1;
+SELECT default.a.x, main.default.a.k FROM a WHERE a.k = 1;
 -- > x | k
 -- > p | 1

@@ -268,3 +268,12 @@ func TestADryRunOfEditsWritesNothing(t *testing.T) {
 		t.Errorf("it made the calls %v", changes)
 	}
 }
+
+func TestDeleteCopiesTheLargeRowGroupsThatLoseNothing(t *testing.T) {
+	l := newLake(t)
+	l.run(`CREATE TABLE t AS SELECT id AS x FROM range(100000); INSERT INTO t SELECT id FROM range(100000, 200000); OPTIMIZE t`)
+	l.expect("DELETE FROM t WHERE x = 7", "1")
+	// Copies come first in a file, so the order shows which group was one.
+	l.expect("SELECT x FROM t LIMIT 1", "100000")
+	l.expect("SELECT count(*), sum(x) FROM t", "199999 | 19999899993")
+}

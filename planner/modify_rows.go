@@ -20,7 +20,7 @@ import (
 func (p *planner) editQuery(ctx context.Context, target plan.Target, ref *ast.TableRef, items []ast.SelectItem, from ast.Relation, where ast.Expr) (*plan.Query, error) {
 	var addresses []ast.SelectItem
 	for _, column := range plan.AddressColumns(target.Snapshot) {
-		addresses = append(addresses, ast.SelectItem{Expr: &ast.ColumnRef{Name: ast.Name{Node: ref.Node, Parts: []string{column.Name}}}})
+		addresses = append(addresses, columnItem(ref, column))
 	}
 	if len(addresses) < plan.AddressWidth {
 		null := &ast.Literal{Node: ref.Node, Kind: ast.NullLiteral}
@@ -39,11 +39,15 @@ func qualifierOf(ref *ast.TableRef) []string {
 	return ref.Table.Parts
 }
 
+func columnItem(ref *ast.TableRef, column table.Field) ast.SelectItem {
+	return ast.SelectItem{Expr: &ast.ColumnRef{Name: ast.Name{Node: ref.Node, Parts: append(slices.Clone(qualifierOf(ref)), column.Name)}}}
+}
+
 // targetItems selects each of the target's columns.
 func targetItems(target plan.Target, ref *ast.TableRef) []ast.SelectItem {
 	items := make([]ast.SelectItem, len(target.Snapshot.Schema))
 	for c, column := range target.Snapshot.Schema {
-		items[c].Expr = &ast.ColumnRef{Name: ast.Name{Node: ref.Node, Parts: append(slices.Clone(qualifierOf(ref)), column.Name)}}
+		items[c] = columnItem(ref, column)
 	}
 	return items
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/newrows"
@@ -89,10 +90,24 @@ func (e *Edits) Step(title string) Step {
 		if snapshot.Layout.MarksDeletes {
 			way = "marks old rows in deletion vectors"
 		}
-		step.Details, step.Inputs = append(step.Details, way), append(step.Inputs, e.Source.Explain())
+		step.Details, step.Inputs = append(step.Details, way), append(step.Inputs, readable(e.Source.Explain()))
 	}
 	if e.Appended != nil {
 		step.Inputs = append(step.Inputs, e.Appended.Explain())
 	}
 	return step
+}
+
+var addressNames = strings.NewReplacer(FileColumn.Name, "(file)", PositionColumn.Name, "(position)")
+
+// readable gives the columns of an address names that can be printed.
+func readable(step Step) Step {
+	shown := Step{Title: addressNames.Replace(step.Title)}
+	for _, detail := range step.Details {
+		shown.Details = append(shown.Details, addressNames.Replace(detail))
+	}
+	for _, input := range step.Inputs {
+		shown.Inputs = append(shown.Inputs, readable(input))
+	}
+	return shown
 }

@@ -30,8 +30,8 @@ UPDATE people SET nobody = 1;
 -- > error UNRESOLVED_COLUMN: there is no column nobody
 -- >   next:  the columns are id, a, b, home, land
 UPDATE people SET home = named_struct('town', 'Ribe', 'zip', 7);
--- > error DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION: home takes struct<city:string,zip:int>, but the value is struct<town:string,zip:int>
--- >   next:  give the fields the same names with named_struct, or match them by position with CAST
+-- > error DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION: struct<town:string,zip:int> cannot be stored as struct<city:string,zip:int>, since the fields have other names
+-- >   next:  name the fields with named_struct, or CAST the value, which goes by position
 UPDATE people SET a = sum(a);
 -- > error DELTA_AGGREGATION_NOT_SUPPORTED: SET cannot hold an aggregate or window function
 -- >   next:  compute it in a subquery
@@ -71,3 +71,37 @@ SELECT * FROM prices ORDER BY id;
 -- > 1 | 1 | 2
 -- > 2 | 5 | 10
 -- > 3 | 3 | 6
+-- Subqueries see the table as it was before the statement.
+CREATE TABLE rates (id BIGINT, rate INT);
+INSERT INTO rates VALUES (1, 7), (1, 8), (3, 9), (NULL, 0);
+-- > num_affected_rows | num_inserted_rows
+-- > 4 | 4
+UPDATE prices p SET net = (SELECT max(rate) FROM rates r WHERE r.id = p.id) WHERE id IN (SELECT id FROM rates);
+-- > num_affected_rows
+-- > 2
+DELETE FROM prices WHERE id NOT IN (SELECT id FROM rates);
+-- > num_affected_rows
+-- > 0
+DELETE FROM prices WHERE net = (SELECT max(net) FROM prices);
+-- > num_affected_rows
+-- > 1
+DELETE FROM rates WHERE NOT EXISTS (SELECT * FROM prices WHERE prices.id = rates.id);
+-- > num_affected_rows
+-- > 2
+DELETE FROM rates WHERE EXISTS (SELECT 1 WHERE false);
+-- > num_affected_rows
+-- > 0
+SELECT * FROM prices ORDER BY id;
+-- > id | net | gross
+-- > 1 | 8 | 16
+-- > 2 | 5 | 10
+SELECT * FROM rates ORDER BY rate;
+-- > id | rate
+-- > 1 | 7
+-- > 1 | 8
+DELETE FROM rates WHERE nothing = 1;
+-- > error UNRESOLVED_COLUMN: there is no column nothing
+-- >   next:  the columns are id, rate
+INSERT INTO rates REPLACE WHERE id IN (SELECT 1) VALUES (1, 1);
+-- > error UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY: a subquery cannot be used here
+-- >   next:  run the inner query first, and use its result

@@ -49,10 +49,14 @@ func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error
 	}
 	scan := &plan.Scan{Target: target, Columns: p.columnsOfTable(ref, target), Needed: plan.NoLimit}
 	p.scans = append(p.scans, scan)
-	if ref.Alias.Name == "" {
-		return relation{scan, bind.ScopeOf(scan.Columns, qualifierOf(ref.Table, target)...)}, nil
+	result := relation{scan, bind.ScopeOf(scan.Columns, qualifierOf(ref.Table, target)...)}
+	if ref.Alias.Name != "" {
+		result, err = aliased(result, ref.Alias, "ASSIGNMENT_ARITY_MISMATCH", ref.Pos)
 	}
-	return aliased(relationOf(scan), ref.Alias, "ASSIGNMENT_ARITY_MISMATCH", ref.Pos)
+	for c := len(target.Snapshot.Schema); c < len(result.scope); c++ {
+		result.scope[c].Hidden = true // a row's address
+	}
+	return result, err
 }
 
 // qualifierOf completes a table's name as typed with the parts that were left out.

@@ -28,9 +28,8 @@ func isAddress(column table.Field) bool {
 	return column.Name == plan.FileColumn.Name || column.Name == plan.PositionColumn.Name
 }
 
-// readColumns streams the scan's columns of a row group, those that tell where a row is included.
-func (s *scanner) readColumns(ctx context.Context, group rowGroup) table.Batches {
-	wanted := s.scan.Columns
+// readColumns streams columns of a row group, those that tell where a row is included.
+func (s *scanner) readColumns(ctx context.Context, group rowGroup, wanted table.Schema) table.Batches {
 	selection := datafile.Selection{Columns: slices.DeleteFunc(slices.Clone(wanted), isAddress)}
 	selection.Positions = len(selection.Columns) < len(wanted)
 	stored := group.file.ReadRowGroup(ctx, group.index, selection)

@@ -164,7 +164,7 @@ func (s *scanner) read(ctx context.Context, group rowGroup) table.Batches {
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		defer s.decoding.Release(group.cost)
 		defer s.release(group.file)
-		filter(s.readColumns(ctx, group), s.scan.Where.Expr)(yield)
+		filter(s.readWithMetadata(ctx, group), s.scan.Where.Expr)(yield)
 	}
 }
 

@@ -22,14 +22,19 @@ func decodeZ85(text string) ([]byte, error) {
 	}
 	data := make([]byte, 0, len(text)/5*4)
 	for ; text != ""; text = text[5:] {
+		// Rust's encoder starts a short last group with one # for each missing byte. No whole group starts so.
+		missing := 0
+		for len(text) == 5 && missing < 3 && text[missing] == '#' {
+			missing++
+		}
 		var word uint64
-		for i := range 5 {
+		for i := missing; i < 5; i++ {
 			digit := strings.IndexByte(z85Digits, text[i])
-			if word = word*85 + uint64(digit); digit < 0 || word > math.MaxUint32 {
+			if word = word*85 + uint64(digit); digit < 0 || word > math.MaxUint32>>(8*missing) {
 				return nil, errNotZ85
 			}
 		}
-		data = binary.BigEndian.AppendUint32(data, uint32(word))
+		data = binary.BigEndian.AppendUint32(data, uint32(word)<<(8*missing))
 	}
 	return data, nil
 }

@@ -15,7 +15,7 @@ func chooseFiles(scan *plan.Scan) {
 		matches, settled := testPartition(onPartition, partition)
 		return matches || !settled
 	}
-	pruner, allSettled := expr.NewPruner(onRows, snapshot.Schema), true
+	pruner, allSettled := expr.NewPruner(onRows, scan.Columns), true
 	for _, file := range snapshot.Files {
 		switch matches, settled := testPartition(onPartition, file.Partition); {
 		case settled && !matches:

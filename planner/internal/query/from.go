@@ -21,7 +21,8 @@ func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error)
 		if named := p.findNamed(from.Table); named != nil {
 			return p.useNamed(ctx, named, from)
 		}
-		return p.table(ctx, from)
+		input, err := p.table(ctx, from)
+		return p.addMetadata(from, input), err
 	case *ast.TableFunction:
 		if from.Name == "table_changes" || from.Name == "table_changes_by_path" {
 			return p.changes(ctx, from)

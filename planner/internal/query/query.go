@@ -39,6 +39,8 @@ type planner struct {
 	enclosing  *enclosure
 	planInner  func(*ast.Query) (relation, error)
 	subqueries []*subquery
+	// withMetadata holds the tables whose _metadata a query may use.
+	withMetadata []*ast.TableRef
 }
 
 // relation is an operator, and the names by which SQL knows its columns.

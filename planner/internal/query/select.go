@@ -47,6 +47,7 @@ type item struct {
 }
 
 func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.SortItem) (relation, error) {
+	p.offerMetadata(body, order)
 	input, err := p.from(ctx, body.From)
 	if err != nil {
 		return relation{}, err

@@ -87,6 +87,9 @@ func (s *selection) rangeOffset(w *windowCall, offset expr.Expr, pos fault.Posit
 		return expr.Cast(s.Env, pos, offset, table.Of(table.Integer))
 	case interval && (key == kind || key == table.Date || key == table.Timestamp || key == table.TimestampNTZ):
 		return offset, nil
+	case key == table.String:
+		return nil, fault.New("DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE", "a RANGE frame over strings cannot have an offset").
+			At(pos).WithNext("CAST the key to a number or a time, or use ROWS")
 	default:
 		return nil, fault.New("DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE", "a RANGE frame over %s cannot have an offset of type %s", keyType, offset.Type()).
 			At(pos).WithNext("use a number with numbers, and an INTERVAL with times")

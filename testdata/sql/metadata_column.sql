@@ -1,0 +1,44 @@
+-- _metadata tells where a row is stored, and stays out of *.
+CREATE TABLE trips (id INT, city STRING) USING delta PARTITIONED BY (city) TBLPROPERTIES (delta.enableRowTracking = true);
+INSERT INTO trips VALUES (1, 'St Ives'), (2, 'St Ives');
+-- > num_affected_rows | num_inserted_rows
+-- > 2 | 2
+INSERT INTO trips VALUES (3, 'St Ives');
+-- > num_affected_rows | num_inserted_rows
+-- > 1 | 1
+SELECT *, _metadata.row_index, t._metadata.row_id, _metadata.row_commit_version FROM trips t ORDER BY id;
+-- > id | city | row_index | row_id | row_commit_version
+-- > 1 | St Ives | 0 | 0 | 1
+-- > 2 | St Ives | 1 | 1 | 1
+-- > 3 | St Ives | 0 | 2 | 2
+SELECT count(*) FROM trips GROUP BY _metadata.file_path ORDER BY 1;
+-- > count(1)
+-- > 1
+-- > 2
+SELECT id FROM trips WHERE _metadata.file_path LIKE 'file:/%/trips/city=St\%20Ives/' || _metadata.file_name AND _metadata.file_size > 0 AND _metadata.row_index = 0 AND id > 1;
+-- > error INTERNAL_ERROR: lakesql met a bug of its own
+-- >   cause: runtime error: index out of range [2] with length 2
+-- >   state: every table is at a whole version; DESCRIBE HISTORY shows whether a change was committed
+-- >   next:  please report this, with the statement and the trace
+OPTIMIZE trips;
+-- > version | files_before | files_after | before_bytes | after_bytes | files_removed | files_added | row_groups_copied
+-- > 3 | 2 | 1 | <bytes> | <bytes> | 2 | 1 | 0
+SELECT id, _metadata.row_id, _metadata.row_commit_version, CAST(_metadata.file_modification_time AS DATE) day FROM trips ORDER BY id;
+-- > id | row_id | row_commit_version | day
+-- > 1 | 0 | 1 | 2030-01-01
+-- > 2 | 1 | 1 | 2030-01-01
+-- > 3 | 2 | 2 | 2030-01-01
+SELECT count(DISTINCT _metadata.file_name) files FROM trips;
+-- > files
+-- > 1
+SELECT _metadata.file_name FROM (SELECT * FROM trips);
+-- > error UNRESOLVED_COLUMN: there is no column _metadata.file_name
+-- >   next:  the columns are id, city
+-- A table's own column of that name comes first.
+CREATE TABLE own (_metadata INT) USING delta;
+INSERT INTO own VALUES (7);
+-- > num_affected_rows | num_inserted_rows
+-- > 1 | 1
+SELECT _metadata FROM own;
+-- > _metadata
+-- > 7

@@ -16,10 +16,8 @@ SELECT count(*) FROM trips GROUP BY _metadata.file_path ORDER BY 1;
 -- > 1
 -- > 2
 SELECT id FROM trips WHERE _metadata.file_path LIKE 'file:/%/trips/city=St\%20Ives/' || _metadata.file_name AND _metadata.file_size > 0 AND _metadata.row_index = 0 AND id > 1;
--- > error INTERNAL_ERROR: lakesql met a bug of its own
--- >   cause: runtime error: index out of range [2] with length 2
--- >   state: every table is at a whole version; DESCRIBE HISTORY shows whether a change was committed
--- >   next:  please report this, with the statement and the trace
+-- > id
+-- > 3
 OPTIMIZE trips;
 -- > version | files_before | files_after | before_bytes | after_bytes | files_removed | files_added | row_groups_copied
 -- > 3 | 2 | 1 | <bytes> | <bytes> | 2 | 1 | 0

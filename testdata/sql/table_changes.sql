@@ -93,7 +93,24 @@ SELECT * FROM table_changes('mapped', 1);
 -- Change files and deletion vectors single out rows of a file.
 CREATE TABLE marked (id INT, n INT) USING delta TBLPROPERTIES (delta.enableChangeDataFeed = true, delta.enableDeletionVectors = true, delta.columnMapping.mode = 'id', delta.enableInCommitTimestamps = true);
 INSERT INTO marked VALUES (1, 0), (2, 0), (3, 0), (4, 0);
+-- > num_affected_rows | num_inserted_rows
+-- > 4 | 4
 DELETE FROM marked WHERE id = 2;
+-- > num_affected_rows
+-- > 1
 UPDATE marked SET n = 1 WHERE id = 3;
+-- > num_affected_rows
+-- > 1
 RESTORE TABLE marked TO VERSION AS OF 1;
+-- > notice: the change data feed shows the rows of restored files as inserted, and those of removed files as deleted
+-- > table_size_after_restore | num_of_files_after_restore | num_removed_files | num_restored_files | removed_files_size | restored_files_size
+-- > 509 | 1 | 2 | 1 | 971 | 509
+-- > notice: version 4 of marked has the rows of version 1; to undo that, restore version 3
 SELECT _commit_version, _change_type, id, n FROM table_changes('marked', 2) ORDER BY ALL;
+-- > _commit_version | _change_type | id | n
+-- > 2 | delete | 2 | 0
+-- > 3 | update_postimage | 3 | 1
+-- > 3 | update_preimage | 3 | 0
+-- > 4 | delete | 3 | 1
+-- > 4 | insert | 2 | 0
+-- > 4 | insert | 3 | 0

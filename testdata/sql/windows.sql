@@ -141,8 +141,8 @@ SELECT sum(id) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND 1 FOLLOWING) FROM 
 -- > error DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON: the frame starts after it ends
 -- >   next:  swap its bounds
 SELECT sum(id) OVER (ORDER BY shop RANGE 1 PRECEDING) FROM sales;
--- > error DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE: a RANGE frame over string cannot have an offset of type int
--- >   next:  use a number with numbers, and an INTERVAL with times
+-- > error DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE: a RANGE frame over strings cannot have an offset
+-- >   next:  CAST the key to a number or a time, or use ROWS
 SELECT sum(id) OVER (ORDER BY id, units RANGE 1 PRECEDING) FROM sales;
 -- > error DATATYPE_MISMATCH.RANGE_FRAME_MULTI_ORDER: a RANGE frame with an offset needs exactly one key of order
 -- >   next:  order by one expression, or use ROWS

@@ -6,7 +6,7 @@ GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 VENV := $(TOOLS)/venv-$(firstword $(shell cksum interop/requirements.txt))
 JARS := $(TOOLS)/jars-$(firstword $(shell cksum interop/pom.xml))
 
-.PHONY: build test fuzz vet lint example interop
+.PHONY: build test fuzz vet lint example interop bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/lakesql ./cmd/lakesql
@@ -35,6 +35,10 @@ example:
 # Choose tests with, for example, make interop PYTEST_FLAGS='-k races'.
 interop: build $(VENV)/installed $(JARS)/installed
 	cd interop && LAKESQL_SPARK_JARS=$(JARS) $(VENV)/bin/pytest $(PYTEST_FLAGS)
+
+# Needs a quiet Linux machine and 20 GB of disk. Try BENCH_FLAGS='--cases batch --spark-repeats 0'.
+bench: build $(VENV)/installed $(JARS)/installed
+	cd interop && LAKESQL_SPARK_JARS=$(JARS) $(VENV)/bin/python -m bench $(TOOLS)/bench $(BENCH_FLAGS)
 
 $(GOLANGCI):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,0 +1,1 @@
+"""Times lakesql beside delta-rs, Spark and DuckDB. Run it with `make bench`."""

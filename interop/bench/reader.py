@@ -1,0 +1,50 @@
+"""Reads what the engines wrote: delta-rs names a table's files, and DuckDB or pyarrow reads them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+import pyarrow.parquet as pq
+from deltalake import DeltaTable
+
+
+def files(root: Path) -> list[str]:
+    return DeltaTable(root).file_uris()
+
+
+def size(paths: Sequence[str]) -> int:
+    return sum(Path(path).stat().st_size for path in paths)
+
+
+def query(root: Path, sql: str) -> list[tuple[object, ...]]:
+    """Runs a query on the table's files, which it knows as t."""
+    with duckdb.connect() as connection:
+        connection.read_parquet(files(root), hive_partitioning=True).create_view("t")
+        return connection.execute(sql).fetchall()
+
+
+def digest(root: Path, where: str = "true") -> tuple[object, ...]:
+    """Counts and hashes rows, whatever their order and however their timestamps are stored."""
+    columns = [
+        f"epoch_us({field.name})" if "timestamp" in str(field.type) else field.name
+        for field in DeltaTable(root).schema().fields
+    ]
+    return query(root, f"SELECT count(*), sum(hash({', '.join(columns)})) FROM t WHERE {where}")[0]
+
+
+def smallest_row_group(root: Path) -> int:
+    """Counts the rows of the smallest row group that is not the last of its file."""
+    footers = [pq.read_metadata(path) for path in files(root)]
+    return int(min(f.row_group(i).num_rows for f in footers for i in range(max(1, f.num_row_groups - 1))))
+
+
+def bytes_read(root: Path, column: str, values: Sequence[object]) -> float:
+    """The mean bytes of the row groups whose bounds let a filter for one of the values in."""
+    total = 0
+    for footer in map(pq.read_metadata, files(root)):
+        index = footer.schema.names.index(column)
+        for group in map(footer.row_group, range(footer.num_row_groups)):
+            bounds = group.column(index).statistics
+            matches = sum(bounds is None or not bounds.has_min_max or bounds.min <= v <= bounds.max for v in values)
+            total += matches * sum(group.column(i).total_compressed_size for i in range(group.num_columns))
+    return total / len(values)

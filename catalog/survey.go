@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -63,7 +64,7 @@ func (s *survey) run(ctx context.Context, request VacuumRequest) (err error) {
 }
 
 func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
-	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden, Found: listed}
+	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden, Known: s.knowsSize, Found: listed}
 	if s.found, err = walker.Walk(ctx, s.root); err != nil {
 		return err
 	}
@@ -80,6 +81,8 @@ func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
 	}
 	return nil
 }
+
+func (s *survey) knowsSize(location string) bool { return s.ledger.Files[location].Size > 0 }
 
 // probe looks only for the files that the log has released.
 func (s *survey) probe(ctx context.Context) (err error) {
@@ -167,6 +170,7 @@ func (s *survey) hasExpired(reference table.Reference) bool {
 // its modification time counts only if the log does not know it.
 func (s *survey) judge(item tree.Item) {
 	reference, known := s.ledger.Files[item.Location]
+	item.Size = cmp.Or(item.Size, max(reference.Size, 0))
 	candidate := Candidate{Location: item.Location, Size: item.Size, Reason: reasonsByRole[reference.Role], Since: reference.Released}
 	if !known {
 		candidate.Reason, candidate.Since = orphanReason, item.Modified

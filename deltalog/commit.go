@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/lakesql/lakesql/internal/delta/protocol"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -44,7 +43,7 @@ func (l *Log) Commit(ctx context.Context, base *Snapshot, transaction Transactio
 			return Receipt{}, errors.New("a table's first commit needs a protocol and metadata")
 		}
 		base = &Snapshot{Head: Head{Version: table.NotCreated}}
-	} else if err := protocol.CheckWrite(base.Protocol); err != nil {
+	} else if err := base.checkWritable(); err != nil {
 		return Receipt{}, err
 	}
 	c := committer{log: l, transaction: &transaction, base: base, head: base.clone(), anchor: base.anchor}

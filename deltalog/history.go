@@ -74,20 +74,20 @@ type Past struct {
 	Commits iter.Seq2[Commit, error]
 }
 
-// Past surveys the log up to and including a version.
-func (l *Log) Past(ctx context.Context, through int64) (*Past, error) {
+// Past surveys the log up to and including a snapshot's version.
+func (l *Log) Past(ctx context.Context, through *Snapshot) (*Past, error) {
 	return despiteCleanup(func() (*Past, error) { return l.past(ctx, through) })
 }
 
-func (l *Log) past(ctx context.Context, through int64) (*Past, error) {
+func (l *Log) past(ctx context.Context, through *Snapshot) (*Past, error) {
 	files, err := l.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.checkReachable(files, through); err != nil {
+	if err := l.checkReachable(files, through.Version); err != nil {
 		return nil, err
 	}
-	files = files.through(through)
+	files = files.through(through.Version)
 	past := &Past{Reachable: files.reachable()}
 	if past.Oldest, err = l.load(ctx, files, past.Reachable[len(past.Reachable)-1].First, checkpoint.WithFiles); err != nil {
 		return nil, err
@@ -96,7 +96,15 @@ func (l *Log) past(ctx context.Context, through int64) (*Past, error) {
 		// Following the state along tells which commits are stamped without a second replay.
 		head := past.Oldest.clone()
 		stampedSince := head.stampedSince()
-		for commit, err := range inParallel(ctx, files.commits, l.readEvidence) {
+		read := func(ctx context.Context, file commitFile) (Commit, error) {
+			index := int64(len(through.replayed)) - 1 - (through.Version - file.version)
+			if index < 0 {
+				return l.readEvidence(ctx, file)
+			}
+			commit := through.replayed[index]
+			return commit, l.checkMetrics(&commit)
+		}
+		for commit, err := range inParallel(ctx, files.commits, read) {
 			if actions := &commit.Actions; commit.Version > head.Version && (actions.Metadata != nil || actions.Protocol != nil) {
 				head.apply(actions)
 				stampedSince = head.stampedSince()

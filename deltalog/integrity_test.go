@@ -42,7 +42,7 @@ func TestMetricsThatCountMoreFilesStopDeletionButNotReads(t *testing.T) {
 	f.write(1, `{"commitInfo":{"operation":"OPTIMIZE","operationMetrics":{"numAddedFiles":"1","numRemovedFiles":"1"}}}`, removeLine("a"))
 	equal(t, "files", paths(f.latest()), "b")
 	fails(t, f.upkeep(), "DELTA_LOG_FILE_DAMAGED", commitName(1))
-	past, err := f.log.Past(t.Context(), 1)
+	past, err := f.log.Past(t.Context(), f.latest())
 	f.check(err)
 	for _, failure := range past.Commits {
 		err = failure

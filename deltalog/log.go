@@ -72,6 +72,11 @@ type Snapshot struct {
 	// anchor is the log file that proves the version: its commit, or its
 	// checkpoint if the commit is gone.
 	anchor storage.Entry
+	// replayed are the commits after the version's checkpoint, kept so that Past
+	// need not parse them again.
+	replayed []Commit
+	// countsOnly says that Files lack statistics, so that nothing may be built on them.
+	countsOnly bool
 	// doubt is set if a commit behind the version seems to lack lines. It stops
 	// checkpoints and deletion, not reads.
 	doubt error

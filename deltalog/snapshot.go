@@ -46,11 +46,15 @@ func (l *Log) snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := l.load(ctx, files, version, checkpoint.WithFiles)
+	scope := checkpoint.WithFiles
+	if at.CountsOnly {
+		scope = checkpoint.WithRowCounts
+	}
+	snapshot, err := l.load(ctx, files, version, scope)
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Notices = notices
+	snapshot.Notices, snapshot.countsOnly = notices, at.CountsOnly
 	return snapshot, nil
 }
 
@@ -114,7 +118,7 @@ func (l *Log) replay(ctx context.Context, files *listing, version int64, scope c
 	apply := func(actions *action.Set) {
 		hasProtocol, hasMetadata = hasProtocol || actions.Protocol != nil, hasMetadata || actions.Metadata != nil
 		snapshot.apply(actions)
-		if scope == checkpoint.WithFiles {
+		if scope != checkpoint.WithoutFiles {
 			replay.apply(actions)
 		}
 	}
@@ -127,8 +131,12 @@ func (l *Log) replay(ctx context.Context, files *listing, version int64, scope c
 		if err != nil {
 			return nil, err
 		}
+		scope.Trim(commit.Actions.Adds)
 		apply(&commit.Actions)
 		last, summaries = &commit, append(summaries, replay.summarize(commit.Version, &snapshot.Head))
+		if scope == checkpoint.WithFiles {
+			snapshot.replayed = append(snapshot.replayed, commit)
+		}
 		if snapshot.doubt == nil {
 			snapshot.doubt = l.checkMetrics(&commit)
 		}
@@ -139,7 +147,7 @@ func (l *Log) replay(ctx context.Context, files *listing, version int64, scope c
 	case !hasMetadata:
 		return nil, l.incompleteState("metaData", version)
 	}
-	if scope == checkpoint.WithFiles {
+	if scope != checkpoint.WithoutFiles {
 		if err := l.checkChecksums(ctx, files, summaries); err != nil {
 			return nil, err
 		}
@@ -152,4 +160,12 @@ func (l *Log) replay(ctx context.Context, files *listing, version int64, scope c
 func (l *Log) incompleteState(missing string, version int64) error {
 	return fault.New("DELTA_STATE_RECOVER_ERROR", "%s holds no %s action for version %d", l.locate(), missing, version).
 		WithNext("put the log's first commit back from a backup")
+}
+
+// checkWritable refuses a snapshot that no commit or checkpoint may be built on.
+func (s *Snapshot) checkWritable() error {
+	if s.countsOnly {
+		return errors.New("the snapshot was read without statistics")
+	}
+	return protocol.CheckWrite(s.Protocol)
 }

@@ -132,7 +132,7 @@ func TestAnUnreachableVersionNamesThoseThatRead(t *testing.T) {
 func TestThePastHoldsTheOldestStateAndEverySurvivingCommit(t *testing.T) {
 	f := cleanedTable(t)
 	f.write(7, addLine("later", "1"))
-	past, err := f.log.Past(t.Context(), 6)
+	past, err := f.log.Past(t.Context(), f.at(table.AtVersion(6)))
 	f.check(err)
 	equal(t, "reachable", past.Reachable, []table.Versions{{First: 5, Last: 6}})
 	equal(t, "oldest files", paths(past.Oldest), "4 5")

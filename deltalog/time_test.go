@@ -67,7 +67,7 @@ func TestInCommitTimestampsOutrankFileTimesFromTheirEnablement(t *testing.T) {
 		equal(t, "time", snapshot.Time, hour(int(want)*2))
 		equal(t, "notices", snapshot.Notices, nil)
 	}
-	past, err := f.log.Past(t.Context(), 2)
+	past, err := f.log.Past(t.Context(), f.at(table.AtVersion(2)))
 	f.check(err)
 	for commit, err := range past.Commits {
 		f.check(err)

@@ -3,7 +3,6 @@ package deltalog
 import (
 	"context"
 
-	"github.com/lakesql/lakesql/internal/delta/protocol"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -20,7 +19,7 @@ type upkeep struct {
 // PlanUpkeep decides on a checkpoint of a snapshot, unless it has one, and on the
 // log files that have expired. It writes nothing.
 func (l *Log) PlanUpkeep(ctx context.Context, snapshot *Snapshot) (table.Upkeep, error) {
-	if err := protocol.CheckWrite(snapshot.Protocol); err != nil {
+	if err := snapshot.checkWritable(); err != nil {
 		return nil, err
 	}
 	return despiteCleanup(func() (table.Upkeep, error) { return l.planUpkeep(ctx, snapshot) })

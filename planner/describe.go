@@ -14,7 +14,7 @@ import (
 )
 
 func (p *planner) describeTable(ctx context.Context, statement *ast.DescribeTable) (plan.Plan, error) {
-	entry, target, err := p.open(ctx, statement.Table, table.Latest)
+	entry, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true})
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ var detailColumns = append(stringColumns("format", "id", "name", "description", 
 )
 
 func (p *planner) describeDetail(ctx context.Context, statement *ast.DescribeDetail) (plan.Plan, error) {
-	entry, target, err := p.open(ctx, statement.Table, table.Latest)
+	entry, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true})
 	if err != nil {
 		return nil, err
 	}

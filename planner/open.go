@@ -27,10 +27,15 @@ func (p *planner) openForChange(ctx context.Context, name ast.TableName, accesse
 
 // openForReading opens a table, at a past version if asOf is set.
 func (p *planner) openForReading(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error) {
+	return p.openVersion(ctx, name, asOf, false)
+}
+
+func (p *planner) openVersion(ctx context.Context, name ast.TableName, asOf *ast.AsOf, countsOnly bool) (plan.Target, error) {
 	at, err := p.version(asOf)
 	if err != nil {
 		return plan.Target{}, fault.Locate(err, asOf.Pos)
 	}
+	at.CountsOnly = countsOnly
 	_, target, err := p.open(ctx, name, at)
 	if err == nil && asOf != nil {
 		err = fault.Locate(p.catalog.CheckReadable(ctx, target.Name, target.Table, target.Snapshot), asOf.Pos)

@@ -42,7 +42,7 @@ func propertyMap(properties []ast.Property) map[string]string {
 }
 
 func (p *planner) showProperties(ctx context.Context, statement *ast.ShowProperties) (plan.Plan, error) {
-	_, target, err := p.open(ctx, statement.Table, table.Latest)
+	_, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true})
 	if err != nil {
 		return nil, err
 	}

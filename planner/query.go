@@ -9,7 +9,22 @@ import (
 )
 
 func (p *planner) query(ctx context.Context, statement *ast.Query) (*plan.Query, error) {
-	return query.Plan(ctx, p.queryConfig(), statement)
+	config, whole := p.queryConfig(), tableReadWhole(statement)
+	config.Open = func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error) {
+		return p.openVersion(ctx, name, asOf, whole != nil && name.Pos == whole.Table.Pos)
+	}
+	return query.Plan(ctx, config, statement)
+}
+
+// tableReadWhole returns the table that a query reads with no filter, and whose
+// statistics it therefore does not need, or nil.
+func tableReadWhole(statement *ast.Query) *ast.TableRef {
+	body, ok := statement.Body.(*ast.Select)
+	if !ok || body.Where != nil || body.Having != nil {
+		return nil
+	}
+	whole, _ := body.From.(*ast.TableRef)
+	return whole
 }
 
 func (p *planner) queryConfig() query.Config {

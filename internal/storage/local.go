@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -40,24 +38,32 @@ func (*Local) Stat(ctx context.Context, location string) (Entry, error) {
 }
 
 // List implements Store.
-func (*Local) List(ctx context.Context, directory string) ([]Entry, error) {
+func (l *Local) List(ctx context.Context, directory string) ([]Entry, error) {
+	return l.Skim(ctx, directory, func(string) bool { return false })
+}
+
+// Skim implements Store.
+func (*Local) Skim(ctx context.Context, directory string, known func(name string) bool) ([]Entry, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	handle, err := os.Open(directory)
+	names, err := os.ReadDir(directory)
 	if err != nil {
 		return nil, missingIfUnderFile(err, directory)
 	}
-	defer closeReadOnly(handle)
-	infos, err := handle.Readdir(-1)
-	if err != nil {
-		return nil, missingIfUnderFile(err, directory)
+	entries := make([]Entry, 0, len(names))
+	for _, name := range names {
+		if name.Type().IsRegular() && known(name.Name()) {
+			entries = append(entries, Entry{Name: name.Name(), Kind: File})
+			continue
+		}
+		switch info, err := name.Info(); {
+		case err == nil:
+			entries = append(entries, entryOf(info))
+		case !errors.Is(err, fs.ErrNotExist): // if so, it has just been deleted
+			return nil, err
+		}
 	}
-	entries := make([]Entry, len(infos))
-	for i, info := range infos {
-		entries[i] = entryOf(info)
-	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, nil
 }
 

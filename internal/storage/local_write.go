@@ -115,9 +115,20 @@ type localWriter struct {
 	handle   *os.File
 	location string
 	ended    bool
+	// Of the bytes written, the disk has been told to start on the first started.
+	written, started int64
 }
 
-func (w *localWriter) Write(data []byte) (int, error) { return w.handle.Write(data) }
+func (w *localWriter) Write(data []byte) (int, error) {
+	const writebackBytes = 8 << 20
+	count, err := w.handle.Write(data)
+	if w.written += int64(count); w.written-w.started >= writebackBytes {
+		// Whole blocks only: writing to a page that is in flight would wait for it.
+		startWriteback(w.handle, w.started, writebackBytes)
+		w.started += writebackBytes
+	}
+	return count, err
+}
 
 func (w *localWriter) Close() error {
 	if w.ended {

@@ -18,6 +18,9 @@ type Store interface {
 	// List returns a directory's entries in order of name, without following
 	// symbolic links.
 	List(ctx context.Context, directory string) ([]Entry, error)
+	// Skim is List, but may leave out the Size and Modified of the files whose
+	// names known accepts. On a disk those cost far more than the names.
+	Skim(ctx context.Context, directory string, known func(name string) bool) ([]Entry, error)
 	// Canonical returns the one spelling of a location that others may alias,
 	// as symbolic links do. The location need not exist.
 	Canonical(ctx context.Context, location string) (string, error)

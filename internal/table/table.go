@@ -42,10 +42,14 @@ type Table interface {
 	EndDeletion(ctx context.Context, base *Snapshot, run Deletion, outcome DeletionOutcome) (Receipt, error)
 }
 
-// AsOf chooses a version. At most one field is set; none means the latest.
+// AsOf chooses a version. At most one of Version and Time is set; neither means
+// the latest.
 type AsOf struct {
 	Version *int64
 	Time    *time.Time
+	// CountsOnly lets the snapshot leave out all statistics but row counts, which
+	// halves its size. Nothing can be committed on such a snapshot.
+	CountsOnly bool
 }
 
 // Latest chooses the newest version.

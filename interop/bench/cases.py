@@ -18,8 +18,10 @@ from bench.runner import GIB, MEMORY_LIMIT, Check, Runner
 SMALL_FILES = 16 << 20
 ZORDER = "OPTIMIZE {t} ZORDER BY (device_id, ts)"
 STREAM_ROWS = 10_000_000
-GROUP_BY = "SELECT region, status, count(*), sum(battery), max(temperature) FROM {t} GROUP BY region, status ORDER BY 1, 2 NULLS FIRST"
-SCAN = "SELECT count(*), sum(battery), max(seq), max(ts), max(temperature), max(device_id), max(region), max(status), max(trace) FROM {t}"
+GROUP_BY = """SELECT region, status, count(*), sum(battery), max(temperature) FROM {t}
+    GROUP BY region, status ORDER BY 1, 2 NULLS FIRST"""
+SCAN = """SELECT count(*), sum(battery), sum(seq), count(ts), sum(temperature),
+    sum(length(device_id)), sum(length(region)), sum(length(status)), sum(length(trace)) FROM {t}"""
 
 
 def unchecked(root: Path, output: str) -> None:
@@ -197,7 +199,8 @@ def scale(run: Runner) -> Iterator[Figure]:
             ours = runner.lakesql(source, sql, check, target_size)
             base = rates.setdefault(title, ours.seconds / size)
             if name != "stream":
-                outcome = f"**{ours.seconds / size / base:.2f}×** the time per byte of stream; {ours.peak_bytes / MEMORY_LIMIT:.2f}× the memory limit"
+                outcome = f"**{ours.seconds / size / base:.2f}×** the time per byte of stream"
+                outcome += f"; {ours.peak_bytes / MEMORY_LIMIT:.2f}× the memory limit"
                 yield Figure(f"{title} {name}", spell(ours, output_size(run)), outcome=outcome)
 
 

@@ -35,7 +35,7 @@ def chart(figures: Sequence[Figure]) -> str:
     """Draws each engine's speed as a share of the fastest's, so that longer is better."""
     left, width, bar, y = 210, 400, 15, 44
     shapes = [
-        '<text x="10" y="22" font-weight="bold">Speed, relative to the fastest engine (Spark without its start-up)</text>'
+        '<text x="10" y="22" font-weight="bold">Speed relative to the fastest (Spark without start-up)</text>'
     ]
     for figure in (f for f in figures if f.bars):
         shapes.append(f'<text x="{left - 10}" y="{y + 12}" text-anchor="end">{escape(figure.work)}</text>')
@@ -49,7 +49,8 @@ def chart(figures: Sequence[Figure]) -> str:
             )
             y += bar
         y += bar
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" width="{left + width + 110}" height="{y}" font-family="sans-serif" font-size="13">'
+    size = f'width="{left + width + 110}" height="{y}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
     return "\n".join([opening, '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>\n"])
 
 

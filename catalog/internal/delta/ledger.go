@@ -23,7 +23,7 @@ func (t *deltaTable) Ledger(ctx context.Context, snapshot *table.Snapshot) (*tab
 	if err := s.Allows(table.DeleteFiles); err != nil {
 		return nil, err
 	}
-	past, err := t.log.Past(ctx, snapshot.Version)
+	past, err := t.log.Past(ctx, s.logged)
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,8 @@ type Walker struct {
 	Workers int
 	// Skip, if set, leaves out files and directories by name.
 	Skip func(name string) bool
+	// Known, if set, spares the walk the size and time of files, by location.
+	Known func(location string) bool
 	// Found, if set, is told how many entries each directory had.
 	Found func(entries int64)
 }
@@ -74,7 +76,9 @@ func (w Walker) Walk(ctx context.Context, root string) (Tree, error) {
 }
 
 func (w Walker) visit(ctx context.Context, directory string, isRoot bool) (Tree, error) {
-	entries, err := w.Store.List(ctx, directory)
+	entries, err := w.Store.Skim(ctx, directory, func(name string) bool {
+		return w.Known != nil && w.Known(storage.Join(directory, name))
+	})
 	if errors.Is(err, fs.ErrNotExist) && !isRoot {
 		return Tree{}, nil // removed since its parent was listed
 	}

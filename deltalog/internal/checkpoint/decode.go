@@ -23,6 +23,8 @@ const (
 	WithFiles Scope = iota
 	// WithoutFiles leaves out adds and removes, which are nearly all of the work.
 	WithoutFiles
+	// WithRowCounts is WithFiles, with statistics cut down to the number of rows.
+	WithRowCounts
 )
 
 // kind is one action's column and how to read it.
@@ -53,11 +55,11 @@ func Decode(ctx context.Context, location string, data []byte, scope Scope) ([]a
 		return nil, err
 	}
 	kinds := otherKinds
-	if scope == WithFiles {
+	if scope != WithoutFiles {
 		kinds = slices.Concat(fileKinds, otherKinds)
 	}
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool { return stored.Index(k.column.Name) < 0 })
-	if len(kinds) == 0 && scope == WithFiles {
+	if len(kinds) == 0 && scope != WithoutFiles {
 		return nil, errors.New("it has no column of actions")
 	}
 	sets := make([]action.Set, len(reader.RowGroups())*len(kinds))
@@ -67,19 +69,19 @@ func Decode(ctx context.Context, location string, data []byte, scope Scope) ([]a
 		workers.Go(func() (err error) {
 			defer fault.Recover(&err)
 			group, set := i/len(kinds), &sets[i]
-			if err := decodeColumn(ctx, reader, group, kinds[i%len(kinds)], set); err != nil {
+			if err := decodeColumn(ctx, reader, group, kinds[i%len(kinds)], scope, set); err != nil {
 				return err
 			}
 			if err := set.Validate(); err != nil {
 				return err
 			}
-			return fillStats(ctx, reader, group, stored, set.Adds)
+			return fillStats(ctx, reader, group, stored, scope, set.Adds)
 		})
 	}
 	return sets, workers.Wait()
 }
 
-func decodeColumn(ctx context.Context, reader *datafile.Reader, group int, kind kind, set *action.Set) error {
+func decodeColumn(ctx context.Context, reader *datafile.Reader, group int, kind kind, scope Scope, set *action.Set) error {
 	var rows []int
 	for batch, err := range reader.ReadRowGroup(ctx, group, table.Schema{kind.column}) {
 		if err != nil {
@@ -92,9 +94,11 @@ func decodeColumn(ctx context.Context, reader *datafile.Reader, group int, kind 
 				rows = append(rows, row)
 			}
 		}
+		earlier := len(set.Adds)
 		if err := kind.decode(column, rows, set); err != nil {
 			return err
 		}
+		scope.Trim(set.Adds[earlier:])
 	}
 	return nil
 }

@@ -13,14 +13,35 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/delta/action"
+	"github.com/lakesql/lakesql/internal/delta/stats"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
+// Trim cuts the statistics of adds down to what the scope keeps.
+func (s Scope) Trim(adds []*action.Add) {
+	if s != WithRowCounts {
+		return
+	}
+	texts := map[int64]string{table.Unknown: ""}
+	for _, add := range adds {
+		rows := stats.Rows(add.Stats)
+		text, seen := texts[rows]
+		if !seen {
+			text = `{"numRecords":` + strconv.FormatInt(rows, 10) + "}"
+			texts[rows] = text
+		}
+		add.Stats = text
+	}
+}
+
 // fillStats gives a row group's adds that have no JSON statistics those of
 // add.stats_parsed. The column is wide, so it is read only when needed.
-func fillStats(ctx context.Context, reader *datafile.Reader, group int, stored table.Schema, adds []*action.Add) error {
+func fillStats(ctx context.Context, reader *datafile.Reader, group int, stored table.Schema, scope Scope, adds []*action.Add) error {
 	parsed, _, found := stored.Find(table.Path{addColumn.Name, "stats_parsed"})
-	if !found || parsed.Type.Kind != table.Struct || !slices.ContainsFunc(adds, func(a *action.Add) bool { return a.Stats == "" }) {
+	if scope == WithRowCounts {
+		parsed.Type.Fields = slices.DeleteFunc(slices.Clone(parsed.Type.Fields), func(f table.Field) bool { return f.Name != "numRecords" })
+	}
+	if !found || parsed.Type.Kind != table.Struct || len(parsed.Type.Fields) == 0 || !slices.ContainsFunc(adds, func(a *action.Add) bool { return a.Stats == "" }) {
 		return nil
 	}
 	var buffer []byte

@@ -18,6 +18,13 @@ var absolute = regexp.MustCompile(`(?s)^([A-Za-z][A-Za-z0-9+.-]*):(?://([^/]*))?
 
 // Resolve returns the location that a URI in the log of the table at root names.
 func Resolve(root, reference string) (string, error) {
+	if isPlain(reference) {
+		return storage.Join(root, reference), nil
+	}
+	return decode(root, reference)
+}
+
+func decode(root, reference string) (string, error) {
 	origin, encoded := split(reference)
 	name, err := url.PathUnescape(encoded)
 	if err != nil || name == "" || strings.ContainsRune(name, 0) {
@@ -28,6 +35,19 @@ func Resolve(root, reference string) (string, error) {
 		origin, name = splitRoot(root, name)
 	}
 	return origin + path.Clean(name), nil
+}
+
+// isPlain spots the relative path that needs no decoding or cleaning. Nearly all
+// are, and a log may hold millions.
+func isPlain(reference string) bool {
+	previous := byte('/')
+	for _, c := range []byte(reference) {
+		if c == '%' || c == ':' || c == 0 || previous == '/' && (c == '/' || c == '.') {
+			return false
+		}
+		previous = c
+	}
+	return previous != '/'
 }
 
 // split separates a URI's scheme and authority, which are empty for a local

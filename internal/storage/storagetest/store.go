@@ -30,6 +30,13 @@ func (s *Store) List(ctx context.Context, directory string) ([]storage.Entry, er
 	return ask(ctx, s, List, directory, s.inner.List)
 }
 
+// Skim implements storage.Store, and counts as List.
+func (s *Store) Skim(ctx context.Context, directory string, known func(name string) bool) ([]storage.Entry, error) {
+	return ask(ctx, s, List, directory, func(ctx context.Context, directory string) ([]storage.Entry, error) {
+		return s.inner.Skim(ctx, directory, known)
+	})
+}
+
 // Canonical implements storage.Store.
 func (s *Store) Canonical(ctx context.Context, location string) (string, error) {
 	return ask(ctx, s, Canonical, location, s.inner.Canonical)

@@ -26,6 +26,8 @@ type csvFile struct {
 	trim    bool
 	// someBare says that some cell has no quotes. If all have them, "" is the only way to write NULL.
 	someBare bool
+	// totalLine is that of the last row, if it is labelled as a total.
+	totalLine int64
 }
 
 type csvColumn struct {
@@ -67,6 +69,9 @@ func surveyCSV(ctx context.Context, s *Surveyed) (body, error) {
 	}
 	if emptyRows > 0 {
 		s.noticef("left out %s; the option skipBlankRows = false reads them as NULLs", units.Count(emptyRows, "blank row"))
+	}
+	if f.totalLine > 0 {
+		s.Notices = append(s.Notices, fault.Warningf("%s: line %d looks like a row of totals, but is read as data", s.Location, f.totalLine))
 	}
 	return f, f.settle()
 }
@@ -141,6 +146,9 @@ func (f *csvFile) observe(record textfile.Record) error {
 		return fault.New("AMBIGUOUS_FILE_LAYOUT", "line %d repeats the header, as when files are joined", record.Line).
 			WithNext("remove the line, or give the option header = true to read it as data")
 	}
+	if f.totalLine = 0; labelsTotal(record.Cells[0].Text) {
+		f.totalLine = record.Line
+	}
 	f.Rows++
 	return nil
 }
@@ -175,6 +183,8 @@ func (f *csvFile) settle() error {
 		}
 		if !f.options.inferTypes {
 			columnType = table.Of(table.String)
+		} else if stray, ok := column.profile.Stray(); ok && f.target == nil {
+			f.noticef("%s holds mostly numbers, but is read as strings because of %s; the option nullValue names a mark for NULL", table.QuoteName(column.name), stray)
 		}
 		var err error
 		if column.name, err = f.addColumn(atLine(max(f.headerLine, 1)), column.name, columnType); err != nil {

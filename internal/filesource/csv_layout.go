@@ -87,3 +87,10 @@ func looksLikeData(name string) bool {
 	kind := profile.Type(spelling.Convention{DropZeros: true}).Kind
 	return strings.ContainsAny(name, "0123456789") && kind != table.String
 }
+
+var totalLabels = []string{"total", "totals", "grand total", "sum", "summe", "gesamt"}
+
+func labelsTotal(cell string) bool {
+	cell = strings.TrimRight(cell, ": ")
+	return slices.ContainsFunc(totalLabels, func(label string) bool { return strings.EqualFold(cell, label) })
+}

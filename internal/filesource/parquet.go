@@ -100,7 +100,9 @@ func (f *parquetFile) read(ctx context.Context, columns table.Schema, emit func(
 		return err
 	}
 	defer reader.Close()
-	convert := func(rows arrow.RecordBatch) (arrow.RecordBatch, error) { return expr.Project(conversions, columns, rows) }
+	convert := func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		return expr.Project(conversions, columns, rows)
+	}
 	var before int64
 	for rows, err := range reader.Read(ctx, stored) {
 		if err != nil {

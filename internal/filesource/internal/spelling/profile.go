@@ -54,6 +54,9 @@ type Profile struct {
 	coded, padded, spaced bool
 	floating, timed       bool
 	mark, order           evidence
+	// lead is by how many the numbers outnumber the other values, of which stray is the first.
+	lead  int64
+	stray string
 	// extents are under each of the marks.
 	extents [2]extent
 }
@@ -68,9 +71,16 @@ func (p *Profile) Observe(text string, line int64, given *Convention) {
 	// One stray value makes a column text, and fails any other type where it stands.
 	// What follows it still counts as evidence, so that it is the first to fail.
 	isNumber := p.observeNumber(text, line)
-	p.notNumber = p.notNumber || !isNumber
+	if isNumber {
+		p.lead++
+	} else if p.lead--; !p.notNumber {
+		p.notNumber, p.stray = true, fmt.Sprintf("%.40q on line %d", text, line)
+	}
 	p.notDate = isNumber || !p.observeDate(text, line, cmp.Or(given.Dates, given.Timestamps)) || p.notDate
 }
+
+// Stray describes the value that keeps a column of mostly numbers from being numeric.
+func (p *Profile) Stray() (string, bool) { return p.stray, p.notNumber && p.lead > 0 }
 
 // ObserveNumber takes in a number that is spelled as in JSON.
 func (p *Profile) ObserveNumber(text string) {

@@ -34,9 +34,7 @@ def setting() -> str:
 def chart(figures: Sequence[Figure]) -> str:
     """Draws each engine's speed as a share of the fastest's, so that longer is better."""
     left, width, bar, y = 210, 400, 15, 44
-    shapes = [
-        '<text x="10" y="22" font-weight="bold">Speed relative to the fastest (Spark without start-up)</text>'
-    ]
+    shapes = ['<text x="10" y="22" font-weight="bold">Speed relative to the fastest (Spark without start-up)</text>']
     for figure in (f for f in figures if f.bars):
         shapes.append(f'<text x="{left - 10}" y="{y + 12}" text-anchor="end">{escape(figure.work)}</text>')
         for engine, seconds in figure.bars.items():

@@ -65,6 +65,8 @@ func TestFilesAreQueriedByGlobWithExactValues(t *testing.T) {
 	l.run("SELECT * FROM csv.`" + l.path("sums.csv") + "`")
 	l.expectNotice("line 4 looks like a row of totals")
 	l.expectNotice(`because of "Total" on line 4`)
+	l.write("hosts.csv", "ip,load\n192.168.100.200,1.250\n")
+	l.expect("SELECT * FROM csv.`"+l.path("hosts.csv")+"`", "192.168.100.200 | 1.250")
 	l.write("a.csv", "007,1\n")
 	from := " FROM csv.`" + l.path("a.csv") + "` WITH "
 	l.expect("SELECT f._c0"+from+"(header = false) f", "007")

@@ -50,10 +50,10 @@ type extent struct {
 type Profile struct {
 	seen                           bool
 	notBoolean, notNumber, notDate bool
-	// coded marks digits that may be a code or a telephone number.
-	coded, padded, spaced bool
-	floating, timed       bool
-	mark, order           evidence
+	// coded marks digits that may be a telephone number or an IP address.
+	coded, padded   bool
+	floating, timed bool
+	mark, order     evidence
 	// lead is by how many the numbers outnumber the other values, of which stray is the first.
 	lead  int64
 	stray string
@@ -99,7 +99,8 @@ func (p *Profile) observeNumber(text string, line int64) bool {
 		var n numeral
 		if n, fits[i] = readNumeral(text, mark); fits[i] {
 			p.measure(i, n)
-			p.coded, p.padded, p.spaced = p.coded || text[0] == '+', p.padded || n.zeroPadded(), p.spaced || n.spaced
+			p.coded = p.coded || text[0] == '+' || n.spaced || strings.Count(text, ".") == 3
+			p.padded = p.padded || n.zeroPadded()
 		}
 	}
 	p.mark.note(fits, text, line)
@@ -158,7 +159,8 @@ func Conventions(columns []*Profile, given Convention, usualMark byte) []Convent
 	var file Profile
 	for _, column := range columns {
 		for i := range 2 {
-			if !column.notNumber {
+			// Only a fraction is firm enough evidence for other columns: 1.200.300 may be a code.
+			if !column.notNumber && column.extents[i].scale > 0 {
 				file.mark[i] = cmp.Or(file.mark[i], column.mark[i])
 			}
 			if !column.notDate {
@@ -195,7 +197,7 @@ func (p *Profile) Type(c Convention) table.Type {
 		return table.Of(table.Timestamp)
 	case !p.notDate:
 		return table.Of(table.Date)
-	case p.notNumber, p.padded && !c.DropZeros, (p.coded || p.spaced) && e.scale == 0:
+	case p.notNumber, p.padded && !c.DropZeros, p.coded && e.scale == 0:
 		return table.Of(table.String)
 	case p.floating:
 		return table.Of(table.Double)

@@ -129,6 +129,7 @@ var (
 	uuidPattern       = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	sizePattern       = regexp.MustCompile(`\b[1-9][\d.]* (B|[KMG]iB)\b`)
 	sizeMetricPattern = regexp.MustCompile(`((?:Bytes|Size|sizeOfDataToDelete)\w* -> )[1-9]\d*`)
+	sizeColumnPattern = regexp.MustCompile(`(?i)bytes$|_files_size$|^table_size`)
 )
 
 // maskedTable hides byte counts, which change with the encoder.
@@ -136,7 +137,7 @@ func maskedTable(got answer) []string {
 	random := false
 	for _, row := range got.rows {
 		for i, name := range got.columns {
-			if strings.HasSuffix(strings.ToLower(name), "bytes") && row[i] != "0" && row[i] != "NULL" {
+			if sizeColumnPattern.MatchString(name) && row[i] != "0" && row[i] != "NULL" {
 				row[i] = "<bytes>"
 			}
 		}

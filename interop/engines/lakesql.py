@@ -1,18 +1,20 @@
 """Runs the built lakesql binary."""
 
 import json
+import re
 import signal
 import subprocess
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engines.rows import Row
+from engines.rows import Failure, Row
 
 BINARY = Path(__file__).resolve().parents[2] / "bin" / "lakesql"
 PATIENCE_SECONDS = 300
 
-REFUSED, CONFLICT = 3, 4
+USAGE, REFUSED, CONFLICT = 2, 3, 4
 NO_RETENTION_CHECK = ("--set", "spark.databricks.delta.retentionDurationCheck.enabled=false")
 
 
@@ -31,9 +33,8 @@ class Lakesql:
 
     warehouse: Path
 
-    def script(self, sql: str, *flags: str) -> list[list[Row]]:
-        """Returns the rows of each statement that has a result."""
-        done = subprocess.run(
+    def _run(self, sql: str, *flags: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
             [BINARY, "--format", "json", *flags],
             input=sql,
             cwd=self.warehouse,
@@ -43,6 +44,10 @@ class Lakesql:
             timeout=PATIENCE_SECONDS,
             check=False,
         )
+
+    def script(self, sql: str, *flags: str) -> list[list[Row]]:
+        """Returns the rows of each statement that has a result."""
+        done = self._run(sql, *flags)
         if done.returncode != 0:
             raise LakesqlError(done.returncode, done.stderr)
         return [json.loads(line) for line in done.stdout.split("\n") if line]
@@ -50,6 +55,21 @@ class Lakesql:
     def rows(self, sql: str, *flags: str) -> list[Row]:
         """Returns the last result of a script."""
         return self.script(sql, *flags)[-1]
+
+    def outcomes(self, statements: Sequence[str], *flags: str) -> list[list[Row] | Failure]:
+        """Runs statements that each have a result, and returns each one's rows or error. A crash is no such error."""
+        script = "".join(f"{sql}; SELECT 0 AS next;\n" for sql in statements)
+        done = self._run(script, "--continue-on-error", "--quiet", *flags)
+        if done.returncode == USAGE and not done.stdout and "goroutine " not in done.stderr:
+            if len(statements) == 1:
+                return [Failure(done.stderr.partition("\n")[0])]
+            half = len(statements) // 2
+            return self.outcomes(statements[:half], *flags) + self.outcomes(statements[half:], *flags)
+        outputs = done.stdout.split('[{"next":0}]\n')[:-1]
+        if len(outputs) != len(statements) or "[INTERNAL_ERROR]" in done.stderr:
+            raise LakesqlError(done.returncode, done.stderr[max(0, done.stderr.find("[INTERNAL_ERROR]")) :])
+        errors = iter(re.findall(r"^\S.*?(\[[A-Z_.0-9]+\].*)", done.stderr, re.MULTILINE))
+        return [json.loads(output) if output.endswith("]\n") else Failure(next(errors)) for output in outputs]
 
     def kill_after(self, seconds: float, sql: str, *flags: str) -> bool:
         """Sends SIGKILL that long after the start. Returns False if the statement had already succeeded."""

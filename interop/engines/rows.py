@@ -4,6 +4,7 @@ import base64
 import json
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
@@ -11,6 +12,13 @@ import pyarrow as pa
 
 Value = None | bool | int | float | str | list["Value"] | dict[str, "Value"]
 Row = dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The error that a statement gave in place of rows."""
+
+    message: str
 
 
 def from_arrow(table: pa.Table) -> list[Row]:

@@ -1,13 +1,16 @@
 """Runs Spark with Delta on loopback, tuned for many statements on tiny tables."""
 
+import base64
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
-from engines.rows import Row, from_arrow
+from engines.rows import Failure, Row, from_arrow
 
 # Start-up and compilation cost more than the work itself, so nothing is compiled that can be interpreted.
 JVM_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xmn768m -Duser.timezone=UTC"
@@ -28,6 +31,7 @@ SETTINGS = {
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.ui.explainMode": "simple",
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
     "spark.sql.maxPlanStringLength": "0",
     "spark.databricks.delta.snapshotPartitions": "1",
 }
@@ -53,12 +57,42 @@ class Spark:
     def rows(self, sql: str) -> list[Row]:
         return from_arrow(self.session.sql(sql).toArrow())
 
+    def outcome(self, sql: str) -> tuple[list[Row], Row] | Failure:
+        """Returns the rows and each column's type, or the error."""
+        try:
+            frame = self.session.sql(sql)
+            return from_arrow(frame.toArrow()), {field.name: field.dataType.simpleString() for field in frame.schema}
+        except (PySparkException, Py4JJavaError) as error:
+            return _failure(error)
+
+    def plain_outcome(self, sql: str) -> list[Row] | Failure:
+        """Is for columns of integers, strings and bytes. Unlike Arrow, it needs no job to read a view of values."""
+        try:
+            rows = self.session.sql(sql).collect()
+        except (PySparkException, Py4JJavaError) as error:
+            return _failure(error)
+        return [
+            {name: base64.b64encode(v).decode() if isinstance(v, bytes) else v for name, v in row.asDict().items()}
+            for row in rows
+        ]
+
+    def fails(self, sql: str) -> bool:
+        return isinstance(self.plain_outcome(sql), Failure)
+
+    def view(self, name: str, sql: str) -> None:
+        """Names a query, which is analysed only this once."""
+        self.session.sql(sql).createOrReplaceTempView(name)
+
     def forget(self, root: Path) -> None:
         """Drops Delta's cached state of a table, so that the next statement reads its log afresh."""
         jvm = self.session._jvm
         assert jvm is not None
         path = jvm.org.apache.hadoop.fs.Path(str(root))
         jvm.org.apache.spark.sql.delta.DeltaLog.invalidateCache(self.session._jsparkSession, path)
+
+
+def _failure(error: Exception) -> Failure:
+    return Failure(str(error).strip()[:200].replace("\n", " "))
 
 
 @contextmanager

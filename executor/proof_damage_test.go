@@ -16,10 +16,13 @@ import (
 
 // The statements that must notice damage to the log, and to live rows.
 var (
-	rowReaders = []string{"SELECT * FROM t", "CHECKSUM TABLE t", "OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)", "INSERT OVERWRITE t SELECT * FROM t"}
+	rowReaders = []string{"SELECT * FROM t", "CHECKSUM TABLE t", "OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)", "INSERT OVERWRITE t SELECT * FROM t",
+		"DELETE FROM t WHERE id % 2 = 0", "UPDATE t SET id = id + 1", upsert, "INSERT INTO t REPLACE WHERE id % 2 = 0 VALUES (4, 'n', 'a')",
+		"ALTER TABLE t ADD CONSTRAINT small CHECK (id % 10 = id)"}
 	logReaders = append(slices.Clone(rowReaders),
 		"VACUUM t", "VACUUM t LITE", "VACUUM t RETAIN 0 HOURS", "INSERT INTO t VALUES (9, 'n', 'a')", "CHECKPOINT t", "FSCK REPAIR TABLE t",
-		"RESTORE TABLE t TO VERSION AS OF 2", "REORG TABLE t APPLY (PURGE)", "ANALYZE TABLE t COMPUTE DELTA STATISTICS", "ALTER TABLE t ADD COLUMN n INT")
+		"RESTORE TABLE t TO VERSION AS OF 2", "REORG TABLE t APPLY (PURGE)", "ANALYZE TABLE t COMPUTE DELTA STATISTICS", "ALTER TABLE t ADD COLUMN n INT",
+		"TRUNCATE TABLE t", "CREATE OR REPLACE TABLE t (id INT)", "ALTER TABLE t DROP CONSTRAINT IF EXISTS small", copyIncoming)
 )
 
 // harm turns a file's content into what a crash or a bad disk might leave.
@@ -115,13 +118,14 @@ func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			l := newAgedTable(t, test.kind)
+			l.writeIncoming()
 			file := test.file(l)
 			whole, files := l.contentOf(file), l.files(".")
 			l.run(disableCheckSQL + "; SELECT * FROM t")
 			for _, harm := range test.harms {
 				l.write(file, harm.apply(whole))
 				for _, sql := range test.statements {
-					_, err := l.try(t.Context(), sql)
+					_, err := l.try(t.Context(), l.located(sql))
 					if err == nil || fault.ClassOf(err) == "INTERNAL_ERROR" || !strings.Contains(err.Error(), path.Base(file)) {
 						t.Errorf("%s with %s %s: got %v", sql, file, harm.name, err)
 					}

@@ -39,6 +39,16 @@ var changingStatements = []changingStatement{
 	{sql: "CREATE TABLE u AS SELECT * FROM t", on: onPlain, table: "u"},
 	{sql: "INSERT INTO t VALUES (7, 'n', 'a'), (8, 'n', 'c')", on: onBoth},
 	{sql: "INSERT OVERWRITE t SELECT id + 10, v, p FROM t", on: onBoth},
+	{sql: "INSERT INTO t REPLACE WHERE id = 4 VALUES (4, 'n', 'c')", on: onRich},
+	{sql: "DELETE FROM t WHERE id = 4", on: onPlain},
+	{sql: "DELETE FROM t WHERE id = 7", on: onRich, prepare: func(l *lake) { l.run("INSERT INTO t VALUES (7, 'n', 'c'), (8, 'n', 'c')") }},
+	{sql: "UPDATE t SET v = concat(v, '+') WHERE id = 4", on: onBoth},
+	{sql: upsert, on: onBoth},
+	{sql: "TRUNCATE TABLE t", on: onRich},
+	{sql: "CREATE OR REPLACE TABLE t AS SELECT id + 10 AS other FROM t", on: onPlain},
+	{sql: copyIncoming, on: onPlain, prepare: (*lake).writeIncoming},
+	{sql: "ALTER TABLE t ADD CONSTRAINT positive CHECK (id > 0)", on: onPlain},
+	{sql: "ALTER TABLE t DROP CONSTRAINT positive", on: onPlain, prepare: func(l *lake) { l.run("ALTER TABLE t ADD CONSTRAINT positive CHECK (id > 0)") }},
 	{sql: "ALTER TABLE t SET TBLPROPERTIES (delta.appendOnly = true)", on: onRich},
 	{sql: "ALTER TABLE t ADD COLUMN n INT", on: onRich},
 	{sql: "ALTER TABLE t RENAME COLUMN v TO w", on: onRich},
@@ -64,6 +74,15 @@ var changingStatements = []changingStatement{
 	}},
 	{sql: "CONVERT TO DELTA parquet.`$warehouse/u`", on: onPlain, table: "u", prepare: func(l *lake) { l.plainParquet("u") }},
 }
+
+const (
+	upsert = "MERGE INTO t USING (VALUES (4, '+', 'a'), (9, 'n', 'a')) s(id, v, p) ON t.id = s.id " +
+		"WHEN MATCHED THEN UPDATE SET v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"
+	copyIncoming = "COPY INTO t FROM '$warehouse/incoming' FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'true')"
+)
+
+// writeIncoming writes what copyIncoming loads.
+func (l *lake) writeIncoming() { l.write("incoming/rows.csv", "id,v,p\n20,loaded,a\n") }
 
 // plainParquet fills a directory with the rows of t, and returns its path.
 func (l *lake) plainParquet(directory string) string {

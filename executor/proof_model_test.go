@@ -56,6 +56,14 @@ var modelSteps = map[string]func(m *model, t *rapid.T){
 		values, rows := m.drawRows(t)
 		m.apply(t, "INSERT OVERWRITE t "+values, m.latest().with(rows))
 	},
+	"delete":        (*model).delete,
+	"update":        (*model).update,
+	"merge":         (*model).merge,
+	"replace where": (*model).replaceWhere,
+	"replace table": (*model).replaceTable,
+	"constrain":     (*model).constrain,
+	"load":          (*model).load,
+	"truncate":      func(m *model, t *rapid.T) { m.apply(t, "TRUNCATE TABLE t", m.latest().with(nil)) },
 	"add column": func(m *model, t *rapid.T) {
 		name, next := m.newName(), m.latest().with(nil)
 		next.columns = append(slices.Clone(next.columns), name)

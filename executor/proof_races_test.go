@@ -30,7 +30,8 @@ func wantLostRace(t *testing.T, err error, class string) {
 	}
 }
 
-var fileWriters = []string{"INSERT INTO t VALUES (9, 'n', 'a')", "INSERT OVERWRITE t SELECT * FROM t", "OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)"}
+var fileWriters = []string{"INSERT INTO t VALUES (9, 'n', 'a')", "INSERT OVERWRITE t SELECT * FROM t", "OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)",
+	"UPDATE t SET v = 'n' WHERE id = 4", upsert, "INSERT INTO t REPLACE WHERE id = 4 VALUES (4, 'n', 'a')", "CREATE OR REPLACE TABLE t AS SELECT * FROM t"}
 
 func TestAWriterYieldsToAVacuumThatMayHaveDeletedItsFiles(t *testing.T) {
 	for _, sql := range fileWriters {
@@ -45,6 +46,19 @@ func TestAWriterYieldsToAVacuumThatMayHaveDeletedItsFiles(t *testing.T) {
 			t.Errorf("%s left\n%s", sql, got)
 		}
 		l.run(sql + "; SELECT * FROM t")
+	}
+}
+
+func TestADeleteYieldsToAVacuumThatMayHaveTakenItsVectorOrChangeFile(t *testing.T) {
+	for _, property := range []string{"enableDeletionVectors", "enableChangeDataFeed"} {
+		l := newLake(t)
+		l.run("CREATE TABLE t TBLPROPERTIES (delta." + property + " = true) AS VALUES (1), (2)")
+		_, err := l.overtakenBy(func() {
+			l.clock.advance(time.Second)
+			l.run(disableCheckSQL + "; VACUUM t RETAIN 0 HOURS")
+		}, "DELETE FROM t WHERE col1 = 1")
+		wantLostRace(t, err, "DELTA_CONCURRENT_VACUUM")
+		l.expect("SELECT * FROM t", "1", "2")
 	}
 }
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv as csv
 import pyarrow.parquet as pq
 import pytest
 from deltalake import write_deltalake
@@ -25,6 +26,10 @@ ROWS = pa.table(
     }
 )
 MAPPED = "ALTER TABLE t SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"
+VECTORS = "ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = true, delta.enableChangeDataFeed = true)"
+MORE_ROWS = ROWS.set_column(0, "id", pc.add(ROWS["id"], len(ROWS)))
+MERGE = f"""MERGE INTO t USING (SELECT id + {len(ROWS)} AS id, name, p FROM t UNION ALL SELECT * FROM t WHERE id < 500) s
+    ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT *"""
 
 
 def appended(root):
@@ -34,6 +39,13 @@ def appended(root):
 
 def source_only(root):
     appended(root.with_name("source"))
+
+
+def with_csv_files(root):
+    appended(root)
+    root.with_name("incoming").mkdir()
+    for start in range(0, len(ROWS), ROWS_EACH):
+        csv.write_csv(MORE_ROWS.slice(start, ROWS_EACH), root.with_name("incoming") / f"{start}.csv")
 
 
 def plain_parquet(root):
@@ -75,6 +87,21 @@ STATEMENTS = {
     ),
     "insert": Statement("INSERT INTO t SELECT * FROM t", after=pa.concat_tables([ROWS, ROWS]), repeatable=False),
     "overwrite": Statement("INSERT OVERWRITE t SELECT * FROM t WHERE id < 500", after=ROWS.slice(0, 500)),
+    "replace_where": Statement(
+        "INSERT INTO t REPLACE WHERE id >= 400 SELECT * FROM t WHERE id BETWEEN 400 AND 499", after=ROWS.slice(0, 500)
+    ),
+    "replace_table": Statement("CREATE OR REPLACE TABLE t AS SELECT id, p FROM t", after=ROWS.drop_columns("name")),
+    "delete": Statement("DELETE FROM t WHERE id >= 500", after=ROWS.slice(0, 500)),
+    "delete_by_vector": Statement("DELETE FROM t WHERE id >= 500", setup=VECTORS, after=ROWS.slice(0, 500)),
+    "update": Statement(f"UPDATE t SET id = id + {len(ROWS)}", setup=VECTORS, after=MORE_ROWS, repeatable=False),
+    "merge": Statement(MERGE, after=pa.concat_tables([ROWS.slice(500), MORE_ROWS]), repeatable=False),
+    "truncate": Statement("TRUNCATE TABLE t", after=ROWS.slice(0, 0)),
+    "add_constraint": Statement("ALTER TABLE t ADD CONSTRAINT named CHECK (length(name) > 1)", repeatable=False),
+    "copy_into": Statement(
+        "COPY INTO t FROM 'incoming' FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'true')",
+        make=with_csv_files,
+        after=pa.concat_tables([ROWS, MORE_ROWS]),
+    ),
     "optimize": Statement("OPTIMIZE t"),
     "zorder": Statement("OPTIMIZE t ZORDER BY (name, id)"),
     "cluster": Statement("OPTIMIZE t FULL", make=unpartitioned, setup="ALTER TABLE t CLUSTER BY (name, id)"),

@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pyarrow as pa
-from deltalake import CommitProperties, write_deltalake
+import pytest
+from deltalake import CommitProperties, DeltaTable, write_deltalake
 from deltalake.exceptions import CommitFailedError
 
 from checks import log
@@ -68,7 +69,7 @@ class Race:
     def restore(self, versions_back, excused=()):
         return self.attempt(f"RESTORE t TO VERSION AS OF {max(0, log.latest(self.root) - versions_back)}", excused)
 
-    def run(self, writers, chores):
+    def run(self, writers, chores, count=APPENDS):
         """Repeats each chore until the writers have finished and it has succeeded once."""
         written = Event()
 
@@ -83,7 +84,7 @@ class Race:
         with ThreadPoolExecutor(len(writers) + len(chores)) as pool:
             repeating = [pool.submit(repeat, chore) for chore in chores]
             try:
-                for writing in [pool.submit(self.append_all, *writer) for writer in writers.items()]:
+                for writing in [pool.submit(self.append_all, *writer, count) for writer in writers.items()]:
                     writing.result()
             finally:
                 written.set()
@@ -180,3 +181,36 @@ def test_lakesql_writers_are_safe_even_from_a_vacuum_that_retains_nothing(lakesq
     )
     assert {"OPTIMIZE", "VACUUM END"} <= race.operations()
     race.check()
+
+
+@pytest.mark.parametrize("vectors", [False, True], ids=["rewrites", "deletion_vectors"])
+def test_no_acknowledged_change_is_lost_to_another(lakesql, vectors):
+    race, count = Race(lakesql), 8
+    doomed = "".join(f", ('doomed', {n}, 0)" for n in range(count))
+    lakesql.script(f"INSERT INTO t VALUES ('counter', 0, 0){doomed}")
+
+    def update_with_delta_rs(_):
+        try:
+            DeltaTable(race.root).update({"n": "n + 1"}, predicate="batch = 'counter'")
+        except CommitFailedError:
+            return False
+        return True
+
+    merge = """MERGE INTO t USING (VALUES ('counter'), ('{}')) s(batch) ON t.batch = s.batch
+        WHEN MATCHED THEN UPDATE SET n = n + 1 WHEN NOT MATCHED THEN INSERT (batch, n, p) VALUES (s.batch, 0, 0)"""
+    writers = {
+        "update": lambda _: race.attempt("UPDATE t SET n = n + 1 WHERE batch = 'counter'"),
+        "merge": lambda batch: race.attempt(merge.format(batch)),
+        "delete": lambda _: race.attempt(
+            "DELETE FROM t WHERE batch = 'doomed' AND n = (SELECT min(n) FROM t WHERE batch = 'doomed')"
+        ),
+    }
+    if vectors:
+        lakesql.script("ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = true)")
+    else:
+        writers["rs"] = update_with_delta_rs
+    race.run(writers, chores=[lambda: race.attempt("OPTIMIZE t")], count=count)
+
+    merged = [(batch, 0) for batch in race.acknowledged if batch.startswith("merge")]
+    want = sorted([("counter", count * (len(writers) - 1)), *merged])
+    assert pairs(lakesql.rows("SELECT * FROM t")) == pairs(deltars.rows(race.root)) == want

@@ -19,6 +19,7 @@ from engines.rows import Failure, Row, bag
 from engines.spark import Spark
 
 EXPRESSIONS_PER_SELECT = 60
+_UNKNOWN = re.compile(r".*\[(UNRESOLVED_|PARSE_SYNTAX_ERROR)")
 # Go and Java may round these differently in the last digits.
 _INEXACT = re.compile(
     r"\b(exp|expm1|ln|log\w*|pow|power|cbrt|hypot|a?(sin|cos|tan)[h2]?|cot|degrees|radians"
@@ -64,13 +65,18 @@ class Referee:
         ours: dict[str, list[Row]] = defaultdict(list)
         working: dict[str, list[int]] = defaultdict(list)
         failing: dict[str, list[tuple[int, Failure]]] = defaultdict(list)
+        differences: list[str] = []
+        singles: list[tuple[str, int]] = []
         unique = list(dict.fromkeys(expressions))
         for expression, whole in zip(
             unique, self.ask_lakesql([shape.select([e], shape.keys) for e in unique]), strict=True
         ):
             if not isinstance(whole, Failure):
                 ours[expression], working[expression] = whole, list(shape.keys)
-        singles = [(e, key) for e in unique if e not in working for key in shape.keys]
+            elif _UNKNOWN.match(whole.message):
+                differences.append(f"{expression}: {whole.message}")
+            else:
+                singles += [(expression, key) for key in shape.keys]
         for (expression, key), single in zip(
             singles, self.ask_lakesql([shape.select([e], [key]) for e, key in singles]), strict=True
         ):
@@ -83,7 +89,6 @@ class Referee:
         alike: dict[tuple[int, ...], list[str]] = defaultdict(list)
         for expression, keys in working.items():
             alike[tuple(keys)].append(expression)
-        differences: list[str] = []
         for shared, group in alike.items():
             for start in range(0, len(group), EXPRESSIONS_PER_SELECT):
                 differences += self._values(shape, group[start : start + EXPRESSIONS_PER_SELECT], shared, ours)

@@ -44,7 +44,9 @@ _BRANCHES = {
         ({int} IN (1, 2, {int})) ; ({small} NOT IN (3, {small})) ; ({int} BETWEEN {small} AND {int}) ;
         ({text} LIKE '%a%') ; ({double} IS NULL) ; ({text} IS DISTINCT FROM {text}) ; (w > {decimal}) ;
         (({bool}) IS NOT TRUE)"""),
-    "int": _rules("length({text}) ; ({int} % 7) ; ({int} & {int}) ; year({time}) ; try_cast({double} AS INT) ; {small}"),
+    "int": _rules(
+        "length({text}) ; ({int} % 7) ; ({int} & {int}) ; year({time}) ; try_cast({double} AS INT) ; {small}"
+    ),
     "small": _rules("({small} + {small}) ; ({small} - {small}) ; ({small} * {small}) ; abs({small}) ; month({time})"),
     "decimal": _rules("""
         ({decimal} + {decimal}) ; ({decimal} * {small}) ; ({decimal} / 3) ; ({decimal} - {small}) ;
@@ -58,7 +60,12 @@ _BRANCHES = {
 _JOINS = ("JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "LEFT SEMI JOIN", "LEFT ANTI JOIN")
 _SET_OPERATORS = ("UNION", "UNION ALL", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
 _ORDERS = ("", "DESC", "NULLS LAST", "DESC NULLS FIRST")
-_FRAMES = ("", "ROWS 1 PRECEDING", "ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING", "ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING")
+_FRAMES = (
+    "",
+    "ROWS 1 PRECEDING",
+    "ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING",
+    "ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING",
+)
 # Of 0.0 and -0.0, either may stand for both in a group, so rows show no floating-point key.
 _EXACT_KINDS = ("bool", "int", "small", "decimal", "text", "time")
 

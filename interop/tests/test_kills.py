@@ -28,7 +28,8 @@ ROWS = pa.table(
 MAPPED = "ALTER TABLE t SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"
 VECTORS = "ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = true, delta.enableChangeDataFeed = true)"
 MORE_ROWS = ROWS.set_column(0, "id", pc.add(ROWS["id"], len(ROWS)))
-MERGE = f"""MERGE INTO t USING (SELECT id + {len(ROWS)} AS id, name, p FROM t UNION ALL SELECT * FROM t WHERE id < 500) s
+MERGE = f"""MERGE INTO t
+    USING (SELECT id + {len(ROWS)} AS id, name, p FROM t UNION ALL SELECT * FROM t WHERE id < 500) s
     ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT *"""
 
 

@@ -75,6 +75,8 @@ class Referee:
                 ours[expression], working[expression] = whole, list(shape.keys)
             elif _UNKNOWN.match(whole.message):
                 differences.append(f"{expression}: {whole.message}")
+            elif whole.message.startswith("[DATATYPE_MISMATCH"):
+                failing[expression].append((0, whole))
             else:
                 singles += [(expression, key) for key in shape.keys]
         for (expression, key), single in zip(

@@ -40,7 +40,8 @@ func (r racer) mustLoseTo(winner racer) bool {
 
 func newRacedTable(t *testing.T, kind tableKind) *lake {
 	l := newLake(t)
-	l.run(kind.create())
+	// With a first constraint in place, another changes the metadata but not the protocol.
+	l.run(kind.create() + "; ALTER TABLE t ADD CONSTRAINT small CHECK (id < 100)")
 	l.run("INSERT INTO t VALUES (1, 'r', 'a'), (2, 's', 'a'), (5, 'w', 'b'), (6, 'x', 'b'); INSERT INTO t VALUES (3, 'u', 'a'), (8, 'y', 'b')")
 	return l
 }

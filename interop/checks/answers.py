@@ -11,14 +11,16 @@ import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 
 from checks.values import PARTS, ROWS
 from engines.lakesql import Lakesql
 from engines.rows import Failure, Row, bag
 from engines.spark import Spark
 
-EXPRESSIONS_PER_SELECT = 60
+EXPRESSIONS_PER_SELECT, QUERIES_PER_PROCESS, AT_ONCE = 60, 200, 4
 _UNKNOWN = re.compile(r".*\[(UNRESOLVED_|PARSE_SYNTAX_ERROR)")
 # Go and Java may round these differently in the last digits.
 _INEXACT = re.compile(
@@ -58,7 +60,9 @@ class Referee:
     flags: tuple[str, ...] = ()
 
     def ask_lakesql(self, queries: Sequence[str]) -> list[list[Row] | Failure]:
-        return self.lakesql.outcomes(queries, *self.flags)
+        chunks = [queries[start : start + QUERIES_PER_PROCESS] for start in range(0, len(queries), QUERIES_PER_PROCESS)]
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            return list(chain.from_iterable(pool.map(lambda chunk: self.lakesql.outcomes(chunk, *self.flags), chunks)))
 
     def expressions(self, shape: Shape, expressions: Sequence[str]) -> tuple[list[str], set[str]]:
         """Returns the differences, and the expressions that have a value for some key."""
@@ -91,15 +95,21 @@ class Referee:
         alike: dict[tuple[int, ...], list[str]] = defaultdict(list)
         for expression, keys in working.items():
             alike[tuple(keys)].append(expression)
-        for shared, group in alike.items():
-            for start in range(0, len(group), EXPRESSIONS_PER_SELECT):
-                differences += self._values(shape, group[start : start + EXPRESSIONS_PER_SELECT], shared, ours)
-        for expression, failures in failing.items():
-            # One failing key stands for all, and different expressions choose different ones.
-            key, failure = failures[zlib.crc32(expression.encode()) % len(failures)]
-            if not self.spark.fails(shape.select([expression], [key])):
-                differences.append(f"{expression} at {shape.key} {key}: only lakesql fails: {failure.message}")
+        checks = [
+            self._values(shape, group[start : start + EXPRESSIONS_PER_SELECT], shared, ours)
+            for shared, group in alike.items()
+            for start in range(0, len(group), EXPRESSIONS_PER_SELECT)
+        ]
+        checks += [self._failure(shape, expression, failures) for expression, failures in failing.items()]
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            differences += chain.from_iterable(pool.map(lambda check: list(check), checks))
         return differences, set(working)
+
+    def _failure(self, shape: Shape, expression: str, failures: list[tuple[int, Failure]]) -> Iterator[str]:
+        """One failing key stands for all, and different expressions choose different ones."""
+        key, failure = failures[zlib.crc32(expression.encode()) % len(failures)]
+        if not self.spark.fails(shape.select([expression], [key])):
+            yield f"{expression} at {shape.key} {key}: only lakesql fails: {failure.message}"
 
     def _values(self, shape: Shape, group: list[str], keys: Sequence[int], ours: dict[str, list[Row]]) -> Iterator[str]:
         theirs = self.spark.plain_outcome(shape.select(group, keys))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from checks.answers import AGGREGATE, SCALAR, WINDOW, Referee
+from checks.answers import AGGREGATE, AT_ONCE, SCALAR, WINDOW, Referee
 from checks.generate import Generator, expand
 from checks.values import TABLES
 from engines.lakesql import Lakesql
@@ -57,7 +57,7 @@ def check_templates(referee, shape, lines):
 
 
 def check_queries(referee, queries):
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
         expect_none(pool.map(lambda sql: referee.query(sql, bool(ENDS_IN_ORDER.search(sql))), queries))
 
 

@@ -96,7 +96,11 @@ func TestNoChangeLandsInATableThatWasReplacedMeanwhile(t *testing.T) {
 	for _, loser := range racers {
 		l := origin.fork(t)
 		_, err := l.overtakenBy(func() { l.run("CREATE OR REPLACE TABLE t AS SELECT 'new' AS other") }, loser.sql)
-		wantLostRace(t, err, "DELTA_METADATA_CHANGED")
+		if loser.rearranges {
+			wantLostRace(t, err, "DELTA_CONCURRENT_DELETE_DELETE")
+		} else {
+			wantLostRace(t, err, "DELTA_METADATA_CHANGED")
+		}
 		l.expect("SELECT * FROM t", "new")
 	}
 }

@@ -23,10 +23,7 @@ from engines.spark import Spark
 EXPRESSIONS_PER_SELECT, QUERIES_PER_PROCESS, AT_ONCE = 60, 200, 4
 _UNKNOWN = re.compile(r".*\[(UNRESOLVED_|PARSE_SYNTAX_ERROR)")
 # Go and Java may round these differently in the last digits.
-_INEXACT = re.compile(
-    r"\b(exp|expm1|ln|log\w*|pow|power|cbrt|hypot|a?(sin|cos|tan)[h2]?|cot|degrees|radians"
-    r"|std\w*|var\w*|corr|covar\w*)\("
-)
+_INEXACT = re.compile(r"\b(exp|ln|log\w*|pow|power|degrees|radians|std\w*|var\w*)\(")
 
 
 @dataclass(frozen=True)

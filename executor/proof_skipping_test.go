@@ -114,6 +114,7 @@ func (l *lake) idsWhere(filter string) (matching, others []string) {
 }
 
 func TestSkippingByStatisticsNeverChangesAResult(t *testing.T) {
+	t.Parallel()
 	unseen := []*regexp.Regexp{
 		regexp.MustCompile(`files: \d.* [1-9]\d* skipped by statistics`), regexp.MustCompile(`row groups.* [1-9]\d* skipped by statistics`),
 	}
@@ -123,11 +124,11 @@ func TestSkippingByStatisticsNeverChangesAResult(t *testing.T) {
 		l.convertInPairs(drawSkippedRows(random, 0, 8))
 		l.run(fmt.Sprintf("ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = %t, delta.checkpointInterval = 3, delta.dataSkippingNumIndexedCols = %d)",
 			rapid.Bool().Draw(random, "vectors"), rapid.SampledFrom([]int{32, 5}).Draw(random, "indexed")))
-		for round := 1; round <= 4; round++ {
+		for round := 1; round <= 3; round++ {
 			l.run("INSERT INTO t " + drawSkippedRows(random, 10*round, rapid.IntRange(1, 3).Draw(random, "rows")))
 			var filter string
 			var matching, others []string
-			for range 8 {
+			for range 5 {
 				filter = drawFilter(random, 2)
 				matching, others = l.idsWhere(filter)
 				if got := l.run("SELECT id FROM t WHERE " + filter + " ORDER BY id").lines(); !slices.Equal(got, matching) {

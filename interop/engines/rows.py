@@ -62,7 +62,8 @@ def _value(scalar: pa.Scalar) -> Value:
 def _float(value: float, bits: int) -> Value:
     if not math.isfinite(value):
         return json.dumps(value)
-    return float(str(np.float32(value))) if bits == 32 else value
+    # Like Java, lakesql spells a number with at least two digits, which matters for the smallest.
+    return float(np.format_float_scientific(np.float32(value), min_digits=1)) if bits == 32 else value
 
 
 def _timestamp(value: datetime) -> str:

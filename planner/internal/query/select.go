@@ -226,6 +226,10 @@ func (s *selection) distinct(having plan.Condition, order []ast.SortItem) (relat
 		if err := checkGroupable(column.bound.Type(), column.source.Position()); err != nil {
 			return relation{}, err
 		}
+		if column.bound.Type().Contains(table.Map) {
+			return relation{}, fault.New("UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "DISTINCT cannot compare values of type %s", column.bound.Type()).
+				At(column.source.Position()).WithNext("leave the column out, or CAST it to STRING")
+		}
 	}
 	selected := map[ast.Expr]int{}
 	for _, key := range order {

@@ -181,14 +181,35 @@ func prepareBytes(sources []arrow.Array) contentsFunc {
 		if err != nil {
 			return contents{}, err
 		}
-		gathered := make([]byte, offsets[len(refs)])
-		for i, ref := range refs {
-			if from, to := offsets[i], offsets[i+1]; from < to {
-				copy(gathered[from:to], sourceBytes[ref.Batch][starts[i]:])
+		gathered := make([]byte, offsets[len(refs)], int(offsets[len(refs)])+short)
+		for i := 0; i < len(refs); i++ {
+			if i += moveShort(gathered, offsets[i:], sourceBytes, refs[i:], starts[i:]); i < len(refs) {
+				copy(gathered[offsets[i]:offsets[i+1]], sourceBytes[refs[i].Batch][starts[i]:])
 			}
 		}
 		return contents{buffers: [][]byte{arrow.GetBytes(offsets), gathered}}, nil
 	}
+}
+
+// short is the length up to which a cell is moved as two words, which is several
+// times faster than a call to copy it.
+const short = 16
+
+// moveShort moves cells up to the first that needs a call, and counts them. It
+// overwrites up to short bytes after each, so into needs that much spare capacity.
+func moveShort(into []byte, offsets []int32, sources [][]byte, refs []Ref, starts []int32) int {
+	for i, ref := range refs {
+		if ref.Row < 0 {
+			continue
+		}
+		at, start, source := int(offsets[i]), int(starts[i]), sources[ref.Batch]
+		if int(offsets[i+1])-at > short || start+short > len(source) {
+			return i
+		}
+		words := [short]byte(source[start : start+short])
+		*(*[short]byte)(into[at : at+short]) = words
+	}
+	return len(refs)
 }
 
 func prepareLists(dataType arrow.ListLikeType, sources []arrow.Array) contentsFunc {

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -48,20 +50,52 @@ type Encoder struct {
 	chunks    []*parquet.ChunkWriter
 	shredders map[*binding]*shredder
 	rows      int64
+
+	lanes   []lane
+	threads int
 }
+
+// lane is some columns that share scratch memory, and so are encoded in turn.
+type lane struct{ columns, leaves []int }
 
 // NewEncoder returns an encoder of batches that have the layout's columns.
 func NewEncoder(layout *Layout, compression Compression) (*Encoder, error) {
-	pages, err := compression.pageEncoder()
-	if err != nil {
-		return nil, err
+	return NewParallelEncoder(layout, compression, 1)
+}
+
+// NewParallelEncoder is NewEncoder for one that shares the columns out among
+// threads. It is for rows so wide that memory allows few encoders.
+func NewParallelEncoder(layout *Layout, compression Compression, threads int) (*Encoder, error) {
+	// Columns differ in cost, so each further thread brings a few lanes to even it out.
+	const lanesPerThread = 4
+	e := &Encoder{
+		layout: layout, chunks: make([]*parquet.ChunkWriter, len(layout.schema.Leaves)), shredders: map[*binding]*shredder{},
+		lanes: make([]lane, min(1+lanesPerThread*(threads-1), len(layout.bindings))), threads: threads,
 	}
-	e := &Encoder{layout: layout, shredders: map[*binding]*shredder{}}
-	for _, leaf := range layout.schema.Leaves {
-		e.chunks = append(e.chunks, parquet.NewChunkWriter(leaf, pages))
+	for number := range e.lanes {
+		pages, err := compression.pageEncoder()
+		if err != nil {
+			return nil, err
+		}
+		own := &e.lanes[number]
+		for column := number; column < len(layout.bindings); column += len(e.lanes) {
+			own.columns = append(own.columns, column)
+			for _, leaf := range neededLeaves(nil, layout.bindings[column:column+1]) {
+				if e.chunks[leaf.Leaf] == nil {
+					e.chunks[leaf.Leaf], own.leaves = parquet.NewChunkWriter(leaf, pages), append(own.leaves, leaf.Leaf)
+				}
+			}
+		}
 	}
 	e.columns = e.newShredders(layout.bindings)
 	return e, nil
+}
+
+func (e *Encoder) eachLane(work func(lane) error) error {
+	if len(e.lanes) == 1 {
+		return work(e.lanes[0])
+	}
+	return parallel.For(context.Background(), e.threads, len(e.lanes), func(_ context.Context, i int) error { return work(e.lanes[i]) })
 }
 
 func (e *Encoder) newShredders(bindings []*binding) []*shredder {
@@ -82,20 +116,22 @@ func (e *Encoder) Append(batch arrow.RecordBatch) error {
 	if !slices.EqualFunc(batch.Columns(), e.columns, fits) {
 		return fmt.Errorf("rows to be written do not have the file's columns: %s", batch.Schema())
 	}
-	for i, s := range e.columns {
-		// Pages end only between the pieces that a chunk is given.
-		for from := int64(0); from < batch.NumRows(); from += batchRows {
-			column := batch.Column(i)
-			if batch.NumRows() > batchRows {
-				column = array.NewSlice(column, from, min(from+batchRows, batch.NumRows()))
-			}
-			if err := s.shredColumn(column); err != nil {
-				return err
+	e.rows += batch.NumRows()
+	return e.eachLane(func(own lane) error {
+		for _, i := range own.columns {
+			// Pages end only between the pieces that a chunk is given.
+			for from := int64(0); from < batch.NumRows(); from += batchRows {
+				column := batch.Column(i)
+				if batch.NumRows() > batchRows {
+					column = array.NewSlice(column, from, min(from+batchRows, batch.NumRows()))
+				}
+				if err := e.columns[i].shredColumn(column); err != nil {
+					return err
+				}
 			}
 		}
-	}
-	e.rows += batch.NumRows()
-	return nil
+		return nil
+	})
 }
 
 // Rows counts the rows appended since the last Finish.
@@ -122,10 +158,18 @@ type Encoded struct {
 
 // Finish returns the row group and starts an empty one.
 func (e *Encoder) Finish() *Encoded {
-	group := &Encoded{Rows: e.rows, layout: e.layout}
-	for _, writer := range e.chunks {
-		chunk := writer.Finish()
-		group.chunks, group.Size = append(group.chunks, chunk), group.Size+chunk.Size
+	group := &Encoded{Rows: e.rows, layout: e.layout, chunks: make([]parquet.EncodedChunk, len(e.chunks))}
+	err := e.eachLane(func(own lane) error {
+		for _, leaf := range own.leaves {
+			group.chunks[leaf] = e.chunks[leaf].Finish()
+		}
+		return nil
+	})
+	if err != nil {
+		panic(err) // it can only be another goroutine's panic
+	}
+	for i := range group.chunks {
+		group.Size += group.chunks[i].Size
 	}
 	for _, bound := range e.layout.described {
 		s := e.shredders[bound]

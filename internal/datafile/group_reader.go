@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -52,6 +53,22 @@ type groupReader struct {
 	leaves []*parquet.Node
 	chunks []*parquet.ChunkReader
 	done   int64
+	// fetched is the memory of the chunks that were read whole.
+	fetched []*[]byte
+}
+
+// fetchBuffers spare each of many small files an allocation of its own size.
+// No array refers to them, since chunk readers copy values out.
+var fetchBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (g *groupReader) fetch(start, end int64) ([]byte, error) {
+	buffer := fetchBuffers.Get().(*[]byte)
+	g.fetched = append(g.fetched, buffer)
+	if size := end - start; int64(cap(*buffer)) < size {
+		*buffer = make([]byte, size+size/8) // the next file may be a little larger
+	}
+	data := (*buffer)[:end-start]
+	return data, parquet.ReadFull(g.reader.file, data, start)
 }
 
 // stream reports whether the whole row group was yielded.
@@ -59,6 +76,9 @@ func (g *groupReader) stream(ctx context.Context, yield func(piece, error) bool)
 	defer func() {
 		for _, chunk := range g.chunks {
 			chunk.Close()
+		}
+		for _, buffer := range g.fetched {
+			fetchBuffers.Put(buffer)
 		}
 	}()
 	for g.done < g.reader.groups[g.index].Rows {
@@ -83,8 +103,8 @@ func (g *groupReader) open() error {
 		case g.reader.whole != nil:
 			loaded, start, count = g.reader.whole, 0, len(rest)
 		case count > 0:
-			loaded = make([]byte, end-start)
-			if err := parquet.ReadFull(g.reader.file, loaded, start); err != nil {
+			var err error
+			if loaded, err = g.fetch(start, end); err != nil {
 				return err
 			}
 		}

@@ -62,6 +62,29 @@ func TestAnotherReaderGetsBackWhatWeWrite(t *testing.T) {
 	})
 }
 
+func TestThreadsDoNotChangeWhatIsEncoded(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		schema := drawSchema(t, 3)
+		rows := table.NewBatch(schema, drawRows(t, schema)...)
+		layout, err := NewLayout(schema)
+		check(t, err)
+		encode := func(threads int) []byte {
+			encoder, err := NewParallelEncoder(layout, Compression{}, threads)
+			check(t, err)
+			check(t, encoder.Append(rows))
+			var out bytes.Buffer
+			file := newJoiner(&out, layout)
+			check(t, file.append(encoder.Finish()))
+			check(t, file.finish())
+			return out.Bytes()
+		}
+		if !bytes.Equal(encode(1), encode(rapid.IntRange(2, 4).Draw(t, "threads"))) {
+			t.Fatal("the files differ")
+		}
+	})
+}
+
 func TestWeGetBackWhatAnotherWriterWrites(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {

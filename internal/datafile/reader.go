@@ -26,8 +26,9 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// smallFile is the size up to which a file is fetched in one read.
-const smallFile = 1 << 20
+// smallFile is the size up to which a file is fetched in one read. Of a larger
+// one, only the wanted columns are.
+const smallFile = 64 << 10
 
 // Reader is an open Parquet file. It is safe for concurrent use.
 type Reader struct {

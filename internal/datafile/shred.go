@@ -51,10 +51,27 @@ func (s *shredder) shredColumn(column arrow.Array) error {
 		// The usual case needs no levels, and the values are already side by side.
 		return s.write(parquet.Entries{Count: count, Values: s.valuesOf(column)})
 	}
+	if s.chunk != nil && s.field.Nullable {
+		return s.shredNullable(column)
+	}
 	for row := len(s.rows.cells); row < count; row++ {
 		s.rows.defs, s.rows.cells = append(s.rows.defs, 0), append(s.rows.cells, int32(row))
 	}
 	return s.shred(column, trail{defs: s.rows.defs[:count], cells: s.rows.cells[:count]})
+}
+
+// shredNullable is shred for a leaf at the top, whose levels are its validity
+// bits. It has no branch on them, since NULLs are hard to predict.
+func (s *shredder) shredNullable(column arrow.Array) error {
+	count, valid, offset := column.Len(), column.NullBitmapBytes(), column.Data().Offset()
+	defs, picked, found := slices.Grow(s.own.defs[:0], count)[:count], slices.Grow(s.picked[:0], count)[:count], 0
+	for row := range defs {
+		bit := valid[(offset+row)>>3] >> ((offset + row) & 7) & 1
+		defs[row], picked[found] = bit, int32(row)
+		found += int(bit)
+	}
+	s.own.defs, s.picked, s.nulls = defs, picked[:found], s.nulls+int64(count-found)
+	return s.write(parquet.Entries{Count: count, Defs: defs, Values: s.pickedValues(column)})
 }
 
 func (s *shredder) shred(column arrow.Array, above trail) error {
@@ -141,6 +158,10 @@ func (s *shredder) pick(column arrow.Array, cells []int32) parquet.Values {
 			s.picked = append(s.picked, cell)
 		}
 	}
+	return s.pickedValues(column)
+}
+
+func (s *shredder) pickedValues(column arrow.Array) parquet.Values {
 	if len(s.picked) == 0 {
 		s.gathered.Reset(s.valuesOf(array.NewSlice(column, 0, 0)).Width)
 		return s.gathered
@@ -151,8 +172,10 @@ func (s *shredder) pick(column arrow.Array, cells []int32) parquet.Values {
 	if values.Len() == len(s.picked) {
 		return values
 	}
-	for i := range s.picked {
-		s.picked[i] -= first
+	if first > 0 {
+		for i := range s.picked {
+			s.picked[i] -= first
+		}
 	}
 	s.gathered.Reset(values.Width)
 	s.gathered.Gather(values, s.picked)

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"cmp"
 	"math"
+"math/bits"
 	"slices"
 	"sort"
 )
@@ -119,17 +120,27 @@ func (r *cellRouter) add(c *cell, depth int) int32 {
 	return int32(index)
 }
 
+// coarsen returns quicker rankers that send every row the same way.
+func (r *cellRouter) coarsen(rankers []*ranker) []*ranker {
+	borders, coarse := make([][]uint32, len(rankers)), make([]*ranker, len(rankers))
+	for _, fork := range r.forks {
+		borders[fork.column] = append(borders[fork.column], fork.border)
+	}
+	for column, fine := range rankers {
+		coarse[column] = fine.coarsen(borders[column])
+	}
+	return coarse
+}
+
 // route returns the number of each row's cell.
 func (r *cellRouter) route(ranks [][]uint32) []int32 {
 	numbers := make([]int32, len(ranks[0]))
 	for row := range numbers {
 		var at int32
 		for at >= 0 {
-			fork, side := &r.forks[at], 0
-			if ranks[fork.column][row] >= fork.border {
-				side = 1
-			}
-			at = fork.next[side]
+			fork := &r.forks[at]
+			_, below := bits.Sub64(uint64(ranks[fork.column][row]), uint64(fork.border), 0) // a branch would be guessed wrong
+			at = fork.next[1-below]
 		}
 		numbers[row] = ^at
 	}

@@ -67,13 +67,17 @@ func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []sour
 		return submit(job{output: whole.output, rows: func(ctx context.Context) table.Batches { return c.rowGroup(ctx, sources) }})
 	}
 	router, dealt := newCellRouter(whole, dealDepth), make([]*spill.Buckets, len(sources))
+	rankers := c.rankers
+	if len(c.placed) == len(c.columns) {
+		rankers = router.coarsen(rankers) // no row needs its place on the curve
+	}
 	err := parallel.For(ctx, len(sources), len(sources), func(ctx context.Context, i int) error {
 		dealt[i] = spill.NewBuckets(c.file, memory)
-		for rows, err := range sources[i](ctx) {
+		for rows, err := range c.readAhead(ctx, sources[i]) {
 			if err != nil {
 				return err
 			}
-			ranks := c.rank(rows)
+			ranks := c.rank(rows, rankers)
 			if err := dealt[i].Add(ctx, c.withPlaces(rows, ranks), router.route(ranks)); err != nil {
 				return err
 			}
@@ -103,7 +107,7 @@ func (c *clustering) rowGroup(ctx context.Context, sources []source) table.Batch
 		if c.hasPlaces(rows) {
 			return rows
 		}
-		return c.withPlaces(rows, c.rank(rows))
+		return c.withPlaces(rows, c.rank(rows, c.rankers))
 	})
 	return transform(c.sorted(ctx, table.Rows{Schema: c.placed, Batches: placed}, c.keys), func(rows arrow.RecordBatch) arrow.RecordBatch {
 		return array.NewRecordBatch(stored, rows.Columns()[:len(c.columns)], rows.NumRows())
@@ -111,16 +115,10 @@ func (c *clustering) rowGroup(ctx context.Context, sources []source) table.Batch
 }
 
 // rank returns, for each clustering column, the rank of each row.
-func (c *clustering) rank(rows arrow.RecordBatch) [][]uint32 {
-	ranks := make([][]uint32, len(c.rankers))
-	var key []byte
+func (c *clustering) rank(rows arrow.RecordBatch, rankers []*ranker) [][]uint32 {
+	ranks := make([][]uint32, len(rankers))
 	for column, path := range c.group.Ordering.ZOrderBy {
-		encode := fieldKeys(rows, path)
-		ranks[column] = make([]uint32, rows.NumRows())
-		for row := range ranks[column] {
-			key = encode(key[:0], row)
-			ranks[column][row] = c.rankers[column].rank(key)
-		}
+		ranks[column] = rankers[column].rankAll(fieldKeys(rows, path), int(rows.NumRows()))
 	}
 	return ranks
 }

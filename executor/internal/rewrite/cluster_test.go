@@ -207,9 +207,16 @@ func TestRanksAgreeWithAPlainSearchOfTheBounds(t *testing.T) {
 		if !slices.IsSorted(ranker.ranks) {
 			t.Fatalf("ranks fall: %v", ranker.ranks)
 		}
+		borders := rapid.SliceOfN(rapid.Uint32Range(0, 32), 0, 4).Draw(t, "borders")
+		coarse, all := ranker.coarsen(borders), ranker.rankAll(encode, len(keys))
 		for i, key := range keys {
+			for _, border := range borders {
+				if coarse.rank(key) < border != (ranker.rank(key) < border) {
+					t.Fatalf("a coarse ranker moves %q across the border %d", key, border)
+				}
+			}
 			index, _ := slices.BinarySearchFunc(ranker.bounds, key, bytes.Compare)
-			if got := ranker.rank(encode(nil, i)); got != ranker.ranks[index] {
+			if got := all[i]; got != ranker.ranks[index] {
 				t.Fatalf("%q has rank %d, want %d", key, got, ranker.ranks[index])
 			}
 		}

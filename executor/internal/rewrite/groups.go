@@ -45,6 +45,9 @@ func Sum(outcomes ...Outcome) Outcome {
 // assumedExpansion is a generous ratio of a file's size in memory to that on disk.
 const assumedExpansion = 16
 
+// maxClosingGroups may wait for the disk at once, while workers go on to the next.
+const maxClosingGroups = 32
+
 // Groups rewrites each group's files, and returns an outcome for each. If it fails,
 // it leaves no new file behind. Small groups run side by side, and a large one
 // gets every worker.
@@ -52,17 +55,19 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 	workers, outcomes := int64(config.workers()), make([]Outcome, len(groups))
 	idle := semaphore.NewWeighted(workers)
 	all, running := errgroup.WithContext(ctx)
+	all.SetLimit(int(workers) + maxClosingGroups)
 	for i, group := range groups {
 		claimed := min(workers, 1+table.TotalSize(group.Files)*assumedExpansion/max(1, config.workerMemory()))
 		if idle.Acquire(running, claimed) != nil {
 			break
 		}
 		share := config
-		share.Threads, share.Memory = int(claimed), claimed*(config.Memory/workers)
+		share.Threads, share.Memory = int(claimed)*config.workerThreads(), claimed*(config.Memory/workers)
 		all.Go(func() (err error) {
-			defer idle.Release(claimed)
+			release := sync.OnceFunc(func() { idle.Release(claimed) })
+			defer release()
 			defer fault.Recover(&err)
-			outcomes[i], err = rewriteGroup(running, share, options, group)
+			outcomes[i], err = rewriteGroup(running, share, options, group, release)
 			return err
 		})
 	}
@@ -89,13 +94,14 @@ type groupRewrite struct {
 }
 
 // rewriteGroup returns the files that it made even if they fail the row check.
-func rewriteGroup(ctx context.Context, config Config, options Options, group plan.RewriteGroup) (Outcome, error) {
+// It calls encoded once it only waits for the disk.
+func rewriteGroup(ctx context.Context, config Config, options Options, group plan.RewriteGroup, encoded func()) (Outcome, error) {
 	columns := config.Snapshot.RewrittenSchema()
 	p, err := newPipeline(config, columns)
 	if err != nil {
 		return Outcome{}, err
 	}
-	p.minSize = options.MinSize
+	p.minSize, p.encoded = options.MinSize, encoded
 	if group.Ordering.VOrder {
 		p.compression = datafile.Compression{Codec: options.VOrderCodec, Harder: true}
 	}

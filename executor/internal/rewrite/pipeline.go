@@ -39,13 +39,15 @@ type pipeline struct {
 	minSize int64
 	// advance is told of rows as they are dealt with.
 	advance func(rows int64)
+	// encoded is called when all that is left is to make the files durable.
+	encoded func()
 }
 
 func newPipeline(config Config, columns table.Schema) (*pipeline, error) {
 	layout, err := datafile.NewLayout(columns)
 	return &pipeline{
 		Config: config, layout: layout, compression: datafile.Compression{Codec: config.Codec},
-		locate: config.Snapshot.Source.NewFileLocation, advance: func(int64) {},
+		locate: config.Snapshot.Source.NewFileLocation, advance: func(int64) {}, encoded: func() {},
 	}, err
 }
 
@@ -103,7 +105,7 @@ func send[T any](ctx context.Context, to chan<- T, item T) error {
 // work encodes jobs until there are no more. A job that fails is left open, so
 // that it cannot pass for a finished one.
 func (p *pipeline) work(ctx context.Context, unclaimed <-chan pendingJob) error {
-	encoder, err := datafile.NewEncoder(p.layout, p.compression)
+	encoder, err := datafile.NewParallelEncoder(p.layout, p.compression, p.workerThreads())
 	if err != nil {
 		return err
 	}
@@ -120,7 +122,7 @@ func (p *pipeline) encode(ctx context.Context, encoder *datafile.Encoder, pendin
 	// Jobs are planned to be smaller than this, so that an ordinary one is not
 	// cut into a row group and a sliver.
 	maxRows, maxBytes := int64(maxRowGroupRows*3/2), min(p.rowGroupBytes()*3/2, p.TargetSize)
-	for rows, err := range pending.rows(ctx) {
+	for rows, err := range p.readAhead(ctx, pending.rows) {
 		if err != nil {
 			return err
 		}

@@ -50,6 +50,43 @@ func newRanker(sample [][]byte, rankBits int) *ranker {
 	return r
 }
 
+// coarsen returns a ranker that keeps each key on its side of each border, and
+// drops the other bounds so as to have fewer to search.
+func (r *ranker) coarsen(borders []uint32) *ranker {
+	coarse := &ranker{nulls: r.nulls, prefix: r.prefix}
+	for i, bound := range r.bounds {
+		if i <= r.nulls || slices.ContainsFunc(borders, func(border uint32) bool { return r.ranks[i] < border && border <= r.ranks[i+1] }) {
+			coarse.bounds, coarse.ranks = append(coarse.bounds, bound), append(coarse.ranks, r.ranks[i])
+			if i >= r.nulls {
+				coarse.words = append(coarse.words, r.words[i-r.nulls])
+			}
+		}
+	}
+	coarse.ranks = append(coarse.ranks, r.ranks[len(r.bounds)])
+	return coarse
+}
+
+// rankAll ranks the first count rows. It encodes keys some way ahead, because
+// the processor stalls on loading a word that it has only just stored in parts.
+func (r *ranker) rankAll(encode spill.KeyEncoder, count int) []uint32 {
+	const ahead = 64
+	ranks := make([]uint32, count)
+	var keys []byte
+	var starts [ahead + 1]int
+	for first := 0; first < count; first += ahead {
+		part := ranks[first:min(first+ahead, count)]
+		keys = keys[:0]
+		for i := range part {
+			keys = encode(keys, first+i)
+			starts[i+1] = len(keys)
+		}
+		for i := range part {
+			part[i] = r.rank(keys[starts[i]:starts[i+1]])
+		}
+	}
+	return ranks
+}
+
 func (r *ranker) rank(key []byte) uint32 {
 	key = key[:min(len(key), maxRankedKey)]
 	low, high := 0, len(r.bounds)

@@ -41,6 +41,9 @@ func (c Config) workers() int {
 	return max(1, min(c.Threads, int(c.Memory/(minWorkerMemory+c.pageMemory()))))
 }
 
+// workerThreads is above 1 where memory allows far fewer workers than threads.
+func (c Config) workerThreads() int { return max(1, c.Threads/c.workers()) }
+
 // pageMemory is what a worker's Parquet pages and dictionaries take. With
 // hundreds of columns, that is most of its share.
 func (c Config) pageMemory() int64 { return leafMemory * countLeaves(c.Snapshot.Schema) }

@@ -53,6 +53,7 @@ func (s *sink) join(ctx context.Context, queue <-chan pendingJob) error {
 	err := fault.Guard(func() error { return s.writeAll(ctx, queue) })()
 	if err == nil {
 		s.endFile(ctx)
+		s.encoded()
 		return s.closing.Wait()
 	}
 	if s.writer != nil {

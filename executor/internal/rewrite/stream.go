@@ -1,11 +1,13 @@
 package rewrite
 
 import (
+	"context"
 	"iter"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/internal/batch"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -69,5 +71,42 @@ func draining(batches []arrow.RecordBatch) table.Batches {
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		defer clear(batches)
 		streamOf(batches)(yield)
+	}
+}
+
+// readAhead gives a worker's spare thread the making of its next batch.
+func (c Config) readAhead(ctx context.Context, read func(context.Context) table.Batches) table.Batches {
+	if c.workerThreads() == 1 {
+		return read(ctx)
+	}
+	return func(yield func(arrow.RecordBatch, error) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		batches := make(chan arrow.RecordBatch)
+		var failure error
+		go func() {
+			defer close(batches)
+			defer fault.Recover(&failure)
+			for rows, err := range read(ctx) {
+				if failure = err; err == nil {
+					failure = send(ctx, batches, rows)
+				}
+				if failure != nil {
+					return
+				}
+			}
+		}()
+		defer func() {
+			stop()
+			for range batches { // the reader must not outlive the files that it reads
+			}
+		}()
+		for rows := range batches {
+			if !yield(rows, nil) {
+				return
+			}
+		}
+		if failure != nil {
+			yield(nil, failure)
+		}
 	}
 }

@@ -46,10 +46,21 @@ func (b *Buckets) Add(ctx context.Context, rows arrow.RecordBatch, numbers []int
 		target.rows++
 	}
 	b.rows.add(rows)
-	if b.rows.bytes+refOverhead*b.rows.rows > b.memory {
+	if b.rows.bytes+refOverhead*b.rows.rows > b.capacity() {
 		return b.flush(ctx)
 	}
 	return nil
+}
+
+// capacity is the bytes to hold before writing. Once rows are bound for the file
+// anyway, they go while the processor's cache still has them, but not in pieces
+// so small that their headers matter.
+func (b *Buckets) capacity() int64 {
+	const cached, worthwhileArray = 4 << 20, 32 << 10
+	if !b.spilled {
+		return b.memory
+	}
+	return min(b.memory, max(cached, worthwhileArray*int64(len(b.buckets)*b.file.schema.NumFields())))
 }
 
 // Seal ends the adding. Buckets that have overflowed give up all their memory.
@@ -57,6 +68,9 @@ func (b *Buckets) Seal(ctx context.Context) error {
 	if b.spilled {
 		if err := b.flush(ctx); err != nil {
 			return err
+		}
+		for i := range b.buckets {
+			b.buckets[i].held = nil
 		}
 	}
 	b.picker, b.scratch = b.newPicker(), bytes.Buffer{}
@@ -73,7 +87,12 @@ func (b *Buckets) flush(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		target.written, target.held = written, nil
+		target.written = written
+		// A bucket keeps its room only while it makes good use of it.
+		if 2*len(target.held) < cap(target.held) {
+			target.held = nil
+		}
+		target.held = target.held[:0]
 	}
 	b.rows, b.spilled = held{}, true
 	return nil

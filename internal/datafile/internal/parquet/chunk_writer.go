@@ -133,6 +133,10 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 		}
 		return plain
 	}
+	if w.indexing && !w.decided && e.looksDistinct(*values) {
+		w.chooseDirect()
+		w.indexing, w.decided = false, true
+	}
 	if w.indexing {
 		levelsSize := len(e.body)
 		values.Data, e.indices = slices.Grow(values.Data, short), resize(e.indices, values.Len())
@@ -154,9 +158,9 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 	return w.direct
 }
 
-// decide picks the chunk's encodings by trying them on the pending values,
-// whose indices into the dictionary take indexSize bytes.
-func (w *ChunkWriter) decide(indexSize int, last bool) {
+// chooseDirect picks the encoding of pages without a dictionary by trying it on
+// the pending values, and returns the size that they take in it.
+func (w *ChunkWriter) chooseDirect() int {
 	values, physical := w.pending.Values, w.leaf.Type.V
 	directSize := len(values.Data) + 4*len(values.Offsets)
 	candidate := plain
@@ -172,7 +176,13 @@ func (w *ChunkWriter) decide(indexSize int, last bool) {
 			w.direct, directSize = candidate, size
 		}
 	}
-	known := &w.dictionary.values
+	return directSize
+}
+
+// decide picks the chunk's encodings by trying them on the pending values,
+// whose indices into the dictionary take indexSize bytes.
+func (w *ChunkWriter) decide(indexSize int, last bool) {
+	values, known, directSize := &w.pending.Values, &w.dictionary.values, w.chooseDirect()
 	dictionaryCost := len(known.Data) + 4*len(known.Offsets)
 	if !last && known.Len()-w.used < values.Len()*9/10 {
 		dictionaryCost /= 4 // values recur, so later pages will share it

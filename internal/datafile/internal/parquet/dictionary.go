@@ -69,33 +69,87 @@ func (d *dictionary) rehash(size int) {
 // number fills indices with each value's number, adding new values. The values'
 // data must have spare capacity for a short value.
 func (d *dictionary) number(indices []int32, values Values) {
-	data, width := values.Data[:len(values.Data)+short], values.Width
-	for i := range indices {
-		start, length := i*width, width
-		if width == 0 {
-			start = int(values.Offsets[i])
-			length = int(values.Offsets[i+1]) - start
+	data := values.Data[:len(values.Data)+short]
+	for i := 0; i < len(indices); i++ {
+		switch values.Width {
+		case 0:
+			i += d.numberKnownBytes(indices[i:], data, values.Offsets[i:])
+		case 4:
+			i += numberKnown(d, indices[i:], View[uint32](values)[i:], 4)
+		case 8:
+			i += numberKnown(d, indices[i:], View[uint64](values)[i:], 8)
 		}
-		k := key{length: length}
-		if length <= short {
-			words, mask := data[start:start+short], &shortMasks[length]
-			k.low, k.high = binary.LittleEndian.Uint64(words)&mask[0], binary.LittleEndian.Uint64(words[8:])&mask[1]
-		} else {
-			k.low = maphash.Bytes(longSeed, data[start:start+length])
+		if i < len(indices) {
+			indices[i] = d.numberOne(values.At(i))
 		}
-		for slot := int(k.hash()); ; slot++ {
-			slot &= len(d.slots) - 1
-			number := d.slots[slot] - 1
+	}
+}
+
+// numberKnown numbers values up to the first new one, and counts them. Nearly
+// all values pass through here or through numberKnownBytes, whose loops make no
+// calls and so stay in registers.
+func numberKnown[T uint32 | uint64](d *dictionary, indices []int32, numbers []T, width int) int {
+	slots, keys := d.slots, d.keys
+	for i, value := range numbers[:len(indices)] {
+		for slot := int(key{low: uint64(value), length: width}.hash()); ; slot++ {
+			number := slots[slot&(len(slots)-1)] - 1
 			if number < 0 {
-				indices[i] = d.add(slot, k, data[start:start+length])
-				break
+				return i
 			}
-			known := &d.keys[number]
-			if known.low == k.low && known.high == k.high && known.length == length &&
-				(length <= short || bytes.Equal(d.values.At(int(number)), data[start:start+length])) {
+			if keys[number].low == uint64(value) {
 				indices[i] = number
 				break
 			}
+		}
+	}
+	return len(indices)
+}
+
+// numberKnownBytes is numberKnown for byte arrays. It also stops at a long one.
+func (d *dictionary) numberKnownBytes(indices []int32, data []byte, offsets []int32) int {
+	slots, keys, start := d.slots, d.keys, int(offsets[0])
+	for i, end := range offsets[1:][:len(indices)] {
+		length := int(end) - start
+		if uint(length) > short {
+			return i
+		}
+		k := shortKey((*[short]byte)(data[start:start+short]), length)
+		for slot := int(k.hash()); ; slot++ {
+			number := slots[slot&(len(slots)-1)] - 1
+			if number < 0 {
+				return i
+			}
+			if known := &keys[number]; (known.low^k.low)|(known.high^k.high)|uint64(known.length^length) == 0 {
+				indices[i] = number
+				break
+			}
+		}
+		start = int(end)
+	}
+	return len(indices)
+}
+
+func shortKey(words *[short]byte, length int) key {
+	mask := &shortMasks[length]
+	return key{binary.LittleEndian.Uint64(words[:]) & mask[0], binary.LittleEndian.Uint64(words[8:]) & mask[1], length}
+}
+
+// numberOne finds or adds any value.
+func (d *dictionary) numberOne(value []byte) int32 {
+	k := key{length: len(value)}
+	if len(value) <= short {
+		k = shortKey((*[short]byte)(value[:short]), len(value))
+	} else {
+		k.low = maphash.Bytes(longSeed, value)
+	}
+	for slot := int(k.hash()); ; slot++ {
+		slot &= len(d.slots) - 1
+		number := d.slots[slot] - 1
+		if number < 0 {
+			return d.add(slot, k, value)
+		}
+		if d.keys[number] == k && (len(value) <= short || bytes.Equal(d.values.At(int(number)), value)) {
+			return number
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/parquet-go/bitpack"
@@ -20,12 +21,35 @@ type PageEncoder struct {
 
 	indices, widened         []int32
 	body, values, compressed []byte
+	sample                   Values
+	sampled                  dictionary
 }
 
 // NewPageEncoder returns an encoder for a codec, which harder makes slower and tighter.
 func NewPageEncoder(codec Codec, harder bool) (*PageEncoder, error) {
 	compress, err := codec.compressor(harder)
 	return &PageEncoder{codec: codec, compress: compress}, err
+}
+
+// looksDistinct reports whether no value recurs in a scattered sample of many.
+// A dictionary cannot pay then, and trying one costs more than the encoding.
+func (e *PageEncoder) looksDistinct(values Values) bool {
+	// Were a tenth of the values repeats, the sample would hold several.
+	const meanGap, fewest = 8, 4 * fairSample
+	if values.Len() < fewest {
+		return false
+	}
+	random := rand.NewPCG(0, 0) // the same rows give the same file
+	e.indices = e.indices[:0]
+	for at, count := 0, values.Len(); at < count; at += 1 + int(random.Uint64()%(2*meanGap-1)) {
+		e.indices = append(e.indices, int32(at))
+	}
+	e.sample.Reset(values.Width)
+	e.sample.Gather(values, e.indices)
+	e.sample.Data = slices.Grow(e.sample.Data, short)
+	e.sampled.reset(values.Width)
+	e.sampled.number(e.indices, e.sample)
+	return e.sampled.values.Len() == len(e.indices)
 }
 
 // appendRuns spells numbers as repeated and bit-packed runs.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 )
 
 const (
@@ -13,6 +14,8 @@ const (
 	// likelyFooterSize lets one read fetch most footers.
 	likelyFooterSize = 64 << 10
 )
+
+var tails = sync.Pool{New: func() any { return new([likelyFooterSize]byte) }}
 
 var errEncrypted = Unsupportedf("it is encrypted, which is not supported")
 
@@ -52,7 +55,9 @@ func footerBytes(file io.ReaderAt, size int64) ([]byte, error) {
 	if room < 0 {
 		return nil, fmt.Errorf("its %d bytes are too few for a Parquet file", size)
 	}
-	tail := make([]byte, min(size, likelyFooterSize))
+	buffer := tails.Get().(*[likelyFooterSize]byte)
+	defer tails.Put(buffer)
+	tail := buffer[:min(size, likelyFooterSize)]
 	if err := ReadFull(file, tail, size-int64(len(tail))); err != nil {
 		return nil, err
 	}

@@ -105,6 +105,11 @@ func (v *Values) dropFirst(count int) {
 
 // Gather appends the values of source at these indices.
 func (v *Values) Gather(source Values, indices []int32) {
+	// Many writers give even distinct values a dictionary, which then lists them in order.
+	if consecutive(indices) {
+		v.addAll(source.Slice(int(indices[0]), int(indices[0])+len(indices)))
+		return
+	}
 	switch v.Width {
 	case 0:
 		v.gatherBytes(source, indices)
@@ -118,6 +123,15 @@ func (v *Values) Gather(source Values, indices []int32) {
 			v.Add(source.At(int(index)))
 		}
 	}
+}
+
+func consecutive(indices []int32) bool {
+	for i, index := range indices {
+		if index != indices[0]+int32(i) {
+			return false
+		}
+	}
+	return len(indices) > 0
 }
 
 func gather[T Number](into, source []T, indices []int32) {
@@ -138,17 +152,29 @@ func (v *Values) gatherBytes(source Values, indices []int32) {
 		ends[i] = int32(end)
 	}
 	extend(&v.Data, end-at+short)
-	into, from := v.Data, source.Data
-	for i, index := range indices {
-		start, next := int(offsets[index]), int(ends[i])
-		if next-at <= short && start+short <= len(from) {
-			*(*[short]byte)(into[at:]) = [short]byte(from[start:])
-		} else {
-			copy(into[at:next], from[start:])
+	for i := 0; i < len(indices); i++ {
+		if i += moveShort(v.Data, at, ends[i:], source, indices[i:]); i < len(indices) {
+			value := source.At(int(indices[i]))
+			at = int(ends[i])
+			copy(v.Data[at-len(value):at], value)
 		}
-		at = next
 	}
-	v.Data = into[:end]
+	v.Data = v.Data[:end]
+}
+
+// moveShort moves values up to the first that is not short, and counts them.
+// Its loop makes no calls, and so stays in registers.
+func moveShort(into []byte, at int, ends []int32, source Values, indices []int32) int {
+	offsets, from := source.Offsets, source.Data
+	for i, end := range ends[:len(indices)] {
+		start := int(offsets[indices[i]])
+		if int(end)-at > short || start+short > len(from) {
+			return i
+		}
+		words := [short]byte(from[start : start+short])
+		*(*[short]byte)(into[at : at+short]), at = words, int(end)
+	}
+	return len(indices)
 }
 
 // extend lengthens a slice and returns the new part, which is not cleared.

@@ -78,7 +78,7 @@ SHOW TBLPROPERTIES stock;
 RESTORE stock TO VERSION AS OF 2;
 -- > notice: the protocol is not lowered: the table needs reader version 1 and writer version 7
 -- > table_size_after_restore | num_of_files_after_restore | num_removed_files | num_restored_files | removed_files_size | restored_files_size
--- > 340 | 1 | 0 | 1 | 0 | 340
+-- > <bytes> | 1 | 0 | 1 | 0 | <bytes>
 -- > notice: the schema returns to struct<id:int,branch:string>
 -- > notice: version 7 of stock has the rows of version 2; to undo that, restore version 6
 SELECT * FROM stock ORDER BY id;

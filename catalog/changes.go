@@ -1,16 +1,19 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// CheckChanges returns the storage's error for a file of a change feed that is gone.
+// CheckChanges returns the storage's error for the first file of a change feed that is gone.
 func (c *Catalog) CheckChanges(ctx context.Context, feed *table.Snapshot) error {
-	return parallel.For(ctx, storageWorkers, len(feed.Files), func(ctx context.Context, i int) error {
-		_, err := c.store.Stat(ctx, feed.Files[i].Location)
-		return err
+	failures := make([]error, len(feed.Files))
+	err := parallel.For(ctx, storageWorkers, len(failures), func(ctx context.Context, i int) error {
+		_, failures[i] = c.store.Stat(ctx, feed.Files[i].Location)
+		return nil
 	})
+	return cmp.Or(err, cmp.Or(failures...))
 }

@@ -144,12 +144,8 @@ func TestCharColumnsMatchUnpaddedText(t *testing.T) {
 	l.expect("SELECT * FROM t GROUP BY ALL ORDER BY t.c LIMIT 1", "1 | ab    | x  ")
 }
 
-func TestSparksKeywordCallsAnswerOrNameTheMissingFunction(t *testing.T) {
+func TestCallsWithKeywordsAnswerAsInSpark(t *testing.T) {
 	l := newLake(t)
 	l.expect("SELECT trim(BOTH FROM ' a '), trim(TRAILING 'x' FROM 'xax'), substring('hello' FROM 2 FOR 2)", "a | xa | el")
-	for _, call := range []string{"position('l' IN 'hello')", "overlay('hello' PLACING 'x' FROM 2)"} {
-		if err := l.fails("SELECT "+call, "UNRESOLVED_ROUTINE"); err.Next == "" {
-			t.Errorf("%s: the error has no next step", call)
-		}
-	}
+	l.expect("SELECT position('l' IN 'hello'), overlay('hello' PLACING 'x' FROM 2)", "3 | hxllo")
 }

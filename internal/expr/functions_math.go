@@ -177,11 +177,11 @@ func buildRand(s site, args []Expr) (Expr, error) {
 		seed = uint64(given.Int())
 	}
 	var lock sync.Mutex
-	source := rand.New(rand.NewPCG(seed, 0))
+	source := newXorShift(seed)
 	node := s.node(doubleType, func(f frame) (arrow.Array, error) {
 		lock.Lock()
 		defer lock.Unlock()
-		return fill(f, floats, f.present(), func(int) (float64, error) { return source.Float64(), nil })
+		return fill(f, floats, f.present(), func(int) (float64, error) { return source.nextDouble(), nil })
 	})
 	node.volatile = true
 	return node, nil

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/lakesql/lakesql/grammar"
@@ -42,6 +43,24 @@ func TestMergeDrawsARandomSourceOnce(t *testing.T) {
 		MERGE INTO t USING (SELECT id, rand() AS r FROM range(1000)) s ON t.id = s.id AND r < 2
 		WHEN MATCHED AND r < 0.5 THEN UPDATE SET a = r, b = r WHEN NOT MATCHED AND r < 0.5 THEN INSERT (id, a, b) VALUES (id, r, r)`)
 	l.expect("SELECT count(*) FROM t WHERE a != b OR a >= 0.5", "0")
+}
+
+func TestMergeSubqueriesSeeOnlyTheSideOfTheirClause(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t AS SELECT 1L AS id, 0L AS v")
+	const merge = "MERGE INTO t USING (SELECT 2L AS k) s ON t.id = k WHEN NOT MATCHED "
+	const insert = "THEN INSERT (id, v) VALUES (k, (SELECT count(*) FROM range(5) r WHERE r.id = %s))"
+	const update = "BY SOURCE THEN UPDATE SET v = (SELECT max(r.id) * 10 FROM range(5) r WHERE r.id = %s)"
+	l.fails(merge+fmt.Sprintf(insert, "t.id"), "DELTA_MERGE_UNRESOLVED_EXPRESSION")
+	l.fails(merge+fmt.Sprintf(update, "s.k"), "DELTA_MERGE_UNRESOLVED_EXPRESSION")
+	l.run(merge + fmt.Sprintf(insert, "s.k") + " WHEN NOT MATCHED " + fmt.Sprintf(update, "t.id"))
+	l.expect("SELECT * FROM t ORDER BY id", "1 | 10", "2 | 1")
+}
+
+func TestSeededRandomNumbersAreSparks(t *testing.T) {
+	newLake(t).expect("SELECT rand(42), rand(NULL), rand(-7), rand(5000000000) FROM range(2)",
+		"0.619189370225301 | 0.7604953758285915 | 0.14773215621571878 | 0.7279687200046482",
+		"0.5096018842446481 | 0.5234194256885571 | 0.0914602266360357 | 0.5103016550323515")
 }
 
 func TestMergeRecordsItsChangesInTheFeed(t *testing.T) {

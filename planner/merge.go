@@ -54,6 +54,9 @@ func (p *planner) merge(ctx context.Context, statement *ast.Merge) (_ plan.Plan,
 	if err := m.join(ctx); err != nil {
 		return nil, err
 	}
+	if err := m.checkSubqueries(ctx); err != nil {
+		return nil, err
+	}
 	if _, err := m.condition(ast.Matched, statement.On); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -42,19 +43,59 @@ func (m *merger) checkSyntax() error {
 		}
 	}
 	for _, value := range values {
-		m.gatherSubqueries(value)
+		m.subqueries = append(m.subqueries, subqueriesOf(value)...)
 	}
 	return nil
 }
 
-func (m *merger) gatherSubqueries(e ast.Expr) {
+func subqueriesOf(e ast.Expr) (found []ast.Expr) {
 	if isSubquery(e) {
-		m.subqueries = append(m.subqueries, e)
-		return
+		return []ast.Expr{e}
 	}
 	for _, child := range bind.Children(e) {
-		m.gatherSubqueries(child)
+		found = append(found, subqueriesOf(child)...)
 	}
+	return found
+}
+
+// checkSubqueries has the subqueries of a clause that sees one side planned over
+// that side alone. In the join they could read the other's columns, as NULL.
+func (m *merger) checkSubqueries(ctx context.Context) error {
+	config := m.queryConfig()
+	config.Notify = func(fault.Notice) {} // planning the join gives the same
+	for _, clause := range m.statement.Clauses {
+		alone := &ast.Select{Node: clause.Node, From: m.statement.Source}
+		if clause.Match == ast.NotMatchedBySource {
+			alone.From = m.statement.Table
+		}
+		for _, assignment := range clause.Set {
+			for _, subquery := range subqueriesOf(assignment.Value) {
+				alone.Items = append(alone.Items, ast.SelectItem{Expr: subquery})
+			}
+		}
+		if clause.Match == ast.Matched || len(alone.Items) == 0 {
+			continue
+		}
+		if _, err := query.Plan(ctx, config, &ast.Query{Body: alone}); err != nil {
+			return unresolvedIn(clause.Match, err)
+		}
+	}
+	return nil
+}
+
+// unresolvedIn has the error of an unknown column say what a kind of clause can read.
+func unresolvedIn(match ast.MergeMatch, err error) error {
+	failure := fault.From(err)
+	if failure.Class != "UNRESOLVED_COLUMN" {
+		return failure
+	}
+	failure.Class = unresolvedInMerge
+	if match == ast.NotMatchedByTarget {
+		failure.Message += " in the source, which is all that WHEN NOT MATCHED can read"
+	} else if match == ast.NotMatchedBySource {
+		failure.Message += " in the target, which is all that WHEN NOT MATCHED BY SOURCE can read"
+	}
+	return failure
 }
 
 // findExpr returns the first part of e that matches, or nil. E may be nil.
@@ -77,14 +118,11 @@ func isSubquery(e ast.Expr) bool {
 
 // bind binds an expression over the columns that a kind of clause may refer to.
 func (m *merger) bind(match ast.MergeMatch, e ast.Expr, as func(bind.Binder, ast.Expr) (expr.Expr, error)) (expr.Expr, error) {
-	side, limit := m.targetSide, ""
-	switch match {
-	case ast.Matched:
+	side := m.targetSide
+	if match == ast.Matched {
 		side.scope = slices.Concat(side.scope, m.sourceSide.scope)
-	case ast.NotMatchedByTarget:
-		side, limit = m.sourceSide, " in the source, which is all that WHEN NOT MATCHED can read"
-	case ast.NotMatchedBySource:
-		limit = " in the target, which is all that WHEN NOT MATCHED BY SOURCE can read"
+	} else if match == ast.NotMatchedByTarget {
+		side = m.sourceSide
 	}
 	bound, err := as(bind.Binder{Env: m.env(), Scope: side.scope, Intercept: func(e ast.Expr) (expr.Expr, error) {
 		i := slices.Index(m.subqueries, e)
@@ -95,11 +133,7 @@ func (m *merger) bind(match ast.MergeMatch, e ast.Expr, as func(bind.Binder, ast
 		return expr.Column(c-side.start, m.joined.Root.Schema()[c].Type), nil
 	}}, e)
 	if err != nil {
-		failure := fault.From(err)
-		if failure.Class == "UNRESOLVED_COLUMN" {
-			failure.Class, failure.Message = unresolvedInMerge, failure.Message+limit
-		}
-		return nil, failure
+		return nil, unresolvedIn(match, err)
 	}
 	return expr.Remap(bound, func(c int) int { return side.start + c }), nil
 }

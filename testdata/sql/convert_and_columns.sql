@@ -32,7 +32,7 @@ ALTER TABLE trips DROP COLUMN town;
 -- > error DELTA_UNSUPPORTED_DROP_PARTITION_COLUMN: the partition column town cannot be dropped
 -- >   next:  copy the other columns into a new table with CREATE TABLE … AS SELECT
 ALTER TABLE trips ALTER COLUMN id TYPE BIGINT;
--- > error UNSUPPORTED_FEATURE: lakesql does not support ALTER in this statement
+-- > error UNSUPPORTED_FEATURE: lakesql does not support ALTER COLUMN
 -- >   next:  do without it, or run the statement in Spark
 
 -- A new column does not inherit the values of a dropped one with its name.

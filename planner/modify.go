@@ -124,6 +124,10 @@ func (p *planner) replaceWhere(ctx context.Context, statement *ast.Insert, inser
 	if err != nil {
 		return nil, err
 	}
+	if !expr.Deterministic(condition) {
+		return nil, fault.New("DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED", "the condition of REPLACE WHERE cannot be random").
+			At(statement.ReplaceWhere.Position()).WithNext("run a DELETE, then an INSERT")
+	}
 	modify, err := p.deletion(ctx, plan.ReplaceWhere, target, ref, statement.ReplaceWhere)
 	if err != nil {
 		return nil, err

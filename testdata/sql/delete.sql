@@ -55,6 +55,15 @@ INSERT INTO orders REPLACE WHERE day = 2 VALUES (7, 'eve', NULL);
 -- > error DELTA_REPLACE_WHERE_MISMATCH: a row with day = NULL breaks the REPLACE WHERE condition ((day = 2)) in orders
 -- >   state: nothing was committed
 -- >   next:  correct those rows, or leave them out with WHERE
+INSERT INTO orders REPLACE WHERE rand() < 0.5 VALUES (7, 'eve', 2);
+-- > error DELTA_NON_DETERMINISTIC_FUNCTION_NOT_SUPPORTED: the condition of REPLACE WHERE cannot be random
+-- >   next:  run a DELETE, then an INSERT
+INSERT OVERWRITE orders REPLACE WHERE day = 2 VALUES (7, 'eve', 2);
+-- > error DELTA_REPLACE_WHERE_WITH_DYNAMIC_PARTITION_OVERWRITE: REPLACE WHERE goes with neither OVERWRITE nor PARTITION (…)
+-- >   next:  write INSERT INTO, and choose partitions in the condition
+INSERT INTO orders PARTITION (day = 2) REPLACE WHERE day = 2 VALUES (7, 'eve');
+-- > error DELTA_REPLACE_WHERE_WITH_DYNAMIC_PARTITION_OVERWRITE: REPLACE WHERE goes with neither OVERWRITE nor PARTITION (…)
+-- >   next:  write INSERT INTO, and choose partitions in the condition
 INSERT INTO orders REPLACE WHERE day = 2 SELECT id * 10, customer, day FROM orders WHERE id = 4;
 -- > num_affected_rows | num_inserted_rows
 -- > 1 | 1

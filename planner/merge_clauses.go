@@ -90,9 +90,11 @@ func unresolvedIn(match ast.MergeMatch, err error) error {
 		return failure
 	}
 	failure.Class = unresolvedInMerge
-	if match == ast.NotMatchedByTarget {
+	switch match {
+	case ast.Matched:
+	case ast.NotMatchedByTarget:
 		failure.Message += " in the source, which is all that WHEN NOT MATCHED can read"
-	} else if match == ast.NotMatchedBySource {
+	case ast.NotMatchedBySource:
 		failure.Message += " in the target, which is all that WHEN NOT MATCHED BY SOURCE can read"
 	}
 	return failure
@@ -119,9 +121,11 @@ func isSubquery(e ast.Expr) bool {
 // bind binds an expression over the columns that a kind of clause may refer to.
 func (m *merger) bind(match ast.MergeMatch, e ast.Expr, as func(bind.Binder, ast.Expr) (expr.Expr, error)) (expr.Expr, error) {
 	side := m.targetSide
-	if match == ast.Matched {
+	switch match {
+	case ast.NotMatchedBySource:
+	case ast.Matched:
 		side.scope = slices.Concat(side.scope, m.sourceSide.scope)
-	} else if match == ast.NotMatchedByTarget {
+	case ast.NotMatchedByTarget:
 		side = m.sourceSide
 	}
 	bound, err := as(bind.Binder{Env: m.env(), Scope: side.scope, Intercept: func(e ast.Expr) (expr.Expr, error) {

@@ -12,10 +12,11 @@ _PLACE = re.compile(r"\{([^{}]*)\}")
 def expand(template: str) -> list[str]:
     """Fills each {group} or {one¦another} in every way. {=} repeats the first place's choice."""
     pieces = _PLACE.split(template)
-    choices = [GROUPS.get(place) or place.split("¦") for place in pieces[1::2]]
+    places = pieces[1::2]
+    choices = [GROUPS.get(place) or place.split("¦") for place in places]
     expanded = []
     for chosen in itertools.product(*choices):
-        pieces[1::2] = [chosen[0] if choice == "=" else choice for choice in chosen]
+        pieces[1::2] = [chosen[0] if place == "=" else choice for place, choice in zip(places, chosen, strict=True)]
         expanded.append("".join(pieces))
     return expanded
 

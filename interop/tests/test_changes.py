@@ -12,6 +12,8 @@ from checks.values import TABLES
 from engines.rows import Failure, bag
 
 SEED = int(os.environ.get("LAKESQL_SEED", "1"))
+# Otherwise Spark's change feed passes dates through java.sql.Date, which has no 1582-10-10.
+PROLEPTIC_DATES = {"spark.sql.datetime.java8API.enabled": "true"}
 PLAIN = ""
 RICH = "PARTITIONED BY (b) " + properties(
     enableDeletionVectors="true", enableChangeDataFeed="true", enableRowTracking="true"
@@ -38,7 +40,7 @@ LAST = (
 
 class Twins:
     def __init__(self, lakesql, spark, clauses):
-        self.lakesql, self.spark = lakesql, spark.new_session({})
+        self.lakesql, self.spark = lakesql, spark.new_session(PROLEPTIC_DATES)
         self.spark.view("u", TABLES["u"])
         lakesql.script(f"CREATE TABLE u AS {TABLES['u']}; CREATE TABLE ours {clauses} AS {TABLES['v']}")
         self.roots = lakesql.warehouse / "ours", lakesql.warehouse / "theirs"

@@ -234,10 +234,14 @@ func arrayJoin(row []table.Value) (table.Value, error) {
 
 func buildSortArray(s site, args []Expr) (Expr, error) {
 	return taking(table.Array, comparing(typed(args[0].Type(), binary(values, bools, values, func(array table.Value, ascending bool) (table.Value, error) {
-		items := sorted(array.Items())
-		if !ascending {
-			slices.Reverse(items)
+		if ascending {
+			return table.NestedValue(sorted(array.Items())...), nil
 		}
+		// Reversing twice keeps equal elements, such as 0.0 and -0.0, in their order.
+		items := slices.Clone(array.Items())
+		slices.Reverse(items)
+		items = sorted(items)
+		slices.Reverse(items)
 		return table.NestedValue(items...), nil
 	}), args[0].Type(), booleanType)))(s, args)
 }

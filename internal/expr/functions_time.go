@@ -116,5 +116,8 @@ func buildTimestampSeconds(s site, args []Expr) (Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if seconds.Type().Kind.Integral() {
+		return afterEpoch(microsPerSecond)(s, args) // a cast would saturate
+	}
 	return Cast(s.Env, s.pos, seconds, timestampType)
 }

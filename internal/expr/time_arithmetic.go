@@ -63,6 +63,11 @@ func addDays(op string) builder {
 
 // timestampDifference subtracts wall clocks, as Spark does, and not instants.
 func (s site) timestampDifference(args []Expr, common table.Type) (Expr, error) {
+	for _, arg := range args {
+		if kindOf(arg) == table.TimestampNTZ {
+			common = arg.Type() // as an instant, a wall clock in a gap of daylight saving would move
+		}
+	}
 	zone, subtract := s.zoneFor(common.Kind), intOperation("-", table.DayTimeInterval)
 	return typed(microsType, binary(ints, ints, ints, func(a, b int64) (difference int64, err error) {
 		if a, err = wallOf(a, zone); err != nil {

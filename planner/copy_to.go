@@ -43,7 +43,7 @@ func exportOptions(statement *ast.CopyTo) (_ *plan.CopyTo, err error) {
 			forCSV = &option
 			export.Header, err = switchedOn(option)
 		case "DELIMITER":
-			if len(option.Value) != 1 || !strings.Contains(",;\t|", option.Value) {
+			if len(option.Value) != 1 || !strings.ContainsAny(option.Value, ",;\t|") {
 				return nil, filesource.InvalidOption(option, `',', ';', '|' or '\t'`)
 			}
 			forCSV, export.Delimiter = &option, option.Value[0]

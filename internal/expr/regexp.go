@@ -103,7 +103,7 @@ func translateEscape(token string, inClass bool) string {
 		return `[[:^space:]]`
 	case generalCategory.MatchString(token):
 		return token
-	case len(token) != 2 || strings.Contains("0123456789vpPC", token[1:]):
+	case len(token) != 2 || strings.ContainsAny(token[1:], "0123456789vpPC"):
 		return ""
 	default:
 		return token

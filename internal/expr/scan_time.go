@@ -41,7 +41,7 @@ func newTimeReader(pattern string) (*timeReader, bool) {
 		switch letter := token[0] | 0x20; {
 		case shape != "" && !strings.Contains(seen, token[:1]) && (!afterNumber || !loose) && (!afterLoose || !number):
 			source, seen, r.runs = source+"("+shape+")", seen+token[:1], append(r.runs, token)
-		case letter >= 'a' && letter <= 'z' || strings.Contains("[]{}#'", token):
+		case letter >= 'a' && letter <= 'z' || len(token) == 1 && strings.ContainsAny(token, "[]{}#'"):
 			return nil, false
 		case token[0] == '\'':
 			source += regexp.QuoteMeta(cmp.Or(strings.ReplaceAll(token[1:len(token)-1], "''", "'"), "'"))

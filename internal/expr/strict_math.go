@@ -1,6 +1,9 @@
 package expr
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Spark computes with Java's StrictMath, which prescribes each step and so each
 // last digit. Go's math package rounds in other ways, which vary by processor.
@@ -12,8 +15,8 @@ func times(a, b float64) float64 { return float64(a * b) }
 
 // polynomial returns terms[0] + x*terms[1] + x²*terms[2] and so on.
 func polynomial(x float64, terms ...float64) (sum float64) {
-	for i := len(terms) - 1; i >= 0; i-- {
-		sum = terms[i] + times(x, sum)
+	for _, term := range slices.Backward(terms) {
+		sum = term + times(x, sum)
 	}
 	return sum
 }

@@ -16,7 +16,7 @@ var (
 
 func TestTheSafetyPageNamesRealTestsAndEveryFuzzTarget(t *testing.T) {
 	project, defined := os.DirFS("../.."), map[string]bool{}
-	err := fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !testFile.MatchString(name) {
 			return err
 		}

@@ -3,7 +3,7 @@ package rewrite
 import (
 	"cmp"
 	"math"
-"math/bits"
+	"math/bits"
 	"slices"
 	"sort"
 )

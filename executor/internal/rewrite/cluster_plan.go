@@ -11,7 +11,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/executor/internal/spill"
-	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -22,7 +21,9 @@ const (
 	ranksPerCell = 64
 	// samplesPerCell gives the size of a cell to within a few percent.
 	samplesPerCell = 512
-	minKeySamples  = 32 << 10
+	// spansPerCell are read for that sample, where files are so small that there are more.
+	spansPerCell, minKeySpans = 32, 512
+	minKeySamples             = 32 << 10
 
 	// maxCurveCost is the share by which sorting along the curve may enlarge a row group.
 	maxCurveCost = 0.05
@@ -40,15 +41,17 @@ func (c *clustering) plan(ctx context.Context) (*cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.chooseKeys(ctx, sample); err != nil {
+	size, err := c.chooseKeys(ctx, sample)
+	if err != nil {
 		return nil, err
 	}
 	files := 1.0
 	if cells > 1 {
 		// The input's size is a poor guide: small files often halve when merged.
-		size, err := c.weigh(ctx, sample)
-		if err != nil {
-			return nil, err
+		if size == 0 {
+			if size, err = c.weigh(ctx, sample); err != nil {
+				return nil, err
+			}
 		}
 		files = math.Ceil(size / float64(sample.NumRows()) * float64(c.rows) / float64(c.TargetSize))
 	}
@@ -69,34 +72,36 @@ func (c *clustering) plan(ctx context.Context) (*cell, error) {
 // chooseKeys sets the order of the rows inside a row group. Readers skip whole
 // row groups, and cells see to that. So the curve gives way to the order of
 // arrival where that is much smaller, as with serial numbers and times.
-func (c *clustering) chooseKeys(ctx context.Context, sample arrow.RecordBatch) (err error) {
+// It returns the sample's size in that order, or 0 if it was not weighed.
+func (c *clustering) chooseKeys(ctx context.Context, sample arrow.RecordBatch) (size float64, err error) {
 	var compressing []spill.Key
 	if c.group.Ordering.VOrder {
 		if compressing, err = c.compressingKeys(ctx, sample); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	if paths := c.group.Ordering.ZOrderBy; len(paths) == 1 && len(paths[0]) == 1 {
 		// The curve through one column is its plain order, which ranks only approach.
 		c.sortBy(append(compressing, spill.Key{Column: c.columns.Index(paths[0][0])}))
-		return nil
+		return 0, nil
 	}
 	byCurve := append(slices.Clip(compressing), spill.Key{Column: len(c.columns)})
 	if c.rows <= c.sortableRows(sample) {
 		c.sortBy(byCurve) // with one cell, nothing else would cluster the rows
-		return nil
+		return 0, nil
 	}
 	c.sortBy(compressing)
 	arrived, err := c.weigh(ctx, sample)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	c.sortBy(byCurve)
 	curved, err := c.weigh(ctx, sample)
 	if curved > arrived*(1+maxCurveCost) {
 		c.sortBy(compressing)
+		return arrived, err
 	}
-	return err
+	return curved, err
 }
 
 // sortBy sets keys, in which the column after the last stands for the curve.
@@ -110,13 +115,17 @@ func (c *clustering) sortBy(keys []spill.Key) {
 
 // weigh returns the bytes that the sample takes as a row group.
 func (c *clustering) weigh(ctx context.Context, sample arrow.RecordBatch) (float64, error) {
-	encoder, err := datafile.NewEncoder(c.layout, c.compression)
+	encoder, err := c.takeEncoder()
 	if err != nil {
 		return 0, err
 	}
 	read := func(context.Context) table.Batches { return streamOf([]arrow.RecordBatch{sample}) }
 	size, err := encodedSize(encoder, c.rowGroup(ctx, []source{read}))
-	return float64(size), err
+	if err != nil {
+		return 0, err
+	}
+	c.spare(encoder)
+	return float64(size), nil
 }
 
 // sampleRanks sets ranks that are fine enough for that many cells. It returns,
@@ -124,7 +133,7 @@ func (c *clustering) weigh(ctx context.Context, sample arrow.RecordBatch) (float
 func (c *clustering) sampleRanks(ctx context.Context, cells int64) ([][]uint32, error) {
 	columns := len(c.group.Ordering.ZOrderBy)
 	affordable := c.Memory / int64(columns*2*maxRankedKey)
-	keys, err := c.sampleKeys(ctx, max(minKeySamples, min(samplesPerCell*cells, affordable)))
+	keys, err := c.sampleKeys(ctx, max(minKeySpans, spansPerCell*cells), max(minKeySamples, min(samplesPerCell*cells, affordable)))
 	if err != nil {
 		return nil, err
 	}
@@ -141,20 +150,22 @@ func (c *clustering) sampleRanks(ctx context.Context, cells int64) ([][]uint32, 
 }
 
 // sampleKeys returns, for each clustering column, the sort keys of the same
-// random rows. There are about wanted of them, and at least one.
-func (c *clustering) sampleKeys(ctx context.Context, wanted int64) ([][][]byte, error) {
-	paths, shares := c.group.Ordering.ZOrderBy, divide(c.spans, c.workers(), rowsOf)
-	columns, meanGap := onlyPaths(c.columns, paths), max(1, c.rows/wanted)
-	keys := make([][][]byte, len(paths))
-	sampled := make([][][][]byte, len(shares))
-	err := parallel.For(ctx, c.workers(), len(shares), func(ctx context.Context, share int) error {
-		sampled[share] = make([][][]byte, len(paths))
+// random rows. There are about wanted of them, and at least one. The spans are
+// cut into at most that many runs, and one span stands for each run.
+func (c *clustering) sampleKeys(ctx context.Context, maxRuns, wanted int64) ([][][]byte, error) {
+	paths, runs := c.group.Ordering.ZOrderBy, divide(c.spans, int(maxRuns), rowsOf)
+	columns, sampled := onlyPaths(c.columns, paths), make([][][][]byte, len(runs))
+	err := parallel.For(ctx, c.Threads, len(runs), func(ctx context.Context, run int) error {
+		sampled[run] = make([][][]byte, len(paths))
 		// The seed is fixed, so that the same table gives the same files.
-		random := rand.New(rand.NewPCG(uint64(share), 0))
-		var next int64
+		random := rand.New(rand.NewPCG(uint64(run), 0))
+		part, runRows := drawSpan(random, runs[run])
+		defer c.advance(runRows)
+		meanGap := max(1, int64(float64(c.rows)/float64(wanted)*float64(part.rows)/float64(runRows)))
+		next := random.Int64N(min(meanGap, part.rows))
 		var picked []int
 		var key []byte
-		for rows, err := range c.read(ctx, shares[share], columns) {
+		for rows, err := range c.read(ctx, []span{part}, columns) {
 			if err != nil {
 				return err
 			}
@@ -166,17 +177,27 @@ func (c *clustering) sampleKeys(ctx context.Context, wanted int64) ([][][]byte, 
 				encode := fieldKeys(rows, path)
 				for _, row := range picked {
 					key = encode(key[:0], row)
-					sampled[share][column] = append(sampled[share][column], bytes.Clone(key[:min(len(key), maxRankedKey)]))
+					sampled[run][column] = append(sampled[run][column], bytes.Clone(key[:min(len(key), maxRankedKey)]))
 				}
 			}
-			c.advance(rows.NumRows())
 		}
 		return nil
 	})
-	for _, share := range sampled {
-		for column := range share {
-			keys[column] = append(keys[column], share[column]...)
+	keys := make([][][]byte, len(paths))
+	for _, run := range sampled {
+		for column := range run {
+			keys[column] = append(keys[column], run[column]...)
 		}
 	}
 	return keys, err
+}
+
+// drawSpan returns the span that holds a random row of a run, and counts the run's rows.
+func drawSpan(random *rand.Rand, run []span) (drawn span, rows int64) {
+	for _, part := range run {
+		if rows += part.rows; random.Int64N(rows) < part.rows {
+			drawn = part
+		}
+	}
+	return drawn, rows
 }

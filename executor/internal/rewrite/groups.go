@@ -53,7 +53,7 @@ const maxClosingGroups = 32
 // gets every worker.
 func Groups(ctx context.Context, config Config, options Options, groups []plan.RewriteGroup) ([]Outcome, error) {
 	workers, outcomes := int64(config.workers()), make([]Outcome, len(groups))
-	idle := semaphore.NewWeighted(workers)
+	idle, spares := semaphore.NewWeighted(workers), new(sync.Pool)
 	all, running := errgroup.WithContext(ctx)
 	all.SetLimit(int(workers) + maxClosingGroups)
 	for i, group := range groups {
@@ -67,7 +67,7 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 			release := sync.OnceFunc(func() { idle.Release(claimed) })
 			defer release()
 			defer fault.Recover(&err)
-			outcomes[i], err = rewriteGroup(running, share, options, group, release)
+			outcomes[i], err = rewriteGroup(running, share, options, group, spares, release)
 			return err
 		})
 	}
@@ -95,13 +95,13 @@ type groupRewrite struct {
 
 // rewriteGroup returns the files that it made even if they fail the row check.
 // It calls encoded once it only waits for the disk.
-func rewriteGroup(ctx context.Context, config Config, options Options, group plan.RewriteGroup, encoded func()) (Outcome, error) {
+func rewriteGroup(ctx context.Context, config Config, options Options, group plan.RewriteGroup, spares *sync.Pool, encoded func()) (Outcome, error) {
 	columns := config.Snapshot.RewrittenSchema()
 	p, err := newPipeline(config, columns)
 	if err != nil {
 		return Outcome{}, err
 	}
-	p.minSize, p.encoded = options.MinSize, encoded
+	p.minSize, p.spares, p.encoded = options.MinSize, spares, encoded
 	if group.Ordering.VOrder {
 		p.compression = datafile.Compression{Codec: options.VOrderCodec, Harder: true}
 	}

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,13 +42,15 @@ type pipeline struct {
 	advance func(rows int64)
 	// encoded is called when all that is left is to make the files durable.
 	encoded func()
+	// spares holds spareEncoders. Pipelines of the same columns may share it.
+	spares *sync.Pool
 }
 
 func newPipeline(config Config, columns table.Schema) (*pipeline, error) {
 	layout, err := datafile.NewLayout(columns)
 	return &pipeline{
 		Config: config, layout: layout, compression: datafile.Compression{Codec: config.Codec},
-		locate: config.Snapshot.Source.NewFileLocation, advance: func(int64) {}, encoded: func() {},
+		locate: config.Snapshot.Source.NewFileLocation, advance: func(int64) {}, encoded: func() {}, spares: new(sync.Pool),
 	}, err
 }
 
@@ -105,7 +108,7 @@ func send[T any](ctx context.Context, to chan<- T, item T) error {
 // work encodes jobs until there are no more. A job that fails is left open, so
 // that it cannot pass for a finished one.
 func (p *pipeline) work(ctx context.Context, unclaimed <-chan pendingJob) error {
-	encoder, err := datafile.NewParallelEncoder(p.layout, p.compression, p.workerThreads())
+	encoder, err := p.takeEncoder()
 	if err != nil {
 		return err
 	}
@@ -115,7 +118,38 @@ func (p *pipeline) work(ctx context.Context, unclaimed <-chan pendingJob) error 
 		}
 		close(pending.encoded)
 	}
+	p.spare(encoder)
 	return nil
+}
+
+// spareEncoder is empty, but has its buffers. Growing them anew for each of many
+// small partitions would cost more than the encoding.
+type spareEncoder struct {
+	encoder *datafile.Encoder
+	kind    encoderKind
+}
+
+// encoderKind is equal for encoders, of the same columns, that may stand in for each other.
+type encoderKind struct {
+	layout      string
+	compression datafile.Compression
+	threads     int
+}
+
+func (p *pipeline) encoderKind() encoderKind {
+	return encoderKind{p.layout.Key(), p.compression, p.workerThreads()}
+}
+
+// spare keeps an empty encoder for takeEncoder.
+func (p *pipeline) spare(encoder *datafile.Encoder) {
+	p.spares.Put(&spareEncoder{encoder, p.encoderKind()})
+}
+
+func (p *pipeline) takeEncoder() (*datafile.Encoder, error) {
+	if spare, ok := p.spares.Get().(*spareEncoder); ok && spare.kind == p.encoderKind() {
+		return spare.encoder, nil
+	}
+	return datafile.NewParallelEncoder(p.layout, p.compression, p.workerThreads())
 }
 
 func (p *pipeline) encode(ctx context.Context, encoder *datafile.Encoder, pending pendingJob) error {

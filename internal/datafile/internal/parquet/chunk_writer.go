@@ -23,7 +23,8 @@ type ChunkWriter struct {
 	encoder *PageEncoder
 	pending Entries
 
-	dictionary dictionary
+	// dictionary is nil until a page has tried one.
+	dictionary *dictionary
 	// used counts the dictionary's values that pages refer to.
 	used int
 	// indexing says that pages still use the dictionary; the others use direct.
@@ -52,7 +53,10 @@ func NewChunkWriter(leaf *Node, encoder *PageEncoder) *ChunkWriter {
 }
 
 func (w *ChunkWriter) reset() {
-	w.dictionary.reset(w.leaf.Width())
+	if w.indexing && w.dictionary != nil {
+		w.encoder.takeBack(w.dictionary)
+	}
+	w.dictionary = nil
 	w.chunk = EncodedChunk{Chunk: Chunk{Type: w.leaf.Type.V, Path: w.leaf.Path, Codec: w.encoder.codec, Encodings: []Encoding{runLength}}}
 	w.chunk.Bounds.Values.Reset(w.leaf.Width())
 	w.used, w.nulls, w.consumed, w.direct = 0, 0, 0, plain
@@ -133,13 +137,20 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 		}
 		return plain
 	}
-	if w.indexing && !w.decided && e.looksDistinct(*values) {
+	values.Data = slices.Grow(values.Data, short)
+	if w.indexing && w.dictionary == nil && e.looksDistinct(*values) {
 		w.chooseDirect()
 		w.indexing, w.decided = false, true
 	}
 	if w.indexing {
 		levelsSize := len(e.body)
-		values.Data, e.indices = slices.Grow(values.Data, short), resize(e.indices, values.Len())
+		if w.dictionary == nil && last {
+			w.dictionary = e.lendDictionary(values.Width, values.Len())
+		} else if w.dictionary == nil {
+			w.dictionary = new(dictionary) // it may be kept for long, so it starts small
+			w.dictionary.reset(values.Width, 0)
+		}
+		e.indices = resize(e.indices, values.Len())
 		w.dictionary.number(e.indices, *values)
 		e.addIndices(e.indices, w.dictionary.values.Len())
 		full := w.dictionary.values.Len() > dictionaryEntries || len(w.dictionary.values.Data) > dictionarySize
@@ -151,7 +162,8 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 			return runLengthDictionary
 		}
 		w.indexing, e.body = false, e.body[:levelsSize]
-		w.dictionary.freeze(w.used)
+		e.takeBack(w.dictionary)
+		w.dictionary = w.dictionary.frozen(w.used)
 	}
 	w.chunk.Bounds.include(w.leaf.Type.V, *values)
 	e.body = append(e.body, e.spell(*values, w.leaf.Type.V, w.direct)...)

@@ -39,19 +39,20 @@ func (k key) hash() uint64 {
 	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
 }
 
-func (d *dictionary) reset(width int) {
+// reset empties the dictionary, and makes room for about that many values.
+func (d *dictionary) reset(width, expected int) {
 	d.values.Reset(width)
 	d.keys = d.keys[:0]
-	d.rehash(256)
+	d.rehash(max(256, 1<<bits.Len(uint(4*expected))))
 }
 
-// freeze keeps only the first values and frees the rest of the memory, which
-// adds up over a wide table. No value can be looked up until the next reset.
-func (d *dictionary) freeze(count int) {
-	kept := d.values.Slice(0, count)
-	*d = dictionary{}
-	d.values.Reset(kept.Width)
-	d.values.addAll(kept)
+// frozen returns a copy of the first values, without the memory for looking them
+// up, which adds up over a wide table.
+func (d *dictionary) frozen(count int) *dictionary {
+	kept := new(dictionary)
+	kept.values.Reset(d.values.Width)
+	kept.values.addAll(d.values.Slice(0, count))
+	return kept
 }
 
 func (d *dictionary) rehash(size int) {

@@ -16,7 +16,7 @@ func TestDictionaryNumbersValuesAsAMapDoes(t *testing.T) {
 		}
 		pool := rapid.SliceOfN(rapid.SliceOfN(rapid.ByteRange(0, 2), width, longest), 1, 200).Draw(t, "pool")
 		var d dictionary
-		d.reset(width)
+		d.reset(width, 0)
 		numbers := map[string]int32{}
 		for range 3 {
 			var values Values
@@ -49,7 +49,7 @@ func TestOnlyValuesThatHardlyRecurLookDistinct(t *testing.T) {
 		"a long cycle":   {func(i int64) int64 { return i % (count * 3 / 4) }, false},
 		"an odd cycle":   {func(i int64) int64 { return i % 9973 }, false},
 	} {
-		numbers := make([]int64, count)
+		numbers := make([]int64, count, count+short)
 		for i := range numbers {
 			numbers[i] = test.value(int64(i))
 		}

@@ -21,8 +21,7 @@ type PageEncoder struct {
 
 	indices, widened         []int32
 	body, values, compressed []byte
-	sample                   Values
-	sampled                  dictionary
+	spare                    *dictionary
 }
 
 // NewPageEncoder returns an encoder for a codec, which harder makes slower and tighter.
@@ -33,6 +32,7 @@ func NewPageEncoder(codec Codec, harder bool) (*PageEncoder, error) {
 
 // looksDistinct reports whether no value recurs in a scattered sample of many.
 // A dictionary cannot pay then, and trying one costs more than the encoding.
+// The values' data must have spare capacity for a short value.
 func (e *PageEncoder) looksDistinct(values Values) bool {
 	// Were a tenth of the values repeats, the sample would hold several.
 	const meanGap, fewest = 8, 4 * fairSample
@@ -40,17 +40,29 @@ func (e *PageEncoder) looksDistinct(values Values) bool {
 		return false
 	}
 	random := rand.NewPCG(0, 0) // the same rows give the same file
-	e.indices = e.indices[:0]
-	for at, count := 0, values.Len(); at < count; at += 1 + int(random.Uint64()%(2*meanGap-1)) {
-		e.indices = append(e.indices, int32(at))
+	sampled := e.lendDictionary(values.Width, values.Len()/meanGap)
+	defer e.takeBack(sampled)
+	for at, count, seen := 0, values.Len(), int32(0); at < count; at, seen = at+1+int(random.Uint64()%(2*meanGap-1)), seen+1 {
+		if sampled.numberOne(values.At(at)) != seen {
+			return false
+		}
 	}
-	e.sample.Reset(values.Width)
-	e.sample.Gather(values, e.indices)
-	e.sample.Data = slices.Grow(e.sample.Data, short)
-	e.sampled.reset(values.Width)
-	e.sampled.number(e.indices, e.sample)
-	return e.sampled.values.Len() == len(e.indices)
+	return true
 }
+
+// lendDictionary returns an empty dictionary with room for that many values.
+// Chunks of one page need theirs only for a moment, so the leaves of a wide
+// table get by with a few between them.
+func (e *PageEncoder) lendDictionary(width, expected int) *dictionary {
+	lent := e.spare
+	if e.spare = nil; lent == nil {
+		lent = new(dictionary)
+	}
+	lent.reset(width, expected)
+	return lent
+}
+
+func (e *PageEncoder) takeBack(lent *dictionary) { e.spare = lent }
 
 // appendRuns spells numbers as repeated and bit-packed runs.
 func appendRuns(data []byte, numbers []int32, width int) []byte {

@@ -13,6 +13,8 @@ const (
 	trailerSize = 8
 	// likelyFooterSize lets one read fetch most footers.
 	likelyFooterSize = 64 << 10
+	// smallFooterSize does for a small file, much of which would otherwise be read twice.
+	smallFooterSize = 8 << 10
 )
 
 var tails = sync.Pool{New: func() any { return new([likelyFooterSize]byte) }}
@@ -57,7 +59,7 @@ func footerBytes(file io.ReaderAt, size int64) ([]byte, error) {
 	}
 	buffer := tails.Get().(*[likelyFooterSize]byte)
 	defer tails.Put(buffer)
-	tail := buffer[:min(size, likelyFooterSize)]
+	tail := buffer[:min(size, likelyFooterSize, max(size/16, smallFooterSize))]
 	if err := ReadFull(file, tail, size-int64(len(tail))); err != nil {
 		return nil, err
 	}

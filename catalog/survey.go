@@ -36,6 +36,8 @@ type survey struct {
 	missing []string
 
 	expired []Candidate
+	// ended are the versions that need an expired file.
+	ended versionSet
 	// recent are no longer live, but still inside the retention period.
 	recent []Candidate
 	// The rest are kept, and reported.
@@ -54,6 +56,7 @@ func (s *survey) run(ctx context.Context, request VacuumRequest) (err error) {
 	if err != nil {
 		return err
 	}
+	s.expired = make([]Candidate, 0, len(s.found.Items))
 	for _, item := range s.found.Items {
 		if item.Kind == storage.File {
 			s.judge(item)
@@ -67,6 +70,15 @@ func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
 	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden, Known: s.knowsSize, Found: listed}
 	if s.found, err = walker.Walk(ctx, s.root); err != nil {
 		return err
+	}
+	known := 0
+	for _, item := range s.found.Items {
+		if _, ok := s.ledger.Files[item.Location]; ok && item.Kind == storage.File {
+			known++
+		}
+	}
+	if known == len(s.ledger.Files) {
+		return nil
 	}
 	seen := make(map[string]struct{}, len(s.found.Items))
 	for _, item := range s.found.Items {
@@ -190,7 +202,7 @@ func (s *survey) judge(item tree.Item) {
 	case !known && !isForeign && s.cutoff.Before(s.ledger.CompleteSince):
 		s.unexplained = append(s.unexplained, item)
 	default:
-		s.expired = append(s.expired, candidate)
+		s.expired, s.ended = append(s.expired, candidate), s.ended.with(reference.NeededBy...)
 	}
 }
 
@@ -236,14 +248,11 @@ func (s *survey) sample(items []tree.Item) string {
 // endedVersions lists the versions that read now, and will not once the expired
 // files are gone.
 func (s *survey) endedVersions() versionSet {
-	var ended, broken versionSet
-	for _, candidate := range s.expired {
-		ended = ended.with(s.ledger.Files[candidate.Location].NeededBy...)
-	}
+	var broken versionSet
 	for _, location := range s.unseen {
 		if _, inside := storage.Relative(s.root, location); inside {
 			broken = broken.with(s.ledger.Files[location].NeededBy...)
 		}
 	}
-	return ended.without(broken.with(table.Versions{First: table.NotCreated, Last: s.ledger.Oldest - 1}))
+	return s.ended.without(broken.with(table.Versions{First: table.NotCreated, Last: s.ledger.Oldest - 1}))
 }

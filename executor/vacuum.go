@@ -54,13 +54,15 @@ func (s *Session) vacuum(ctx context.Context, planned *plan.Vacuum) (Result, err
 
 func previewVacuum(planned *plan.Vacuum) Result {
 	clearance := planned.Clearance
-	rows := make([][]table.Value, 0, clearance.Expired.Files)
-	for file := range clearance.Files() {
-		rows = append(rows, []table.Value{
-			table.StringValue(file.Location), table.IntValue(file.Size), table.StringValue(file.Reason), table.TimeValue(file.Since),
-		})
-	}
-	result := table.RowsOf(vacuumPreviewColumns, rows...)
+	result := table.RowsFrom(vacuumPreviewColumns, func(yield func([]table.Value) bool) {
+		var row []table.Value
+		for file := range clearance.Files() {
+			row = append(row[:0], table.StringValue(file.Location), table.IntValue(file.Size), table.StringValue(file.Reason), table.TimeValue(file.Since))
+			if !yield(row) {
+				return
+			}
+		}
+	})
 	result.Summary = []Notice{fault.Noticef("would delete %s; versions that would stop being readable: %s",
 		clearance.Expired, cmp.Or(clearance.EndedVersions, "none"))}
 	return withRetained(result, planned)

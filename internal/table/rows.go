@@ -38,12 +38,34 @@ func NewBatch(schema Schema, rows ...[]Value) arrow.RecordBatch {
 
 // RowsOf returns rows that are already in memory.
 func RowsOf(schema Schema, rows ...[]Value) Rows {
+	return RowsFrom(schema, slices.Values(rows))
+}
+
+// RowsFrom returns rows that are made as they are read. It keeps no row, so one
+// slice may serve for all.
+func RowsFrom(schema Schema, rows iter.Seq[[]Value]) Rows {
 	const batchRows = 8192
 	return Rows{Schema: schema, Batches: func(yield func(arrow.RecordBatch, error) bool) {
-		for chunk := range slices.Chunk(rows, batchRows) {
-			if !yield(NewBatch(schema, chunk...), nil) {
+		builder, count := array.NewRecordBuilder(Allocator, schema.Arrow()), 0
+		flush := func() bool {
+			columns := make([]arrow.Array, len(schema))
+			for c := range columns {
+				columns[c] = builder.Field(c).NewArray()
+			}
+			batch := array.NewRecordBatch(builder.Schema(), columns, int64(count))
+			count = 0
+			return yield(batch, nil)
+		}
+		for row := range rows {
+			for c := range schema {
+				AppendValue(builder.Field(c), row[c])
+			}
+			if count++; count == batchRows && !flush() {
 				return
 			}
+		}
+		if count > 0 {
+			flush()
 		}
 	}}
 }

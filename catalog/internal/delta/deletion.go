@@ -49,7 +49,7 @@ func (t *deltaTable) BeginDeletion(ctx context.Context, base *table.Snapshot, ru
 
 // referredTo returns the location of every file that commits name.
 func (t *deltaTable) referredTo(ctx context.Context, commits []deltalog.Commit) (map[string]bool, error) {
-	replay := newReplay(t)
+	replay := newReplay(t, 0)
 	for _, commit := range commits {
 		if err := replay.apply(ctx, commit); err != nil {
 			return nil, err

@@ -27,7 +27,7 @@ func (t *deltaTable) Ledger(ctx context.Context, snapshot *table.Snapshot) (*tab
 	if err != nil {
 		return nil, err
 	}
-	walk := logWalk{replay: newReplay(t), past: past, pending: past.Reachable, partitionColumns: map[string]bool{}, last: table.NotCreated}
+	walk := logWalk{replay: newReplay(t, len(s.logged.Files)+len(s.logged.Tombstones)), past: past, pending: past.Reachable, partitionColumns: map[string]bool{}, last: table.NotCreated}
 	if err := walk.run(ctx, s.logged); err != nil {
 		return nil, err
 	}

@@ -48,8 +48,9 @@ func (f logicalFile) parts(yield func(*storedFile) bool) {
 	}
 }
 
-func newReplay(t *deltaTable) *replay {
-	return &replay{table: t, files: map[string]*storedFile{}, live: map[logicalFile]bool{}, directories: map[string]string{}}
+// newReplay makes room for about that many files.
+func newReplay(t *deltaTable, files int) *replay {
+	return &replay{table: t, files: make(map[string]*storedFile, files), live: map[logicalFile]bool{}, directories: map[string]string{}}
 }
 
 func (r *replay) apply(ctx context.Context, commit deltalog.Commit) error {

@@ -62,6 +62,11 @@ func (w Walker) Walk(ctx context.Context, root string) (Tree, error) {
 			return Tree{}, err
 		}
 		var next []string
+		items := 0
+		for _, part := range found {
+			items += len(part.Items)
+		}
+		tree.Items = slices.Grow(tree.Items, items)
 		for i, part := range found {
 			if len(part.NestedTables) == 0 {
 				tree.Directories = append(tree.Directories, level[i])

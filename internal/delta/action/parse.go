@@ -37,7 +37,7 @@ type parser struct {
 
 type parsedLine struct {
 	Add                *parsedAdd          `json:"add"`
-	Remove             *Remove             `json:"remove"`
+	Remove             *parsedRemove       `json:"remove"`
 	ChangeFile         *ChangeFile         `json:"cdc"`
 	CommitInfo         *CommitInfo         `json:"commitInfo"`
 	Protocol           *Protocol           `json:"protocol"`
@@ -53,7 +53,12 @@ type parsedAdd struct {
 	PartitionValues json.RawMessage `json:"partitionValues"`
 }
 
-func (p *parser) parseLine(text []byte) error {
+type parsedRemove struct {
+	Remove
+	PartitionValues json.RawMessage `json:"partitionValues"`
+}
+
+func (p *parser) parseLine(text []byte) (err error) {
 	// A crash can leave a run of zeros, at which the decoder would stop content.
 	if text[0] != '{' || bytes.IndexByte(text, 0) >= 0 {
 		return errors.New("not a JSON object")
@@ -64,15 +69,18 @@ func (p *parser) parseLine(text []byte) error {
 	}
 	set := &p.set
 	if line.Add != nil {
-		add := line.Add.Add
-		var err error
+		add := &line.Add.Add
 		if add.PartitionValues, err = p.partition(line.Add.PartitionValues); err != nil {
 			return err
 		}
-		set.Adds = append(set.Adds, &add)
+		set.Adds = append(set.Adds, add)
 	}
 	if line.Remove != nil {
-		set.Removes = append(set.Removes, line.Remove)
+		remove := &line.Remove.Remove
+		if remove.PartitionValues, err = p.partition(line.Remove.PartitionValues); err != nil {
+			return err
+		}
+		set.Removes = append(set.Removes, remove)
 	}
 	if line.ChangeFile != nil {
 		set.ChangeFiles = append(set.ChangeFiles, line.ChangeFile)

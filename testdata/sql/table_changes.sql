@@ -104,7 +104,7 @@ UPDATE marked SET n = 1 WHERE id = 3;
 RESTORE TABLE marked TO VERSION AS OF 1;
 -- > notice: the change data feed shows the rows of restored files as inserted, and those of removed files as deleted
 -- > table_size_after_restore | num_of_files_after_restore | num_removed_files | num_restored_files | removed_files_size | restored_files_size
--- > 509 | 1 | 2 | 1 | 971 | 509
+-- > <bytes> | 1 | 2 | 1 | <bytes> | <bytes>
 -- > notice: version 4 of marked has the rows of version 1; to undo that, restore version 3
 SELECT _commit_version, _change_type, id, n FROM table_changes('marked', 2) ORDER BY ALL;
 -- > _commit_version | _change_type | id | n

@@ -87,37 +87,42 @@ func nearestBorder(rows []int32, ranks []uint32, wanted int) int {
 type cellRouter struct {
 	cells []*cell
 	forks []fork
+	// steps lead from the first fork to the deepest cell.
+	steps int
 }
 
-// fork is a border. Each of next is an index of forks, or the complement of one of cells.
+// fork is a border, and next has the indices of the forks on its two sides. A
+// cell is a fork that leads to itself, and has a number.
 type fork struct {
 	column int
 	border uint32
 	next   [2]int32
+	number int32
 }
 
 // newCellRouter takes a cell that is split.
 func newCellRouter(root *cell, depth int) *cellRouter {
 	router := &cellRouter{}
-	router.add(root, depth)
+	router.add(root, 0, depth)
 	return router
 }
 
-func (r *cellRouter) add(c *cell, depth int) int32 {
-	if c.low == nil || depth == 0 {
-		r.cells = append(r.cells, c)
-		return ^int32(len(r.cells) - 1)
+func (r *cellRouter) add(c *cell, depth, maxDepth int) int32 {
+	index := int32(len(r.forks))
+	if c.low == nil || depth == maxDepth {
+		r.forks = append(r.forks, fork{next: [2]int32{index, index}, number: int32(len(r.cells))})
+		r.cells, r.steps = append(r.cells, c), max(r.steps, depth)
+		return index
 	}
-	index := len(r.forks)
 	r.forks = append(r.forks, fork{column: c.column, border: c.border})
 	var low, high int32
 	if c.highFirst {
-		high, low = r.add(c.high, depth-1), r.add(c.low, depth-1)
+		high, low = r.add(c.high, depth+1, maxDepth), r.add(c.low, depth+1, maxDepth)
 	} else {
-		low, high = r.add(c.low, depth-1), r.add(c.high, depth-1)
+		low, high = r.add(c.low, depth+1, maxDepth), r.add(c.high, depth+1, maxDepth)
 	}
 	r.forks[index].next = [2]int32{low, high}
-	return int32(index)
+	return index
 }
 
 // coarsen returns quicker rankers that send every row the same way.
@@ -132,17 +137,19 @@ func (r *cellRouter) coarsen(rankers []*ranker) []*ranker {
 	return coarse
 }
 
-// route returns the number of each row's cell.
+// route returns the number of each row's cell. All rows take a step together,
+// without a branch, so that the processor can work on many at once.
 func (r *cellRouter) route(ranks [][]uint32) []int32 {
-	numbers := make([]int32, len(ranks[0]))
-	for row := range numbers {
-		var at int32
-		for at >= 0 {
-			fork := &r.forks[at]
-			_, below := bits.Sub64(uint64(ranks[fork.column][row]), uint64(fork.border), 0) // a branch would be guessed wrong
-			at = fork.next[1-below]
+	reached, forks := make([]int32, len(ranks[0])), r.forks
+	for range r.steps {
+		for row, at := range reached {
+			fork := &forks[at]
+			_, below := bits.Sub64(uint64(ranks[fork.column][row]), uint64(fork.border), 0)
+			reached[row] = fork.next[(below^1)&1]
 		}
-		numbers[row] = ^at
 	}
-	return numbers
+	for row, at := range reached {
+		reached[row] = forks[at].number
+	}
+	return reached
 }

@@ -114,10 +114,8 @@ func countBelow(words []uint64, word uint64) int {
 		_, less := bits.Sub64(words[base+half-1], word, 0)
 		base, length = base+half&-int(less), length-half
 	}
-	if words[base] < word {
-		base++
-	}
-	return base
+	_, less := bits.Sub64(words[base], word, 0)
+	return base + int(less)
 }
 
 // curve gives each row, by its ranks, a place on the Z-order or the Hilbert curve.

@@ -56,11 +56,17 @@ func (b *Buckets) Add(ctx context.Context, rows arrow.RecordBatch, numbers []int
 // anyway, they go while the processor's cache still has them, but not in pieces
 // so small that their headers matter.
 func (b *Buckets) capacity() int64 {
-	const cached, worthwhileArray = 4 << 20, 32 << 10
+	const cached, worthwhileArray = 1 << 20, 32 << 10
 	if !b.spilled {
 		return b.memory
 	}
-	return min(b.memory, max(cached, worthwhileArray*int64(len(b.buckets)*b.file.schema.NumFields())))
+	var arrays int64
+	for i := range b.buckets {
+		if len(b.buckets[i].held) > 0 {
+			arrays += int64(b.file.schema.NumFields())
+		}
+	}
+	return min(b.memory, max(cached, worthwhileArray*arrays))
 }
 
 // Seal ends the adding. Buckets that have overflowed give up all their memory.

@@ -43,7 +43,7 @@ func (k key) hash() uint64 {
 func (d *dictionary) reset(width, expected int) {
 	d.values.Reset(width)
 	d.keys = d.keys[:0]
-	d.rehash(max(256, 1<<bits.Len(uint(4*expected))))
+	d.rehash(max(1024, 1<<bits.Len(uint(4*expected))))
 }
 
 // frozen returns a copy of the first values, without the memory for looking them

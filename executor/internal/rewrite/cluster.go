@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -16,9 +17,10 @@ import (
 const (
 	// clusterPasses go over the rows: to rank them, deal them out, and encode them.
 	clusterPasses = 3
-	// dealDepth levels of cells are dealt out in one pass. More would cut the rows
-	// held in memory into pieces too small to spill well.
-	dealDepth = 7
+	// At least minDealDepth levels of cells are dealt out in one pass.
+	minDealDepth = 7
+	// minDealtArray is the bytes below which a cell's share of a column spills badly.
+	minDealtArray = 8 << 10
 )
 
 // clustering is the state of a group's rewrite along a curve.
@@ -66,7 +68,7 @@ func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []sour
 	if whole.low == nil {
 		return submit(job{output: whole.output, rows: func(ctx context.Context) table.Batches { return c.rowGroup(ctx, sources) }})
 	}
-	router, dealt := newCellRouter(whole, dealDepth), make([]*spill.Buckets, len(sources))
+	router, dealt := newCellRouter(whole, c.dealDepth(memory)), make([]*spill.Buckets, len(sources))
 	rankers := c.rankers
 	if len(c.placed) == len(c.columns) {
 		rankers = router.coarsen(rankers) // no row needs its place on the curve
@@ -98,6 +100,12 @@ func (c *clustering) submitCell(ctx context.Context, whole *cell, sources []sour
 		}
 	}
 	return nil
+}
+
+// dealDepth is as deep as memory allows, since each further pass spills every row again.
+func (c *clustering) dealDepth(memory int64) int {
+	cells := memory / (minDealtArray * countLeaves(c.placed))
+	return max(minDealDepth, bits.Len64(uint64(cells)))
 }
 
 // rowGroup streams the stored columns of a cell's rows, sorted.

@@ -105,6 +105,8 @@ class Runner:
         self.copy.parent.mkdir(parents=True)
         # No engine changes a file in place, so links will do, unless the cost of deleting is what is measured.
         subprocess.run(["cp", "-a" if deletes else "-al", source, self.copy], check=True)
+        warm = ["find", str(self.copy), "-type", "f", "-size", "+16k", "-exec", "cat", "{}", "+"]
+        subprocess.run(warm, stdout=subprocess.DEVNULL, check=True)
         os.sync()
         record = self.copy.parent / "usage.json"
         launch = [sys.executable, "-S", str(HERE / "launch.py"), str(record), *command]

@@ -31,6 +31,10 @@ func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
 		return s.optimize(ctx, planned)
 	case *plan.Vacuum:
 		return s.vacuum(ctx, planned)
+	case *plan.Maintain:
+		return s.maintain(ctx, planned)
+	case *plan.Expire:
+		return s.expire(ctx, planned)
 	case *plan.Checkpoint:
 		return s.checkpoint(ctx, planned)
 	case *plan.Analyze:
@@ -60,6 +64,12 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 		return s.set(planned.Key, planned.Value)
 	case *plan.Reset:
 		return s.settings.Reset(planned.Key)
+	case *plan.CreateTag:
+		return s.createTag(ctx, planned)
+	case *plan.DropTag:
+		return s.dropTag(ctx, planned)
+	case *plan.AlterCatalog:
+		return s.alterCatalog(ctx, planned)
 	case *plan.CreateSchema:
 		return s.catalog.CreateSchema(ctx, planned.Schema)
 	case *plan.DropSchema:
@@ -92,7 +102,7 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 func previewsItself(planned plan.Plan) bool {
 	switch planned.(type) {
 	case *plan.Optimize, *plan.Vacuum, *plan.Checkpoint, *plan.Analyze, *plan.Restore, *plan.Repair, *plan.Convert,
-		*plan.Modify, *plan.Merge, *plan.CopyInto:
+		*plan.Modify, *plan.Merge, *plan.CopyInto, *plan.Maintain, *plan.Expire:
 		return true
 	default:
 		return false

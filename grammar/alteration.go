@@ -9,21 +9,24 @@ import (
 
 var alterTableLacks = []string{
 	"ALTER: ALTER COLUMN", "CHANGE: CHANGE COLUMN", "REPLACE: REPLACE COLUMNS",
-	"RECOVER PARTITIONS", "SET LOCATION", "SET SERDE", "SET SERDEPROPERTIES", "PARTITION", "CREATE",
+	"RECOVER PARTITIONS", "SET LOCATION", "SET SERDE", "SET SERDEPROPERTIES", "PARTITION", "BRANCH", "OR REPLACE",
 	"SYNC IDENTITY", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE", "NOT ENFORCED", "DROP FEATURE", "RENAME TO", "CLUSTER BY AUTO", "DEFAULT", "GENERATED",
 }
 
 type alterTable struct {
-	Pos       lexer.Position
-	Table     tableName        `parser:"'ALTER' 'TABLE' @@"`
-	Set       *properties      `parser:"( 'SET' 'TBLPROPERTIES' @@"`
-	Unset     *unsetProperties `parser:"| 'UNSET' @@"`
-	Constrain *addConstraint   `parser:"| (?= 'ADD' 'CONSTRAINT' ) @@"`
-	Release   *dropConstraint  `parser:"| (?= 'DROP' 'CONSTRAINT' ) @@"`
-	Add       []newColumn      `parser:"| 'ADD' ( 'COLUMN' | 'COLUMNS' ) ( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
-	Rename    *renameColumn    `parser:"| 'RENAME' @@"`
-	Drop      *dropColumns     `parser:"| 'DROP' @@"`
-	ClusterBy []dottedName     `parser:"| 'CLUSTER' 'BY' ( 'NONE' | '(' @@ ( ',' @@ )* ')' ) )"`
+	Pos        lexer.Position
+	Table      tableName        `parser:"'ALTER' 'TABLE' @@"`
+	Set        *properties      `parser:"( 'SET' 'TBLPROPERTIES' @@"`
+	Unset      *unsetProperties `parser:"| 'UNSET' @@"`
+	Constrain  *addConstraint   `parser:"| (?= 'ADD' 'CONSTRAINT' ) @@"`
+	Release    *dropConstraint  `parser:"| (?= 'DROP' 'CONSTRAINT' ) @@"`
+	Tag        *createTag       `parser:"| @@"`
+	Untag      *dropTag         `parser:"| (?= 'DROP' 'TAG' ) @@"`
+	Predictive *predictive      `parser:"| @@"`
+	Add        []newColumn      `parser:"| 'ADD' ( 'COLUMN' | 'COLUMNS' ) ( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
+	Rename     *renameColumn    `parser:"| 'RENAME' @@"`
+	Drop       *dropColumns     `parser:"| 'DROP' @@"`
+	ClusterBy  []dottedName     `parser:"| 'CLUSTER' 'BY' ( 'NONE' | '(' @@ ( ',' @@ )* ')' ) )"`
 }
 
 func (a *alterTable) statement() (ast.Statement, error) {
@@ -38,6 +41,12 @@ func (a *alterTable) statement() (ast.Statement, error) {
 		return &ast.AddConstraint{Node: at, Table: table, Name: a.Constrain.Name.text, Check: a.Constrain.Check.text}, nil
 	case a.Release != nil:
 		return &ast.DropConstraint{Node: at, Table: table, IfExists: a.Release.IfExists, Name: a.Release.Name.text}, nil
+	case a.Tag != nil:
+		return a.Tag.build(at, table)
+	case a.Untag != nil:
+		return &ast.DropTag{Node: at, Table: table, Name: a.Untag.Name.build(), IfExists: a.Untag.IfExists}, nil
+	case a.Predictive != nil:
+		return a.Predictive.build(at, ast.Scope{Level: ast.TableLevel, Table: table}), nil
 	case a.Add != nil:
 		return &ast.AddColumns{Node: at, Table: table, Columns: convert(a.Add, newColumn.build)}, nil
 	case a.Rename != nil:

@@ -62,18 +62,20 @@ func (s *showProperties) statement() (ast.Statement, error) {
 }
 
 var describeLacks = []string{
-	"SCHEMA …: DESCRIBE SCHEMA", "DATABASE …: DESCRIBE DATABASE", "NAMESPACE …: DESCRIBE NAMESPACE", "CATALOG …: DESCRIBE CATALOG",
 	"FUNCTION …: DESCRIBE FUNCTION", "QUERY …: DESCRIBE QUERY", "SELECT …: DESCRIBE of a query", "PARTITION", "AS JSON",
 	"VERSION AS OF", "TIMESTAMP AS OF", "@: time travel in DESCRIBE",
 }
 
 // describe takes HISTORY, DETAIL and the like as keywords only where a name follows: a table may be called history.
 type describe struct {
-	Pos      lexer.Position
-	History  *history   `parser:"( 'DESCRIBE' | 'DESC' ) ( (?! Word ( '.' | EOF ) ) 'HISTORY' @@"`
-	Detail   *tableName `parser:"| (?! Word ( '.' | EOF ) ) 'DETAIL' @@"`
-	Extended bool       `parser:"| 'TABLE'? ( (?! Word ( '.' | EOF ) ) @( 'EXTENDED' | 'FORMATTED' ) )?"`
-	Table    tableName  `parser:"  @@ )"`
+	Pos       lexer.Position
+	History   *history            `parser:"( 'DESCRIBE' | 'DESC' ) ( (?! Word ( '.' | EOF ) ) 'HISTORY' @@"`
+	Detail    *tableName          `parser:"| (?! Word ( '.' | EOF ) ) 'DETAIL' @@"`
+	Storage   *describedStorage   `parser:"| (?! Word ( '.' | EOF ) ) 'STORAGE' @@"`
+	Health    *tableName          `parser:"| (?! Word ( '.' | EOF ) ) 'HEALTH' @@"`
+	Container *describedContainer `parser:"| (?! Word ( '.' | EOF ) ) @@"`
+	Extended  bool                `parser:"| 'TABLE'? ( (?! Word ( '.' | EOF ) ) @( 'EXTENDED' | 'FORMATTED' ) )?"`
+	Table     tableName           `parser:"  @@ )"`
 }
 
 type history struct {
@@ -85,6 +87,13 @@ func (d *describe) statement() (ast.Statement, error) {
 	switch {
 	case d.Detail != nil:
 		return &ast.DescribeDetail{Inspection: inspection(d.Pos), Table: d.Detail.name}, nil
+	case d.Storage != nil:
+		retain, err := d.Storage.Retain.optional()
+		return &ast.DescribeStorage{Inspection: inspection(d.Pos), Table: d.Storage.Table.name, Retain: retain}, err
+	case d.Health != nil:
+		return &ast.DescribeHealth{Inspection: inspection(d.Pos), Table: d.Health.name}, nil
+	case d.Container != nil:
+		return &ast.DescribeScope{Inspection: inspection(d.Pos), Scope: container(*d.Container).scope()}, nil
 	case d.History == nil:
 		return &ast.DescribeTable{Inspection: inspection(d.Pos), Table: d.Table.name, Extended: d.Extended}, nil
 	}

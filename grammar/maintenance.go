@@ -12,7 +12,7 @@ import (
 
 type optimize struct {
 	Pos     lexer.Position
-	Table   tableName        `parser:"'OPTIMIZE' @@"`
+	Table   tableName        `parser:"( 'OPTIMIZE' | 'COMPACT' | 'REWRITE_DATA_FILES' ) @@"`
 	Clauses []optimizeClause `parser:"@@*"`
 }
 
@@ -118,10 +118,35 @@ func (v *vacuum) statement() (ast.Statement, error) {
 	return built, nil
 }
 
+type maintain struct {
+	Pos       lexer.Position
+	Table     *tableName `parser:"'MAINTAIN' ( 'TABLE' @@"`
+	Container *container `parser:"| @@ )?"`
+	DryRun    bool       `parser:"( @'DRY' 'RUN' )?"`
+}
+
+func (m *maintain) statement() (ast.Statement, error) {
+	built := &ast.Maintain{Node: node(m.Pos), DryRun: m.DryRun}
+	if m.Table != nil {
+		built.Scope = ast.Scope{Level: ast.TableLevel, Table: m.Table.name}
+	} else if m.Container != nil {
+		built.Scope = m.Container.scope()
+	}
+	return built, nil
+}
+
 type retention struct {
 	Pos    lexer.Position
 	Amount string `parser:"@( '-'? Number )"`
 	Days   bool   `parser:"( 'HOURS' | 'HOUR' | @( 'DAYS' | 'DAY' ) )"`
+}
+
+func (r *retention) optional() (*time.Duration, error) {
+	if r == nil {
+		return nil, nil
+	}
+	period, err := r.period()
+	return &period, err
 }
 
 // period is exact to the nanosecond. Anything finer is rounded away from zero,

@@ -30,6 +30,14 @@ func (p *planner) statement(ctx context.Context, statement ast.Statement) (plan.
 		return p.optimize(ctx, statement)
 	case *ast.Vacuum:
 		return p.vacuum(ctx, statement)
+	case *ast.Maintain:
+		return p.maintain(ctx, statement)
+	case *ast.CallProcedure:
+		return p.call(ctx, statement)
+	case *ast.Expire:
+		return p.expire(ctx, statement)
+	case *ast.RewriteManifests:
+		return p.rewriteManifests(ctx, statement)
 	case *ast.Reorg:
 		return p.reorg(ctx, statement)
 	case *ast.Checkpoint:
@@ -47,9 +55,21 @@ func (p *planner) statement(ctx context.Context, statement ast.Statement) (plan.
 	}
 }
 
-// definition plans the statements that make, alter and drop schemas and tables.
+// definition plans the statements that make, alter and drop catalogs, schemas and tables.
 func (p *planner) definition(ctx context.Context, statement ast.Statement) (plan.Plan, error) {
 	switch statement := statement.(type) {
+	case *ast.CreateCatalog:
+		return p.createCatalog(ctx, statement)
+	case *ast.DropCatalog:
+		return p.dropCatalog(ctx, statement)
+	case *ast.AlterScope:
+		return p.alterScope(ctx, statement)
+	case *ast.SetPredictive:
+		return p.setPredictive(ctx, statement)
+	case *ast.CreateTag:
+		return p.createTag(ctx, statement)
+	case *ast.DropTag:
+		return p.dropTag(ctx, statement)
 	case *ast.CreateSchema:
 		return p.createSchema(ctx, statement)
 	case *ast.DropSchema:
@@ -100,6 +120,20 @@ func (p *planner) inspection(ctx context.Context, statement ast.Statement) (plan
 		return p.describeDetail(ctx, statement)
 	case *ast.DescribeHistory:
 		return p.describeHistory(ctx, statement)
+	case *ast.ShowCatalogs:
+		return p.showCatalogs(ctx, statement)
+	case *ast.DescribeScope:
+		return p.describeScope(ctx, statement)
+	case *ast.DescribeStorage:
+		return p.describeStorage(ctx, statement)
+	case *ast.ShowStorage:
+		return p.showStorage(ctx, statement)
+	case *ast.DescribeHealth:
+		return p.describeHealth(ctx, statement)
+	case *ast.ShowVersions:
+		return p.showVersions(ctx, statement)
+	case *ast.ShowTags:
+		return p.showTags(ctx, statement)
 	case *ast.Set:
 		return p.set(statement)
 	case *ast.Reset:

@@ -81,3 +81,9 @@ type Explain struct {
 	Inspection
 	Statement Statement
 }
+
+// DescribeHealth is DESC[RIBE] HEALTH name.
+type DescribeHealth struct {
+	Inspection
+	Table TableName
+}

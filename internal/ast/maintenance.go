@@ -45,6 +45,16 @@ type Vacuum struct {
 	DryRun bool
 }
 
+// Maintain is MAINTAIN [TABLE name | SCHEMA name | CATALOG name] [DRY RUN].
+type Maintain struct {
+	Node
+	Scope  Scope
+	DryRun bool
+}
+
+// Effect implements Statement.
+func (s *Maintain) Effect() Effect { return unlessDryRun(s.DryRun, Deletes) }
+
 // Effect implements Statement.
 func (s *Optimize) Effect() Effect { return unlessDryRun(s.DryRun, Changes) }
 

@@ -44,8 +44,12 @@ var (
 		"Where sorts put what exceeds the memory limit. Unset: the system's temporary directory.")
 )
 
+type value interface {
+	bool | int64 | float64 | string | time.Duration | *time.Location
+}
+
 // Setting is a typed handle on one setting.
-type Setting[T bool | int64 | string | *time.Location] struct {
+type Setting[T value] struct {
 	Key      string
 	fallback string
 	parse    func(text string) (T, error)
@@ -69,7 +73,7 @@ type Definition struct {
 
 var definitions []Definition
 
-func define[T bool | int64 | string | *time.Location](key, fallback string, parse func(string) (T, error), doc string) Setting[T] {
+func define[T value](key, fallback string, parse func(string) (T, error), doc string) Setting[T] {
 	check := func(text string) error {
 		_, err := parse(text)
 		return err

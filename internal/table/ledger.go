@@ -27,6 +27,8 @@ const (
 	DataFile FileRole = iota
 	DeletesFile
 	ChangeFeedFile
+	// LogMetadataFile lists or describes other files, as a manifest does.
+	LogMetadataFile
 )
 
 // Reference is the log's knowledge of one file.
@@ -34,6 +36,8 @@ type Reference struct {
 	Role FileRole
 	// Live says that the ledger's version needs the file.
 	Live bool
+	// Tagged says that a tag or a side branch needs it, however old it is.
+	Tagged bool
 	// Released is when the last version that needed the file was superseded; for
 	// a change feed file, when it was committed.
 	Released time.Time

@@ -17,6 +17,7 @@ type Table interface {
 	Evolver
 	Clusterer
 	Feeder
+	Tagger
 
 	// Format is the table's format in lower case, as USING spells it.
 	Format() string
@@ -42,11 +43,13 @@ type Table interface {
 	EndDeletion(ctx context.Context, base *Snapshot, run Deletion, outcome DeletionOutcome) (Receipt, error)
 }
 
-// AsOf chooses a version. At most one of Version and Time is set; neither means
+// AsOf chooses a version. At most one of Version, Time and Tag is set; none means
 // the latest.
 type AsOf struct {
 	Version *int64
 	Time    *time.Time
+	// Tag names a tag or a branch.
+	Tag string
 	// CountsOnly lets the snapshot leave out all statistics but row counts, which
 	// halves its size. Nothing can be committed on such a snapshot.
 	CountsOnly bool

@@ -1,0 +1,7 @@
+package plan
+
+// Expire is a PLACEHOLDER.
+type Expire struct{}
+
+// Explain implements Plan.
+func (p *Expire) Explain() Step { return Step{} }

@@ -1,0 +1,7 @@
+package plan
+
+// Maintain is a PLACEHOLDER.
+type Maintain struct{}
+
+// Explain implements Plan.
+func (p *Maintain) Explain() Step { return Step{} }

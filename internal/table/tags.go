@@ -1,0 +1,27 @@
+package table
+
+import (
+	"context"
+	"time"
+)
+
+// Tagger gives names to versions, and so keeps them from VACUUM.
+type Tagger interface {
+	// Tags lists the tags and branches in order of name, lapsed ones included.
+	Tags(ctx context.Context) ([]Tag, error)
+	// CreateTag names a version until expires, or for good if that is zero. The
+	// tag does not stay unless guard passes once the tag can be seen.
+	CreateTag(ctx context.Context, version *Snapshot, name string, expires time.Time, guard Guard) error
+	// DropTag forgets a tag, and deletes no file of the table.
+	DropTag(ctx context.Context, name string) error
+}
+
+// Tag is a name for a version.
+type Tag struct {
+	Name    string
+	Version int64
+	// Branch marks a name that moves on with commits to it.
+	Branch bool
+	// Created is zero where the format does not record it, and Expires for a tag that stays.
+	Created, Expires time.Time
+}

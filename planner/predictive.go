@@ -1,0 +1,13 @@
+package planner
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+)
+
+func (p *planner) setPredictive(ctx context.Context, statement *ast.SetPredictive) (plan.Plan, error) {
+	return nil, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+}

@@ -1,0 +1,13 @@
+package planner
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/plan"
+)
+
+func (p *planner) showVersions(ctx context.Context, statement *ast.ShowVersions) (plan.Plan, error) {
+	return nil, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+}

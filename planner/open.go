@@ -71,24 +71,27 @@ func (p *planner) version(asOf *ast.AsOf) (table.AsOf, error) {
 	case asOf == nil:
 		return table.Latest, nil
 	case asOf.Version != nil:
-		return p.versionNumber(asOf.Version)
+		return p.versionOrTag(asOf.Version)
 	default:
 		return p.versionTime(asOf.Timestamp)
 	}
 }
 
-func (p *planner) versionNumber(given ast.Expr) (table.AsOf, error) {
+func (p *planner) versionOrTag(given ast.Expr) (table.AsOf, error) {
 	value, valueType, err := bind.Constant(p.env(), given)
 	if err != nil {
 		return table.AsOf{}, err
 	}
 	text := value.Text(valueType, time.UTC)
 	number, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-	if err != nil {
-		return table.AsOf{}, fault.New("INVALID_TIME_TRAVEL_SPEC", "%s is not a version number", ast.QuoteString(text)).
-			WithNext("DESCRIBE HISTORY lists the versions; for a time, write TIMESTAMP AS OF")
+	switch {
+	case err == nil:
+		return table.AtVersion(number), nil
+	case valueType.Kind == table.String && !value.IsNull() && text != "":
+		return table.AsOf{Tag: text}, nil
 	}
-	return table.AtVersion(number), nil
+	return table.AsOf{}, fault.New("INVALID_TIME_TRAVEL_SPEC", "%s is neither a version number nor the name of a tag", ast.QuoteString(text)).
+		WithNext("DESCRIBE HISTORY lists the versions and SHOW TAGS the tags; for a time, write TIMESTAMP AS OF")
 }
 
 func (p *planner) versionTime(given ast.Expr) (table.AsOf, error) {

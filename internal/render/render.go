@@ -93,7 +93,7 @@ func Write(w io.Writer, rows table.Rows, options Options) error {
 		options.Zone = time.UTC
 	}
 	out := newSink(w)
-	format := newPrinter(out, rows.Schema, options)
+	format := newPrinter(out, rows, options)
 	format.begin()
 	values := make([]table.Value, len(rows.Schema))
 	for batch, err := range rows.Batches {
@@ -118,7 +118,8 @@ func Write(w io.Writer, rows table.Rows, options Options) error {
 	return writeError(out.destination.err)
 }
 
-func newPrinter(out *sink, schema table.Schema, options Options) printer {
+func newPrinter(out *sink, rows table.Rows, options Options) printer {
+	schema := rows.Schema
 	switch options.Format {
 	case Vertical:
 		return &verticalPrinter{out: out, schema: schema, options: options, labels: verticalLabels(schema)}
@@ -131,7 +132,7 @@ func newPrinter(out *sink, schema table.Schema, options Options) printer {
 	case Markdown:
 		return &markdownPrinter{out: out, schema: schema, zone: options.Zone}
 	default:
-		return &tablePrinter{out: out, schema: schema, options: options}
+		return &tablePrinter{out: out, schema: schema, options: options, bars: newBars(rows, options)}
 	}
 }
 

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -20,6 +22,8 @@ type tablePrinter struct {
 	out     *sink
 	schema  table.Schema
 	options Options
+	// bars is nil unless they are drawn.
+	bars *bars
 
 	page      [][]string
 	heldBytes int
@@ -36,6 +40,9 @@ func (p *tablePrinter) row(values []table.Value) {
 	for c, value := range values {
 		cells[c] = humanText(value, p.schema[c], p.options)
 		p.heldBytes += len(cells[c])
+	}
+	if p.bars != nil {
+		p.bars.measure(values)
 	}
 	p.page = append(p.page, cells)
 	p.rows++
@@ -74,6 +81,13 @@ func (p *tablePrinter) drawPage() {
 		header[c], alignment[c] = Printable(column.Name), tw.AlignLeft
 		if column.Type.Kind.Numeric() {
 			alignment[c] = tw.AlignRight
+		}
+	}
+	if p.bars != nil {
+		at := p.bars.column + 1
+		header, alignment = slices.Insert(header, at, ""), slices.Insert(alignment, at, tw.AlignLeft)
+		for r, bar := range p.bars.draw() {
+			p.page[r] = slices.Insert(p.page[r], at, bar)
 		}
 	}
 	drawing := tablewriter.NewTable(p.out,

@@ -22,6 +22,8 @@ type Rows struct {
 	Batches Batches
 	// Summary is to be told after the rows.
 	Summary []fault.Notice
+	// Bars names a numeric column that a terminal also draws as bars, or is "".
+	Bars string
 }
 
 // NewBatch builds a batch from rows of values.

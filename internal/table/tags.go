@@ -5,6 +5,12 @@ import (
 	"time"
 )
 
+// The classes of errors about tags, in every format.
+const (
+	TagNotFound = "TAG_NOT_FOUND"
+	TagExists   = "TAG_ALREADY_EXISTS"
+)
+
 // Tagger gives names to versions, and so keeps them from VACUUM.
 type Tagger interface {
 	// Tags lists the tags and branches in order of name, lapsed ones included.
@@ -25,3 +31,6 @@ type Tag struct {
 	// Created is zero where the format does not record it, and Expires for a tag that stays.
 	Created, Expires time.Time
 }
+
+// Lapsed reports whether the tag's own retention has run out.
+func (t Tag) Lapsed(now time.Time) bool { return !t.Expires.IsZero() && t.Expires.Before(now) }

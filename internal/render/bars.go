@@ -1,0 +1,54 @@
+package render
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// barCells is the length of the longest bar.
+const barCells = 20
+
+var barEighths = []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+
+// bars draws the numbers of one column, in proportion to the largest so far.
+type bars struct {
+	column    int
+	valueType table.Type
+	pending   []float64
+	largest   float64
+}
+
+// newBars returns nil unless the rows ask for bars and a person is reading.
+func newBars(rows table.Rows, options Options) *bars {
+	column := rows.Schema.Index(rows.Bars)
+	if !options.Terminal || rows.Bars == "" || column < 0 {
+		return nil
+	}
+	return &bars{column: column, valueType: rows.Schema[column].Type}
+}
+
+func (b *bars) measure(row []table.Value) {
+	size, err := strconv.ParseFloat(row[b.column].Text(b.valueType, time.UTC), 64)
+	if err != nil || math.IsNaN(size) || math.IsInf(size, 0) {
+		size = 0
+	}
+	b.pending, b.largest = append(b.pending, size), max(b.largest, size)
+}
+
+// draw returns the bars of the rows measured since the last call. Whatever is
+// above zero shows.
+func (b *bars) draw() []string {
+	drawn := make([]string, len(b.pending))
+	for i, size := range b.pending {
+		if size > 0 {
+			eighths := max(1, int(math.Round(size/b.largest*barCells*8)))
+			drawn[i] = strings.Repeat("█", eighths/8) + barEighths[eighths%8]
+		}
+	}
+	b.pending = nil
+	return drawn
+}

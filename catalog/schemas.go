@@ -25,6 +25,7 @@ type Schema struct {
 	// directories are where its tables are looked for; new ones go in the first.
 	directories []string
 	state       *state.State
+	inherited   Predictive
 }
 
 // FindSchema resolves [[catalog.]schema]; with no parts, the current schema.

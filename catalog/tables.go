@@ -40,7 +40,13 @@ type Entry struct {
 	table  string
 	// directory is the location before links were resolved.
 	directory string
+	given     ast.TableName
+	// unreadable is why a listing could not resolve the entry.
+	unreadable error
 }
+
+// TableName returns the entry's name as a statement holds it.
+func (e Entry) TableName() ast.TableName { return e.given }
 
 // Find resolves a table's name.
 func (c *Catalog) Find(ctx context.Context, name ast.TableName) (Entry, error) {
@@ -48,7 +54,7 @@ func (c *Catalog) Find(ctx context.Context, name ast.TableName) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	entry.Name = name.String()
+	entry.Name, entry.given = name.String(), name
 	return c.inspect(ctx, entry)
 }
 
@@ -76,14 +82,18 @@ func (c *Catalog) locate(ctx context.Context, name ast.TableName) (Entry, error)
 	if err != nil {
 		return Entry{}, err
 	}
-	entry := Entry{schema: schema, table: strings.ToLower(name.Parts[last])}
+	return c.locateIn(ctx, schema, name.Parts[last])
+}
+
+func (c *Catalog) locateIn(ctx context.Context, schema Schema, name string) (Entry, error) {
+	entry := Entry{schema: schema, table: strings.ToLower(name)}
 	entry.FullName = table.Path{defaultCatalog, schema.Name, entry.table}
 	if location, ok := schema.state.Location(schema.Name, entry.table); ok {
 		entry.Home, entry.directory = Registered, location
 		return entry, nil
 	}
 	for i, parent := range schema.directories {
-		directory, found, err := c.findChild(ctx, parent, name.Parts[last])
+		directory, found, err := c.findChild(ctx, parent, name)
 		if err != nil {
 			return Entry{}, err
 		}
@@ -111,6 +121,9 @@ func (c *Catalog) holdsTable(ctx context.Context, directory string) (bool, error
 
 // Open returns the table of an entry, or explains why there is none.
 func (c *Catalog) Open(ctx context.Context, entry Entry) (table.Table, error) {
+	if entry.unreadable != nil {
+		return nil, entry.unreadable
+	}
 	if !entry.Exists {
 		return nil, c.tableNotFound(ctx, entry)
 	}

@@ -24,6 +24,8 @@ type VacuumRequest struct {
 	Retain *time.Duration
 	// LogOnly takes candidates from the log alone, and lists no directory.
 	LogOnly bool
+	// Enforce keeps the retention check on, whatever the settings say.
+	Enforce bool
 	// Listed is told how many files each listed directory had.
 	Listed func(files int64)
 }
@@ -35,7 +37,7 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 		return nil, err
 	}
 	clearance := &Clearance{catalog: c, table: request.Table, snapshot: request.Snapshot}
-	if err := clearance.settlePeriod(request, settings.RetentionCheck.Get(c.settings)); err != nil {
+	if err := clearance.settlePeriod(request, request.Enforce || settings.RetentionCheck.Get(c.settings)); err != nil {
 		return nil, err
 	}
 	ledger, err := request.Table.Ledger(ctx, request.Snapshot)
@@ -45,17 +47,40 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 	if err := c.checkNotShared(ctx, request, ledger); err != nil {
 		return nil, err
 	}
-	survey := survey{
-		store: c.store, root: request.Table.Location(), ledger: ledger, cutoff: clearance.Cutoff,
-		deleteForeign: settings.DeleteForeignFiles.Get(c.settings),
-	}
-	if err := survey.run(ctx, request); err != nil {
+	survey, err := c.surveyLedger(ctx, request, ledger, clearance.Cutoff)
+	if err != nil {
 		return nil, err
 	}
-	clearance.adopt(&survey)
+	clearance.adopt(survey)
 	clearance.Notices = append(clearance.Notices, survey.notices(request.LogOnly, settings.TimeZone.Get(c.settings))...)
 	clearance.warnOfMirrors(request)
 	return clearance, nil
+}
+
+// assess makes the decision of a VACUUM and none of its refusals, so that
+// accounting can tell what one would free. Nothing can be deleted with the result.
+func (c *Catalog) assess(ctx context.Context, request VacuumRequest) (*survey, error) {
+	retention, err := request.Snapshot.Source.Retention()
+	if err != nil {
+		return nil, err
+	}
+	period := retention.Files
+	if request.Retain != nil {
+		period = *request.Retain
+	}
+	ledger, err := request.Table.Ledger(ctx, request.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return c.surveyLedger(ctx, request, ledger, request.Now.Add(-period))
+}
+
+func (c *Catalog) surveyLedger(ctx context.Context, request VacuumRequest, ledger *table.Ledger, cutoff time.Time) (*survey, error) {
+	found := &survey{
+		store: c.store, root: request.Table.Location(), ledger: ledger, cutoff: cutoff,
+		deleteForeign: settings.DeleteForeignFiles.Get(c.settings),
+	}
+	return found, found.run(ctx, request)
 }
 
 // warnOfMirrors speaks while there is still time to bring them up to date.

@@ -1,9 +1,16 @@
 package table
 
-import "time"
+import (
+	"context"
+	"slices"
+	"time"
+)
 
 // Ledger is all that a table's surviving log says about files, past and
 // present. It is the evidence on which files are deleted.
+//
+// It names a version by its position in the order of commits. Where versions are
+// numbered in that order, the position is the number.
 type Ledger struct {
 	// Files is keyed by location.
 	Files map[string]Reference
@@ -17,7 +24,90 @@ type Ledger struct {
 	// Written reports whether a writer of this format could have made a file of
 	// this name.
 	Written func(name string) bool
+
+	// Listing is nil unless the table lists its versions, and keeps the files of
+	// each until a commit takes it off the list.
+	Listing *Listing
 }
+
+// Listing is the part of a Ledger that only tables with listed versions have.
+type Listing struct {
+	// Versions are in the order of commits, so an index is a position.
+	Versions []ListedVersion
+	// Astray are the URIs of needed files that no location stands for.
+	Astray []string
+	// Chain are unneeded files that may only be deleted in this order, with no gap.
+	Chain []string
+	// Expire decides which versions a policy ends, and sets the Fate of the
+	// ledger's files to match. It writes nothing, and is called at most once.
+	Expire func(ctx context.Context, policy ExpiryPolicy) (Expiry, error)
+	// Trusted says why files cannot be deleted on this evidence, if they cannot.
+	// Deleting files that the ledger does not know takes more trust.
+	Trusted func(ctx context.Context, unknownFiles bool) error
+}
+
+// ListedVersion is a version in a Listing.
+type ListedVersion struct {
+	Version int64
+	// Superseded is zero for the current version.
+	Committed, Superseded time.Time
+	// Tagged says that a tag or a side branch names it, and Expiring that Expire ends it.
+	Tagged, Expiring bool
+}
+
+// VersionAt returns the version at a position.
+func (l *Ledger) VersionAt(position int64) int64 {
+	if l.Listing == nil {
+		return position
+	}
+	return l.Listing.Versions[position].Version
+}
+
+// PositionOf returns the position of a version, or NotCreated if it is not listed.
+func (l *Ledger) PositionOf(version int64) int64 {
+	if l.Listing == nil {
+		return version
+	}
+	return int64(slices.IndexFunc(l.Listing.Versions, func(listed ListedVersion) bool { return listed.Version == version }))
+}
+
+// ExpiryPolicy says which listed versions to end. The current version stays, and
+// so do those of tags and branches, whose own settings come first.
+type ExpiryPolicy struct {
+	// Now is when the lifetimes of tags and branches are judged.
+	Now time.Time
+	// Cutoff keeps the versions committed at or after it.
+	Cutoff time.Time
+	// KeepSuperseded also keeps those that were still current at the Cutoff.
+	KeepSuperseded bool
+	// KeepLast keeps so many versions of each branch; 0 leaves it to the table.
+	KeepLast int64
+	// Versions are ended whatever their age.
+	Versions []int64
+	// CleanMetadata also drops the schemas and partition specs that nothing uses.
+	CleanMetadata bool
+}
+
+// Expiry is a planned end of listed versions, which BeginDeletion commits.
+type Expiry interface {
+	// Report says what the commit does or, once it is made, did.
+	Report() ExpiryReport
+}
+
+// ExpiryReport describes an Expiry.
+type ExpiryReport struct {
+	// Versions are in the order of commits.
+	Versions []int64
+	// Tags are the tags and branches that have outlived their own lifetimes.
+	Tags []string
+	// Descriptions counts the schemas and partition specs that are dropped.
+	Descriptions int
+	// SelfRuled are the branches whose own settings override the policy.
+	SelfRuled []string
+}
+
+// Empty reports whether there is nothing to commit.
+func (r ExpiryReport) Empty() bool { return len(r.Versions)+len(r.Tags)+r.Descriptions == 0 }
 
 // FileRole is what a file holds.
 type FileRole uint8
@@ -31,9 +121,33 @@ const (
 	LogMetadataFile
 )
 
+// FileKind divides the roles further, where a format has several kinds in one.
+type FileKind uint8
+
+// The kinds of files.
+const (
+	PlainFile           FileKind = iota // the usual file of its role
+	EqualityDeletesFile                 // a DeletesFile that names rows by value
+	StatisticsFile                      // this and the rest are each a LogMetadataFile
+	ManifestFile
+	ManifestListFile
+)
+
+// Fate says what decides whether a file that is neither Live nor Tagged may go.
+type Fate uint8
+
+// The fates of files.
+const (
+	ByAge   Fate = iota // the time when it was Released
+	Held                // a listed version that stays needs it
+	Dropped             // only versions that expire need it
+)
+
 // Reference is the log's knowledge of one file.
 type Reference struct {
 	Role FileRole
+	Kind FileKind
+	Fate Fate
 	// Live says that the ledger's version needs the file.
 	Live bool
 	// Tagged says that a tag or a side branch needs it, however old it is.
@@ -43,8 +157,14 @@ type Reference struct {
 	Released time.Time
 	// Size is Unknown where the log does not record it.
 	Size int64
-	// NeededBy lists the past versions that cannot be read without the file.
+	// NeededBy lists the positions of the past versions that cannot be read
+	// without the file. It may include the latest.
 	NeededBy []Versions
+}
+
+// Expired reports whether the file may go if the past is kept back to a cutoff.
+func (r Reference) Expired(cutoff time.Time) bool {
+	return !r.Live && !r.Tagged && (r.Fate == Dropped || r.Fate == ByAge && r.Released.Before(cutoff))
 }
 
 // Versions is a range of versions, both ends included.
@@ -60,6 +180,8 @@ type Deletion struct {
 	CheckEnabled bool
 	Files, Bytes int64
 	UserMetadata string
+	// Expiry, if set, is committed as the run begins.
+	Expiry Expiry
 }
 
 // DeletionOutcome is how a Deletion ended.

@@ -106,6 +106,9 @@ type Retention struct {
 	FilesProperty string
 	// Log is how long a commit is kept.
 	Log time.Duration
+	// LastExplicit is the last RETAIN, if it was longer than Files and the table
+	// has no history of operations in which to look it up; otherwise 0.
+	LastExplicit time.Duration
 }
 
 // StoredSchema returns the columns that new data files hold.

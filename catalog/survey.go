@@ -26,14 +26,16 @@ type survey struct {
 	ledger        *table.Ledger
 	cutoff        time.Time
 	deleteForeign bool
+	// measure takes every size from the store, even where the log gives one.
+	measure bool
 
 	found tree.Tree
 	// unseen are the files of the ledger that were looked for and not found.
 	unseen []string
 	// aliases are the lower-case names under which unseen, needed files may lie.
 	aliases map[string]bool
-	// missing are the live files that do not exist.
-	missing []string
+	// missing are the live files that do not exist, and missingTagged the tagged ones.
+	missing, missingTagged []string
 
 	expired []Candidate
 	// ended are the versions that need an expired file.
@@ -41,7 +43,7 @@ type survey struct {
 	// recent are no longer live, but still inside the retention period.
 	recent []Candidate
 	// The rest are kept, and reported.
-	foreign, unexplained, lookalikes []tree.Item
+	tagged, foreign, unexplained, lookalikes []tree.Item
 }
 
 func (s *survey) run(ctx context.Context, request VacuumRequest) (err error) {
@@ -94,7 +96,9 @@ func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
 	return nil
 }
 
-func (s *survey) knowsSize(location string) bool { return s.ledger.Files[location].Size > 0 }
+func (s *survey) knowsSize(location string) bool {
+	return !s.measure && s.ledger.Files[location].Size > 0
+}
 
 // probe looks only for the files that the log has released.
 func (s *survey) probe(ctx context.Context) (err error) {
@@ -159,6 +163,8 @@ func (s *survey) findAliases(ctx context.Context) error {
 		case errors.Is(err, fs.ErrNotExist):
 			if reference.Live {
 				s.missing = append(s.missing, location)
+			} else if reference.Tagged {
+				s.missingTagged = append(s.missingTagged, location)
 			}
 		case err != nil:
 			return err
@@ -171,11 +177,12 @@ func (s *survey) findAliases(ctx context.Context) error {
 		}
 	}
 	slices.Sort(s.missing)
+	slices.Sort(s.missingTagged)
 	return nil
 }
 
 func (s *survey) hasExpired(reference table.Reference) bool {
-	return !reference.Live && reference.Released.Before(s.cutoff)
+	return !reference.Live && !reference.Tagged && reference.Released.Before(s.cutoff)
 }
 
 // judge decides one file's fate. A removed file's age runs from its removal;
@@ -193,6 +200,8 @@ func (s *survey) judge(item tree.Item) {
 	}
 	switch {
 	case reference.Live:
+	case reference.Tagged:
+		s.tagged = append(s.tagged, item)
 	case isForeign && !s.deleteForeign:
 		s.foreign = append(s.foreign, item)
 	case len(s.aliases) > 0 && s.aliases[strings.ToLower(item.Name)]:
@@ -212,6 +221,13 @@ func (s *survey) notices(logOnly bool, zone *time.Location) []fault.Notice {
 	if len(s.missing) > 0 {
 		notices = append(notices, fault.Warningf("the latest version needs %s that cannot be found, such as %s",
 			units.Count(len(s.missing), "file"), s.missing[0]))
+	}
+	if len(s.missingTagged) > 0 {
+		notices = append(notices, fault.Warningf("tags need %s that cannot be found, such as %s",
+			units.Count(len(s.missingTagged), "file"), s.missingTagged[0]))
+	}
+	if len(s.tagged) > 0 {
+		notices = append(notices, fault.Noticef("keeping %s that tags need; SHOW TAGS lists them", s.sample(s.tagged)))
 	}
 	if len(s.lookalikes) > 0 {
 		notices = append(notices, fault.Noticef("keeping %s that the log may know under another path", s.sample(s.lookalikes)))

@@ -28,6 +28,8 @@ type Tag struct {
 	Version int64
 	// Branch marks a name that moves on with commits to it.
 	Branch bool
+	// Unconfirmed marks a tag whose creation has not finished. It holds files, but does not read.
+	Unconfirmed bool
 	// Created is zero where the format does not record it, and Expires for a tag that stays.
 	Created, Expires time.Time
 }

@@ -35,6 +35,8 @@ type Tree struct {
 	Directories []string
 	// NestedTables lists the directories that were left out as other tables.
 	NestedTables []string
+	// Skipped holds the files, links and directories that Skip left out.
+	Skipped []Item
 }
 
 // Walker lists trees.
@@ -43,6 +45,8 @@ type Walker struct {
 	Workers int
 	// Skip, if set, leaves out files and directories by name.
 	Skip func(name string) bool
+	// EnterTables lists nested tables like any other directory.
+	EnterTables bool
 	// Known, if set, spares the walk the size and time of files, by location.
 	Known func(location string) bool
 	// Found, if set, is told how many entries each directory had.
@@ -73,6 +77,7 @@ func (w Walker) Walk(ctx context.Context, root string) (Tree, error) {
 			}
 			tree.Items = append(tree.Items, part.Items...)
 			tree.NestedTables = append(tree.NestedTables, part.NestedTables...)
+			tree.Skipped = append(tree.Skipped, part.Skipped...)
 			next = append(next, part.Directories...)
 		}
 		level = next
@@ -90,7 +95,7 @@ func (w Walker) visit(ctx context.Context, directory string, isRoot bool) (Tree,
 	if err != nil {
 		return Tree{}, err
 	}
-	if !isRoot {
+	if !isRoot && !w.EnterTables {
 		nested, err := isTable(ctx, w.Store, directory, entries)
 		if err != nil || nested {
 			return Tree{NestedTables: []string{directory}}, err
@@ -100,6 +105,7 @@ func (w Walker) visit(ctx context.Context, directory string, isRoot bool) (Tree,
 	for _, entry := range entries {
 		switch location := storage.Join(directory, entry.Name); {
 		case w.skips(entry.Name):
+			found.Skipped = append(found.Skipped, Item{location, entry})
 		case entry.Kind == storage.Directory:
 			found.Directories = append(found.Directories, location)
 		default:

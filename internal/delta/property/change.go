@@ -98,10 +98,15 @@ func (e *edit) set(key, text string) error {
 // warnOfNearMiss catches a Delta property whose prefix is missing or misspelled.
 func (e *edit) warnOfNearMiss(key string) {
 	_, afterPrefix, _ := strings.Cut(key, ".")
-	for _, candidate := range []string{strings.TrimSpace(key), deltaPrefix + key, deltaPrefix + afterPrefix} {
+	for _, candidate := range []string{strings.TrimSpace(key), deltaPrefix + key, deltaPrefix + afterPrefix, ownPrefix + key, ownPrefix + afterPrefix} {
 		if known, ok := lookup(candidate); ok && known.support != maintained {
 			e.notify(fault.Warningf("%s is stored, but means nothing to Delta; did you mean %s?", key, known.key))
 			return
+		}
+	}
+	if _, isOwn := cutPrefix(key, ownPrefix); isOwn {
+		if meant, ok := fault.Closest(key, Keys()); ok {
+			e.notify(fault.Warningf("%s is stored, but means nothing to lakesql; did you mean %s?", key, meant))
 		}
 	}
 }
@@ -186,12 +191,13 @@ func (e *edit) unset(key string, ifExists bool) error {
 	return nil
 }
 
-// remove deletes a property, in any letter case if it is Delta's, and reports whether it was set.
+// remove deletes a property, in any letter case if it is Delta's or ours, and reports whether it was set.
 func (e *edit) remove(key string) bool {
 	_, isDelta := cutPrefix(key, deltaPrefix)
+	_, isKnown := lookup(key)
 	before := len(e.Metadata.Configuration)
 	maps.DeleteFunc(e.Metadata.Configuration, func(stored, _ string) bool {
-		return stored == key || isDelta && strings.EqualFold(stored, key)
+		return stored == key || (isDelta || isKnown) && strings.EqualFold(stored, key)
 	})
 	return len(e.Metadata.Configuration) < before
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/delta/interval"
 	"github.com/lakesql/lakesql/internal/delta/protocol"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
 
@@ -45,6 +46,7 @@ const (
 	maxColumnID         = "delta.columnMapping.maxColumnId"
 	minReaderVersion    = "delta.minReaderVersion"
 	minWriterVersion    = "delta.minWriterVersion"
+	ownPrefix           = "lakesql."
 	randomPrefixLength  = "delta.randomPrefixLength"
 	statsColumns        = "delta.dataSkippingStatsColumns"
 	statsPrefixLength   = "delta.dataSkippingStringPrefixLength"
@@ -103,6 +105,7 @@ var definitions = []definition{
 	{key: randomPrefixLength, normalize: atLeast(1)},
 	{key: targetFileSize, normalize: size},
 	{key: Codec, normalize: oneOf("uncompressed", "none", "snappy", "gzip", "lz4", "lz4_raw", "zstd")},
+	{key: table.VacuumEnabled, normalize: boolean},
 
 	{key: "delta.enableVariantShredding", normalize: boolean, feature: protocol.VariantShredding, support: forOthers},
 	{key: "delta.checkpointRetentionDuration", normalize: interval.Normalize, support: forOthers},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/delta/action"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
 
@@ -46,6 +47,9 @@ func Losses(before, after action.Metadata) []fault.Notice {
 	}
 	if HasChangeFeed(before) && !HasChangeFeed(after) {
 		notices = append(notices, fault.Warningf("the change data feed ends here, unless the new definition sets %s", changeDataFeed))
+	}
+	if table.CheckVacuumEnabled("", before.Configuration) != nil && table.CheckVacuumEnabled("", after.Configuration) == nil {
+		notices = append(notices, fault.Warningf("VACUUM is no longer forbidden; set %s to false again to forbid it", table.VacuumEnabled))
 	}
 	var dropped []string
 	for _, key := range Differing(before.Configuration, after.Configuration) {

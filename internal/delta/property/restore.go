@@ -54,7 +54,7 @@ func Restored(present, past action.Metadata) (properties map[string]string, kept
 // protectsHistory reports whether an old value could let the next clean-up
 // delete what the user has since asked to keep.
 func protectsHistory(key string) bool {
-	return strings.HasPrefix(strings.ToLower(key), "lakesql.") ||
+	return strings.HasPrefix(strings.ToLower(key), ownPrefix) ||
 		slices.ContainsFunc([]string{FileRetention, LogRetention, "delta.enableExpiredLogCleanup"}, func(other string) bool { return strings.EqualFold(key, other) })
 }
 

@@ -26,8 +26,8 @@ type survey struct {
 	ledger        *table.Ledger
 	cutoff        time.Time
 	deleteForeign bool
-	// measure takes every size from the store, even where the log gives one.
-	measure bool
+	// orphanCutoff, if set, takes the place of cutoff for files that the ledger does not know.
+	orphanCutoff time.Time
 
 	found tree.Tree
 	// unseen are the files of the ledger that were looked for and not found.
@@ -97,7 +97,7 @@ func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
 }
 
 func (s *survey) knowsSize(location string) bool {
-	return !s.measure && s.ledger.Files[location].Size > 0
+	return s.ledger.Files[location].Size > 0
 }
 
 // probe looks only for the files that the log has released.
@@ -114,7 +114,7 @@ func (s *survey) probe(ctx context.Context) (err error) {
 	var absent []string
 	s.found, absent, err = walker.Probe(ctx, s.root, released)
 	s.unseen = append(s.unseen, absent...)
-	expired := func(item tree.Item) bool { return s.hasExpired(s.ledger.Files[item.Location]) }
+	expired := func(item tree.Item) bool { return s.ledger.Files[item.Location].Expired(s.cutoff) }
 	if err != nil || !slices.ContainsFunc(s.found.Items, expired) {
 		return err
 	}
@@ -155,7 +155,7 @@ func (s *survey) findAliases(ctx context.Context) error {
 	s.aliases = map[string]bool{}
 	for _, location := range s.unseen {
 		reference := s.ledger.Files[location]
-		if s.hasExpired(reference) {
+		if reference.Expired(s.cutoff) {
 			continue
 		}
 		s.aliases[strings.ToLower(storage.Base(location))] = true
@@ -181,18 +181,16 @@ func (s *survey) findAliases(ctx context.Context) error {
 	return nil
 }
 
-func (s *survey) hasExpired(reference table.Reference) bool {
-	return !reference.Live && !reference.Tagged && reference.Released.Before(s.cutoff)
-}
-
 // judge decides one file's fate. A removed file's age runs from its removal;
 // its modification time counts only if the log does not know it.
 func (s *survey) judge(item tree.Item) {
 	reference, known := s.ledger.Files[item.Location]
 	item.Size = cmp.Or(item.Size, max(reference.Size, 0))
 	candidate := Candidate{Location: item.Location, Size: item.Size, Reason: reasonsByRole[reference.Role], Since: reference.Released}
+	expired := reference.Expired(s.cutoff)
 	if !known {
 		candidate.Reason, candidate.Since = orphanReason, item.Modified
+		expired = item.Modified.Before(cmp.Or(s.orphanCutoff, s.cutoff))
 	}
 	isForeign := !known && !s.ledger.Written(item.Name)
 	if isForeign {
@@ -206,7 +204,7 @@ func (s *survey) judge(item tree.Item) {
 		s.foreign = append(s.foreign, item)
 	case len(s.aliases) > 0 && s.aliases[strings.ToLower(item.Name)]:
 		s.lookalikes = append(s.lookalikes, item)
-	case !candidate.Since.Before(s.cutoff):
+	case !expired:
 		s.recent = append(s.recent, candidate)
 	case !known && !isForeign && s.cutoff.Before(s.ledger.CompleteSince):
 		s.unexplained = append(s.unexplained, item)

@@ -106,6 +106,8 @@ var definitions = []definition{
 	{key: targetFileSize, normalize: size},
 	{key: Codec, normalize: oneOf("uncompressed", "none", "snappy", "gzip", "lz4", "lz4_raw", "zstd")},
 	{key: table.VacuumEnabled, normalize: boolean},
+	{key: "lakesql.maintain.autoCluster", normalize: boolean},
+	{key: "lakesql.predictiveOptimization.enabled", normalize: boolean},
 
 	{key: "delta.enableVariantShredding", normalize: boolean, feature: protocol.VariantShredding, support: forOthers},
 	{key: "delta.checkpointRetentionDuration", normalize: interval.Normalize, support: forOthers},

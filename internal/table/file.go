@@ -15,12 +15,19 @@ type File struct {
 	Location string
 	Size     int64
 	Modified time.Time
-	// Partition holds one value for each of the snapshot's PartitionColumns.
+	// Partition holds one value for each field of Spec or, if that is nil, for
+	// each of the snapshot's PartitionColumns.
 	Partition []Value
+	// Spec is the one that the file was written under, which need not be the
+	// snapshot's. Files of one spec share the pointer.
+	Spec *PartitionSpec
 	// Rows counts stored rows, deleted ones included, or is Unknown.
 	Rows int64
 	// DeletedRows counts the stored rows that are marked as deleted.
 	DeletedRows int64
+	// DeletesUncounted says that only Source.Deleted can tell how many rows are
+	// deleted, if any. DeletedRows is then a mere estimate, and often 0.
+	DeletesUncounted bool
 	// Origin is nil unless the file's rows have ids.
 	Origin   *Origin
 	Ordering Ordering
@@ -29,10 +36,25 @@ type File struct {
 
 // LiveRows counts the rows that a reader sees, or is Unknown.
 func (f *File) LiveRows() int64 {
-	if f.Rows == Unknown {
+	if f.Rows == Unknown || f.DeletesUncounted {
 		return Unknown
 	}
 	return f.Rows - f.DeletedRows
+}
+
+// HasDeletes reports whether any stored row may be deleted.
+func (f *File) HasDeletes() bool { return f.DeletedRows > 0 || f.DeletesUncounted }
+
+// CountDeleted counts the deleted rows exactly, and reads files if it must.
+func (f *File) CountDeleted(ctx context.Context) (int64, error) {
+	if !f.DeletesUncounted {
+		return f.DeletedRows, nil
+	}
+	deleted, err := f.Source.Deleted(ctx)
+	if err != nil || deleted == nil {
+		return 0, err
+	}
+	return int64(deleted.GetCardinality()), nil
 }
 
 // FileSource is the format's own record of a file. It supplies what is too
@@ -74,6 +96,8 @@ type ColumnStats struct {
 	NaNCovered bool
 	// Nulls of the Rows stored rows are NULL. Either may be Unknown.
 	Nulls, Rows int64
+	// MayHold, if set, is false of some values within the bounds that no row has.
+	MayHold func(Value) bool
 }
 
 // NoStats is what is known of a column without statistics.
@@ -84,7 +108,9 @@ type NewFile struct {
 	Location  string
 	Size      int64
 	Partition []Value
-	Rows      int64
+	// Spec is what Partition follows. Nil means the snapshot's own partitioning.
+	Spec *PartitionSpec
+	Rows int64
 	// Columns describes each column and struct field that is not itself a struct.
 	Columns  []LeafStats
 	Ordering Ordering

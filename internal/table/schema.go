@@ -19,6 +19,12 @@ type Field struct {
 	// MaxLength is the n of CHAR(n) or VARCHAR(n), or 0. Padded marks CHAR.
 	MaxLength int32
 	Padded    bool
+	// Form is set where files store the field as a type that SQL lacks.
+	Form Form
+	// MappedNames are what files without field ids may call the field.
+	MappedNames []string
+	// Initial is the field's value in files that were written before it was added.
+	Initial Value
 }
 
 // Column returns a nullable field.

@@ -12,6 +12,8 @@ const NotCreated = -1
 
 // Snapshot is one version of a table. It never changes and may be shared.
 type Snapshot struct {
+	// Version names the version. Some formats draw it at random, so a greater one
+	// need not be later.
 	Version   int64
 	Committed time.Time
 
@@ -19,8 +21,12 @@ type Snapshot struct {
 	Description string
 	Created     time.Time
 	Schema      Schema
-	// PartitionColumns are columns of Schema, in partition order.
-	PartitionColumns  Schema
+	// PartitionColumns are columns of Schema, in partition order, whose values
+	// the table keeps apart from its files. A table with a Spec has none.
+	PartitionColumns Schema
+	// Spec, unless nil, is how new rows are partitioned by values derived from
+	// their columns. It may have no fields.
+	Spec              *PartitionSpec
 	ClusteringColumns []Path
 	// Properties are the stored properties, without defaults.
 	Properties map[string]string
@@ -84,6 +90,8 @@ type Protocol struct {
 type Layout struct {
 	// MatchByID finds columns in files by field id, not by name.
 	MatchByID bool
+	// MapsNames finds them by Field.MappedNames in a file that has no ids.
+	MapsNames bool
 	// StorePartitionColumns has new files hold the partition columns too, last.
 	StorePartitionColumns bool
 	// Codec is the table's own choice of Parquet codec in lower case, or "".

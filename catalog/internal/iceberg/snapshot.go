@@ -16,6 +16,27 @@ type source struct {
 	loaded *icetable.Table
 	// snapshot is nil until the table has one.
 	snapshot *icetable.Snapshot
+	// schema is the one that the table.Snapshot presents.
+	schema *iceberg.Schema
+	// specs are all the table's partition specs, by id.
+	specs map[int32]*table.PartitionSpec
+	// manifests are those of snapshot, of data and of deletes.
+	manifests []iceberg.ManifestFile
+	// deletes are all its live delete files and deletion vectors, even those that apply to no file.
+	deletes []iceberg.ManifestEntry
+}
+
+// noSnapshot is the version of a table that exists but has no snapshot.
+const noSnapshot = 0
+
+// describe presents a snapshot, which may be nil, by a schema. It does no IO and lists no files.
+func (t *icebergTable) describe(loaded *icetable.Table, snapshot *icetable.Snapshot, schema *iceberg.Schema) (*table.Snapshot, error) {
+	return nil, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+}
+
+// snapshotOf is Snapshot on metadata that is already loaded.
+func (t *icebergTable) snapshotOf(ctx context.Context, loaded *icetable.Table, at table.AsOf) (*table.Snapshot, error) {
+	return nil, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
 }
 
 func sourceOf(snapshot *table.Snapshot) *source { return snapshot.Source.(*source) }
@@ -23,6 +44,8 @@ func sourceOf(snapshot *table.Snapshot) *source { return snapshot.Source.(*sourc
 // fileSource is the state behind a table.File.
 type fileSource struct {
 	entry iceberg.ManifestEntry
+	// manifest lists the entry.
+	manifest iceberg.ManifestFile
 	// deletes are the delete files and deletion vectors that apply to it.
 	deletes []iceberg.ManifestEntry
 }

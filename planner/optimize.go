@@ -25,7 +25,12 @@ func (p *planner) optimize(ctx context.Context, statement *ast.Optimize) (plan.P
 	if err != nil {
 		return nil, err
 	}
-	return planOptimize(target, statement, p.env(), p.settings)
+	work, err := planOptimize(target, statement, p.env(), p.settings)
+	if err != nil {
+		return nil, err
+	}
+	p.warnOfZOrder(ctx, work)
+	return work, nil
 }
 
 // planOptimize chooses the work from the snapshot alone.

@@ -39,14 +39,23 @@ const (
 	sidecarDirectory   = "_sidecars"
 )
 
-// checkpointIfDue follows a commit, which stands whatever happens here.
-func (l *Log) checkpointIfDue(ctx context.Context, committed *Head) []fault.Notice {
-	text, set := committed.Metadata.Property(checkpointIntervalProperty)
+// checkpointInterval returns the commits between checkpoints, or 0 if the property's text is not valid.
+func (h *Head) checkpointInterval() (every int64, text string) {
+	text, set := h.Metadata.Property(checkpointIntervalProperty)
 	if !set {
 		text = defaultCheckpointInterval
 	}
 	every, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || every < 1 {
+	if err != nil {
+		return 0, text
+	}
+	return max(every, 0), text
+}
+
+// checkpointIfDue follows a commit, which stands whatever happens here.
+func (l *Log) checkpointIfDue(ctx context.Context, committed *Head) []fault.Notice {
+	every, text := committed.checkpointInterval()
+	if every == 0 {
 		return []fault.Notice{fault.Warningf("no checkpoints are written, because %s is %q; set it to a positive whole number", checkpointIntervalProperty, text)}
 	}
 	if committed.Version == 0 || committed.Version%every != 0 {

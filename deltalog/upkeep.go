@@ -2,9 +2,11 @@ package deltalog
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 // upkeep is a checkpoint that was asked for, and the clean-up after it.
@@ -13,6 +15,7 @@ type upkeep struct {
 	// draft is nil if the checkpoint exists, and existing describes it then.
 	draft    *draftCheckpoint
 	existing hint
+	overdue  string
 	cleanup  *cleanup
 }
 
@@ -38,6 +41,10 @@ func (l *Log) planUpkeep(ctx context.Context, snapshot *Snapshot) (table.Upkeep,
 		u.existing, err = l.hintFor(ctx, newest)
 	} else {
 		u.draft, err = l.draftCheckpoint(snapshot)
+		behind := snapshot.Version - max(newest.version, 0)
+		if every, _ := snapshot.checkpointInterval(); every > 0 && behind >= every {
+			u.overdue = fmt.Sprintf("readers replay %s, and the table asks for a checkpoint every %d", units.Count(behind, "commit"), every)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -49,10 +56,12 @@ func (l *Log) planUpkeep(ctx context.Context, snapshot *Snapshot) (table.Upkeep,
 }
 
 func (u *upkeep) Report() table.UpkeepReport {
-	return table.UpkeepReport{Writes: u.draft != nil, Expired: u.cleanup.expired, Oldest: u.cleanup.oldest, Notices: u.cleanup.notices}
+	return table.UpkeepReport{
+		Writes: u.draft != nil, Overdue: u.overdue, Expired: u.cleanup.expired, Oldest: u.cleanup.oldest, Notices: u.cleanup.notices,
+	}
 }
 
-func (u *upkeep) Apply(ctx context.Context) (err error) {
+func (u *upkeep) Write(ctx context.Context) (err error) {
 	if u.draft != nil {
 		err = u.log.publish(ctx, u.draft)
 	} else {
@@ -60,6 +69,13 @@ func (u *upkeep) Apply(ctx context.Context) (err error) {
 	}
 	if err != nil {
 		return unfinishedUpkeep(ctx, "DELTA_CHECKPOINT_FAILED", "cannot finish the checkpoint of "+u.log.root, err)
+	}
+	return nil
+}
+
+func (u *upkeep) Apply(ctx context.Context) error {
+	if err := u.Write(ctx); err != nil {
+		return err
 	}
 	return u.cleanup.apply(ctx)
 }

@@ -55,6 +55,9 @@ type Error struct {
 	State string
 	// Next says what the user can do about it.
 	Next string
+	// AfterRows marks an error that follows the last row of a complete result, as
+	// when the rows tell which parts of a statement failed.
+	AfterRows bool
 }
 
 // New returns an error of kind Failed.

@@ -98,10 +98,15 @@ func Write(w io.Writer, rows table.Rows, options Options) error {
 	values := make([]table.Value, len(rows.Schema))
 	for batch, err := range rows.Batches {
 		if err != nil {
-			if out.destination.used {
+			switch {
+			case fault.From(err).AfterRows:
+				format.end()
+			case out.destination.used:
 				format.abandon()
-				_ = out.Flush() // the statement's own error matters more
+			default:
+				return err
 			}
+			_ = out.Flush() // the statement's own error matters more
 			return err
 		}
 		for r := range int(batch.NumRows()) {

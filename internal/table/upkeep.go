@@ -23,6 +23,8 @@ type Upkeeper interface {
 type Upkeep interface {
 	// Report says what Apply does.
 	Report() UpkeepReport
+	// Write is the part of Apply that deletes nothing.
+	Write(ctx context.Context) error
 	// Apply may fail part way, which leaves every retained version readable.
 	Apply(ctx context.Context) error
 }
@@ -31,6 +33,8 @@ type Upkeep interface {
 type UpkeepReport struct {
 	// Writes is false if the version already has a checkpoint.
 	Writes bool
+	// Overdue says in plain words why the writing is worth doing unasked, or is "".
+	Overdue string
 	// Expired are the log files to delete, in order.
 	Expired []LogFile
 	// Oldest is the first version that the log can rebuild afterwards.

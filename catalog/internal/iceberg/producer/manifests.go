@@ -1,0 +1,138 @@
+package producer
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/apache/iceberg-go"
+	icetable "github.com/apache/iceberg-go/table"
+)
+
+// Kind is what all the entries of one manifest share.
+type Kind struct {
+	Content iceberg.ManifestContent
+	Spec    int32
+}
+
+// KindOf returns a manifest's kind.
+func KindOf(manifest iceberg.ManifestFile) Kind {
+	return Kind{manifest.ManifestContent(), manifest.PartitionSpecID()}
+}
+
+func kindFor(file iceberg.DataFile) Kind {
+	if file.ContentType() == iceberg.EntryContentData {
+		return Kind{iceberg.ManifestContentData, file.SpecID()}
+	}
+	return Kind{iceberg.ManifestContentDeletes, file.SpecID()}
+}
+
+// Entry is a line of a new manifest. The Status is what this snapshot does with
+// the file, whatever an earlier one did.
+type Entry struct {
+	Status iceberg.ManifestEntryStatus
+	Listed iceberg.ManifestEntry
+}
+
+// TargetSize is the size in bytes that manifests aim at.
+func (s *Snapshot) TargetSize() int64 {
+	return int64(s.metadata.Properties().GetInt(icetable.ManifestTargetSizeBytesKey, icetable.ManifestTargetSizeBytesDefault))
+}
+
+// Write stores entries, in order, as manifests of the target size.
+func (s *Snapshot) Write(kind Kind, entries []Entry) ([]iceberg.ManifestFile, error) {
+	var manifests []iceberg.ManifestFile
+	for len(entries) > 0 {
+		uri := fmt.Sprintf("%s/%s-m%d.avro", s.directory, s.attempt, len(s.written))
+		var out bytes.Buffer
+		manifest, taken, err := s.encode(&out, uri, kind, entries)
+		if err != nil {
+			return nil, unwritable(uri, err)
+		}
+		if err := s.put(uri, out.Bytes()); err != nil {
+			return nil, err
+		}
+		for _, entry := range entries[:taken] {
+			s.tally.count(entry)
+		}
+		manifests, entries = append(manifests, manifest), entries[taken:]
+	}
+	return manifests, nil
+}
+
+// encode takes entries until the manifest is full, and returns how many it took.
+func (s *Snapshot) encode(out *bytes.Buffer, uri string, kind Kind, entries []Entry) (_ iceberg.ManifestFile, taken int, err error) {
+	spec := s.metadata.PartitionSpecByID(int(kind.Spec))
+	if spec == nil {
+		return nil, 0, fmt.Errorf("the table has no partition spec %d", kind.Spec)
+	}
+	schema := SchemaFor(s.metadata, spec)
+	if schema == nil {
+		return nil, 0, fmt.Errorf("no schema of the table has the columns of partition spec %d", kind.Spec)
+	}
+	writer, err := iceberg.NewManifestWriter(s.metadata.Version(), out, withAvroNames(spec), schema, s.id, iceberg.WithManifestWriterContent(kind.Content))
+	if err != nil {
+		return nil, 0, err
+	}
+	for target := s.TargetSize(); taken < len(entries) && (taken == 0 || int64(out.Len()) < target); taken++ {
+		switch entry := entries[taken]; entry.Status {
+		case iceberg.EntryStatusADDED:
+			err = writer.Add(entry.Listed)
+		case iceberg.EntryStatusDELETED:
+			err = writer.Delete(entry.Listed)
+		default:
+			err = writer.Existing(entry.Listed)
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+	}
+	if err := writer.Close(); err != nil {
+		return nil, 0, err
+	}
+	manifest, err := writer.ToManifestFile(uri, int64(out.Len()))
+	return manifest, taken, err
+}
+
+// SchemaFor returns the newest schema that has every column of a spec, or nil.
+// With any other, the values of a dropped column would be written as NULL.
+func SchemaFor(metadata icetable.Metadata, spec *iceberg.PartitionSpec) *iceberg.Schema {
+	for _, schema := range slices.Backward(slices.Concat(metadata.Schemas(), []*iceberg.Schema{metadata.CurrentSchema()})) {
+		if Binds(spec, schema) {
+			return schema
+		}
+	}
+	return nil
+}
+
+// Binds reports whether a schema has every column that a spec takes values from.
+func Binds(spec *iceberg.PartitionSpec, schema *iceberg.Schema) bool {
+	for _, field := range spec.Fields() {
+		_, void := field.Transform.(iceberg.VoidTransform)
+		if _, found := schema.FindFieldByID(field.SourceID()); !found && !void {
+			return false
+		}
+	}
+	return true
+}
+
+// withAvroNames escapes the names that Avro forbids. Readers go by field id.
+func withAvroNames(spec *iceberg.PartitionSpec) iceberg.PartitionSpec {
+	var fields []iceberg.PartitionField
+	for _, field := range spec.Fields() {
+		var name strings.Builder
+		for i, r := range field.Name {
+			switch digit := r >= '0' && r <= '9'; {
+			case digit && i == 0:
+				name.WriteString("_" + string(r))
+			case digit, r == '_', r >= 'a' && r <= 'z', r >= 'A' && r <= 'Z':
+				name.WriteRune(r)
+			default:
+				fmt.Fprintf(&name, "_x%X", r)
+			}
+		}
+		fields = append(fields, iceberg.PartitionField{SourceIDs: field.SourceIDs, FieldID: field.FieldID, Name: name.String(), Transform: field.Transform})
+	}
+	return iceberg.NewPartitionSpecID(spec.ID(), fields...)
+}

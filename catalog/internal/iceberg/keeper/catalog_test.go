@@ -1,0 +1,153 @@
+package keeper
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	icetable "github.com/apache/iceberg-go/table"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// restServer serves one table of a SQL catalog by the REST protocol.
+type restServer struct {
+	backing *site
+	// before runs ahead of a commit, and a status other than 0 replaces the reply to one that succeeded.
+	before func()
+	status int
+}
+
+func restSite(t *testing.T) (*site, *restServer) {
+	server, mux := &restServer{backing: sqlSite(t)}, http.NewServeMux()
+	mux.HandleFunc("GET /v1/config", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, `{"defaults":{},"overrides":{}}`) })
+	mux.HandleFunc("GET /v1/namespaces", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, `{"namespaces":[["db"]]}`) })
+	mux.HandleFunc("GET /v1/namespaces/db/tables/t", server.load)
+	mux.HandleFunc("POST /v1/namespaces/db/tables/t", server.commit)
+	mux.HandleFunc("POST /v1/namespaces/db/register", server.register)
+	listener := httptest.NewServer(mux)
+	t.Cleanup(listener.Close)
+	return newSite(t).through(map[string]string{"type": "rest", "uri": listener.URL}), server
+}
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	http.Error(w, fmt.Sprintf(`{"error":{"message":%q,"type":"Exception","code":%d}}`, message, status), status)
+}
+
+func reply(w http.ResponseWriter, uri string, metadata icetable.Metadata) {
+	_, _ = fmt.Fprintf(w, `{"metadata-location":%q,"metadata":%s}`, uri, must(json.Marshal(metadata)))
+}
+
+func (s *restServer) load(w http.ResponseWriter, r *http.Request) {
+	if loaded, err := s.backing.Load(r.Context()); err != nil {
+		refuse(w, http.StatusNotFound, err.Error())
+	} else {
+		reply(w, loaded.MetadataLocation(), loaded.Metadata())
+	}
+}
+
+func (s *restServer) register(w http.ResponseWriter, r *http.Request) {
+	var request map[string]string
+	if json.NewDecoder(r.Body).Decode(&request) != nil || s.backing.catalog.Register(r.Context(), tableName, must(Location(request["metadata-location"]))) != nil {
+		refuse(w, http.StatusConflict, "not registered")
+	} else {
+		s.load(w, r)
+	}
+}
+
+func (s *restServer) commit(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		Requirements icetable.Requirements `json:"requirements"`
+		Updates      icetable.Updates      `json:"updates"`
+	}
+	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+		refuse(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	if s.before != nil {
+		s.before()
+	}
+	switch metadata, uri, err := s.backing.catalog.service.CommitTable(r.Context(), tableName, request.Requirements, request.Updates); {
+	case err != nil:
+		refuse(w, http.StatusConflict, err.Error())
+	case s.status != 0:
+		refuse(w, s.status, "the reply was lost")
+	default:
+		reply(w, uri, metadata)
+	}
+}
+
+func TestRESTCommitRecognisesItself(t *testing.T) {
+	s, server := restSite(t)
+	base := s.create()
+	for _, server.status = range []int{http.StatusGatewayTimeout, http.StatusConflict} {
+		base = must(s.Commit(t.Context(), base, addSnapshot(base, int64(server.status), time.Now())))
+	}
+	server.status = http.StatusGatewayTimeout
+	_, err := s.Commit(t.Context(), base, set("a"))
+	s.expectClass(err, table.OutcomeUnknown)
+}
+
+func TestRESTCommitRequiresItsBase(t *testing.T) {
+	s, server := restSite(t)
+	base := s.create()
+	server.before = func() {
+		must(server.backing.Commit(t.Context(), server.backing.load(), addSnapshot(base, 7, time.Now())))
+	}
+	if _, err := s.Commit(t.Context(), base, set("a")); !errors.Is(err, ErrStale) {
+		t.Errorf("a commit that an append overtook: %v", err)
+	}
+}
+
+func TestSecretsStayOutOfErrors(t *testing.T) {
+	const secret = "s3cr3t"
+	s := newSite(t)
+	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, http.StatusUnauthorized, "unknown: "+r.Header.Get("Authorization"))
+	}))
+	defer echo.Close()
+	t.Setenv("LAKESQL_CATALOG_MY_LAKE_TOKEN", secret)
+	_, err := Connect(t.Context(), s.store, "my-lake", Options{"type": "rest", "uri": echo.URL})
+	if s.expectClass(err, "CATALOG_ACCESS_DENIED"); !strings.Contains(err.Error(), "Bearer ***") {
+		t.Errorf("the token was not sent, or not struck: %v", err)
+	}
+	for _, given := range []map[string]string{
+		{"type": "rest", "uri": echo.URL, "token": secret},
+		{"type": "rest", "uri": "https://me:" + secret + "@localhost"},
+		{"type": "rest", "uri": "https://localhost?token=" + secret},
+		{"type": "sql", "uri": "postgresql://me:" + secret + "@localhost/db"},
+		{"type": "glue", "s3.secret-access-key": secret},
+		{"type": secret},
+	} {
+		if _, err := CheckOptions("lake", given); fault.ClassOf(err) != "INVALID_CATALOG_OPTION" || strings.Contains(err.Error(), secret) {
+			t.Errorf("%v: %v", given, err)
+		}
+	}
+	for address, want := range map[string]bool{"https://a.example": true, "http://127.0.0.1:1": true, "http://a.example": false} {
+		if keepsSecrets(address) != want {
+			t.Errorf("%s keeps secrets: want %v", address, want)
+		}
+	}
+}
+
+func TestSQLCatalogNamesTables(t *testing.T) {
+	s, ctx := sqlSite(t), t.Context()
+	c, file := s.catalog, must(Location(s.create().MetadataLocation()))
+	s.check(c.CreateNamespace(ctx, []string{"db", "inner"}))
+	s.check(c.Register(ctx, []string{"db", "u"}, file))
+	s.expectClass(c.Register(ctx, []string{"db", "u"}, file), "TABLE_OR_VIEW_ALREADY_EXISTS")
+	s.expectClass(c.Register(ctx, []string{"none", "u"}, file), "SCHEMA_NOT_FOUND")
+	s.expectClass(c.Register(ctx, []string{"db", "v"}, file+"x"), "ICEBERG_METADATA_UNREADABLE")
+	s.expectClass(c.DropNamespace(ctx, []string{"db"}), "SCHEMA_NOT_EMPTY")
+	s.check(c.Drop(ctx, tableName))
+	got := fmt.Sprint(must(c.Namespaces(ctx, nil)), must(c.Namespaces(ctx, []string{"db"})), must(c.Tables(ctx, []string{"db"})))
+	if got != "[[db]] [[db inner]] [u]" || must(c.Locate(ctx, tableName)) != "" || must(c.Locate(ctx, []string{"db", "u"})) != s.root {
+		t.Errorf("the catalog holds %s", got)
+	}
+}

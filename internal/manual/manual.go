@@ -6,7 +6,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -19,8 +18,7 @@ var update = flag.Bool("update-manual", false, "rewrite the generated lists in d
 // and "<!-- end -->" with these rows, the first of which is the header.
 func CheckTable(t *testing.T, page, name string, rows [][]string) {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(source), "..", "..", "docs", page)
+	path := filepath.Join(moduleRoot(t), "docs", page)
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -39,6 +37,22 @@ func CheckTable(t *testing.T, page, name string, rows [][]string) {
 	} else if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s is out of date; run this test with -update-manual (-want +got):\n%s", page, diff)
 	}
+}
+
+// moduleRoot climbs from the test's directory, since -trimpath hides where sources are.
+func moduleRoot(t *testing.T) string {
+	t.Helper()
+	directory, err := os.Getwd()
+	for err == nil {
+		if _, missing := os.Stat(filepath.Join(directory, "go.mod")); missing == nil {
+			return directory
+		} else if directory == filepath.Dir(directory) {
+			err = missing
+		}
+		directory = filepath.Dir(directory)
+	}
+	t.Fatal(err)
+	return ""
 }
 
 func markdownTable(rows [][]string) string {

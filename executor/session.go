@@ -89,6 +89,9 @@ func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result 
 	if result, err = s.run(ctx, planned); result.Batches != nil {
 		result.Batches = locatingErrors(result.Batches, statement.Position())
 	}
+	if err == nil {
+		s.countFilters(ctx, planned)
+	}
 	return result, err
 }
 

@@ -11,7 +11,7 @@ import (
 func (p *planner) query(ctx context.Context, statement *ast.Query) (*plan.Query, error) {
 	config, whole := p.queryConfig(), tableReadWhole(statement)
 	config.Open = func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error) {
-		return p.openVersion(ctx, name, asOf, whole != nil && name.Pos == whole.Table.Pos)
+		return p.openQueried(ctx, name, asOf, whole != nil && name.Pos == whole.Table.Pos)
 	}
 	return query.Plan(ctx, config, statement)
 }
@@ -28,5 +28,14 @@ func tableReadWhole(statement *ast.Query) *ast.TableRef {
 }
 
 func (p *planner) queryConfig() query.Config {
-	return query.Config{Env: p.env(), Store: p.store, Open: p.openForReading, OpenChanges: p.openChanges, Notify: p.notify}
+	open := func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error) {
+		return p.openQueried(ctx, name, asOf, false)
+	}
+	return query.Config{Env: p.env(), Store: p.store, Open: open, OpenChanges: p.openChanges, Notify: p.notify}
+}
+
+func (p *planner) openQueried(ctx context.Context, name ast.TableName, asOf *ast.AsOf, countsOnly bool) (plan.Target, error) {
+	target, err := p.openVersion(ctx, name, asOf, countsOnly)
+	target.Past = asOf != nil
+	return target, err
 }

@@ -32,7 +32,7 @@ func (p *planner) adviseOrder(ctx context.Context, target plan.Target) orderAdvi
 
 // filterCounts only warns of a failure, since all else works without the counts.
 func (p *planner) filterCounts(ctx context.Context, target plan.Target) []table.FilterCount {
-	counts, err := p.catalog.FilterCounts(ctx, target.FullName, target.Table, target.Snapshot)
+	counts, err := p.catalog.FilterCounts(ctx, target.Table.Location(), target.Snapshot.ID)
 	if err != nil {
 		p.notify(fault.Warningf("the filters counted for %s are left out: %s", target.Name, fault.From(err).Message))
 	}
@@ -43,7 +43,8 @@ func adviceFrom(target plan.Target, counts []table.FilterCount, sample *health.S
 	snapshot := target.Snapshot
 	var uses []health.Use
 	for _, count := range counts {
-		if path, err := zOrderColumn(target, ast.Name{Parts: count.Path}); err == nil && snapshot.Source.HasStats(path) {
+		path, err := zOrderColumn(target, ast.Name{Parts: count.Path})
+		if err == nil && snapshot.Source.HasStats(path) && !slices.Contains(snapshot.IdentityColumns(nil), snapshot.Schema.Index(path[0])) {
 			field, _, _ := snapshot.Schema.Find(path)
 			uses = append(uses, health.Use{Path: path, Filters: count.Statements, Skipping: sample.Skipping(path, field.Type.Kind)})
 		}

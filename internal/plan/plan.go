@@ -44,6 +44,8 @@ type Target struct {
 	FullName table.Path
 	Table    table.Table
 	Snapshot *table.Snapshot
+	// Past marks a version that a query chose by time travel.
+	Past bool
 }
 
 func (t Target) String() string { return fmt.Sprintf("%s at version %d", t.Name, t.Snapshot.Version) }

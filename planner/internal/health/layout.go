@@ -73,11 +73,11 @@ func Deleted(files []*table.File) Deletions {
 	var total Deletions
 	for _, file := range files {
 		switch {
-		case file.Rows != table.Unknown && file.DeletedRows != table.Unknown:
+		case file.Rows != table.Unknown && !file.DeletesUncounted:
 			total.Stored += file.Rows
 			total.Deleted += file.DeletedRows
 			total.Files += min(1, file.DeletedRows)
-		case file.DeletedRows != 0:
+		case file.HasDeletes():
 			total.Uncounted++
 		}
 	}
@@ -89,6 +89,8 @@ const (
 	keyPartitions, keyRows = 20, 10
 	// From manyPartitions on, those under a tinyFraction of the target file size are too small.
 	manyPartitions, tinyFraction = 100, 128
+	// footerBytes is a generous guess at what a Parquet file takes beside its rows.
+	footerBytes = 8 << 10
 )
 
 // Partitioning describes the typical partition.
@@ -135,6 +137,51 @@ func (p Partitioning) ByKey() bool {
 // TooFine reports whether partitions keep files far below a target size.
 func (p Partitioning) TooFine(target int64) bool {
 	return p.ByKey() || p.Count >= manyPartitions && p.MedianBytes < target/tinyFraction
+}
+
+// Coarsen says which fields of a partitioning to keep so that it is no longer too
+// fine. It gives up those with the most values first.
+func Coarsen(partitions [][]*table.File, target int64) (keep []bool) {
+	width := len(partitions[0][0].Partition)
+	keep, values, order := make([]bool, width), make([]int, width), make([]int, width)
+	for i := range width {
+		only := make([]bool, width)
+		only[i] = true
+		keep[i], values[i], order[i] = true, len(regroup(partitions, only)), i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return values[b] - values[a] })
+	for _, i := range order {
+		keep[i] = false
+		joined := regroup(partitions, keep)
+		// Tiny files are mostly footer, which the rewrite sheds.
+		left := Partitions(joined)
+		left.MedianBytes -= footerBytes * int64(len(partitions)/len(joined))
+		if !left.TooFine(target) {
+			break
+		}
+	}
+	return keep
+}
+
+// regroup joins the partitions that agree in the kept fields.
+func regroup(partitions [][]*table.File, keep []bool) [][]*table.File {
+	compare := func(a, b []*table.File) int {
+		for i, kept := range keep {
+			if order := table.Compare(a[0].Partition[i], b[0].Partition[i]); kept && order != 0 {
+				return order
+			}
+		}
+		return 0
+	}
+	var joined [][]*table.File
+	for _, partition := range slices.SortedFunc(slices.Values(partitions), compare) {
+		if last := len(joined) - 1; last >= 0 && compare(joined[last], partition) == 0 {
+			joined[last] = append(joined[last], partition...)
+		} else {
+			joined = append(joined, slices.Clip(partition))
+		}
+	}
+	return joined
 }
 
 // LastZOrder returns the columns of the newest Z-ordered file, or nil.

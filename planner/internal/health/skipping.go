@@ -22,6 +22,8 @@ const (
 	sampleSize = 2048
 	// probesPerFile is how many values stand for the rows of one file.
 	probesPerFile = 4
+	// askedFiles is how many files give values where bounds alone do not decide.
+	askedFiles = 64
 )
 
 // Sample holds the statistics of a table's files, or of an even draw of them.
@@ -63,7 +65,7 @@ func (s *Sample) Skipping(path table.Path, kind table.Kind) Skipping {
 	if s.total == 0 {
 		return Skipping{}
 	}
-	var lows, highs []table.Value
+	var ranges []table.ColumnStats
 	var weights []float64
 	var single oneValue
 	unbounded := 0
@@ -74,15 +76,15 @@ func (s *Sample) Skipping(path table.Path, kind table.Kind) Skipping {
 		case !bounded(column):
 			unbounded++
 		default:
-			lows, highs = append(lows, column.Min), append(highs, column.Max)
+			ranges = append(ranges, column)
 			weights = append(weights, float64(max(1, s.files[i].LiveRows())))
 		}
 	}
 	result := Skipping{Unbounded: float64(unbounded) / float64(len(s.files)), Constant: !single.varies}
 	result.Files = result.Unbounded * float64(s.total)
-	if len(lows) > 0 {
+	if len(ranges) > 0 {
 		// The file that a value came from is always in the sample; only the others scale.
-		others := meanDepth(lows, highs, weights, kind) - 1 + float64(unbounded)
+		others := max(0, meanDepth(ranges, weights, kind)-1) + float64(unbounded)
 		result.Files = 1 + others*float64(s.total-1)/float64(max(1, len(s.files)-1))
 	}
 	result.Share = result.Files / float64(s.total)
@@ -96,18 +98,45 @@ func onlyNulls(column table.ColumnStats) bool {
 func bounded(column table.ColumnStats) bool { return !column.Min.IsNull() && !column.Max.IsNull() }
 
 // meanDepth returns how many of the ranges hold a value drawn from one of them.
-func meanDepth(lows, highs []table.Value, weights []float64, kind table.Kind) float64 {
-	starts, ends := slices.SortedFunc(slices.Values(lows), table.Compare), slices.SortedFunc(slices.Values(highs), table.Compare)
+func meanDepth(ranges []table.ColumnStats, weights []float64, kind table.Kind) float64 {
+	depth, stride := depthByBounds(ranges), 1
+	if slices.ContainsFunc(ranges, func(column table.ColumnStats) bool { return column.MayHold != nil }) {
+		// Each file must be asked about each value, so fewer are tried.
+		depth, stride = depthByAsking(ranges), 1+len(ranges)/askedFiles
+	}
 	var sum, total float64
-	for i, weight := range weights {
+	for i := 0; i < len(ranges); i += stride {
 		for step := range probesPerFile {
-			value := between(lows[i], highs[i], kind, (float64(step)+0.5)/probesPerFile)
-			started := sort.Search(len(starts), func(j int) bool { return table.Compare(starts[j], value) > 0 })
-			ended, _ := slices.BinarySearchFunc(ends, value, table.Compare)
-			sum, total = sum+weight*float64(started-ended), total+weight
+			value := between(ranges[i].Min, ranges[i].Max, kind, (float64(step)+0.5)/probesPerFile)
+			sum, total = sum+weights[i]*float64(depth(value)), total+weights[i]
 		}
 	}
 	return sum / total
+}
+
+func depthByBounds(ranges []table.ColumnStats) func(table.Value) int {
+	starts, ends := make([]table.Value, len(ranges)), make([]table.Value, len(ranges))
+	for i, column := range ranges {
+		starts[i], ends[i] = column.Min, column.Max
+	}
+	slices.SortFunc(starts, table.Compare)
+	slices.SortFunc(ends, table.Compare)
+	return func(value table.Value) int {
+		started := sort.Search(len(starts), func(i int) bool { return table.Compare(starts[i], value) > 0 })
+		ended, _ := slices.BinarySearchFunc(ends, value, table.Compare)
+		return started - ended
+	}
+}
+
+func depthByAsking(ranges []table.ColumnStats) func(table.Value) int {
+	return func(value table.Value) (depth int) {
+		for _, column := range ranges {
+			if table.Compare(column.Min, value) <= 0 && table.Compare(value, column.Max) <= 0 && (column.MayHold == nil || column.MayHold(value)) {
+				depth++
+			}
+		}
+		return depth
+	}
 }
 
 // between returns the value that lies a fraction of the way from low to high.

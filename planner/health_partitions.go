@@ -1,0 +1,112 @@
+package planner
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
+	"github.com/lakesql/lakesql/planner/internal/health"
+)
+
+// partitioning judges the table's present partitioning, by the files that follow it.
+func (c *checkup) partitioning() []finding {
+	fields, spec := c.Snapshot.PartitionFields(nil), c.Snapshot.Spec
+	partitions := slices.DeleteFunc(slices.Clone(c.partitions), func(files []*table.File) bool {
+		return spec != nil && files[0].Spec != nil && files[0].Spec.ID != spec.ID
+	})
+	if len(fields) == 0 || len(partitions) == 0 {
+		return nil
+	}
+	measured := health.Partitions(partitions)
+	found := finding{
+		check: "partitions", subject: spellPartitioning(fields), value: float64(measured.Count),
+		status: statusOf(measured.TooFine(c.TargetSize), measured.ByKey()),
+		detail: fmt.Sprintf("%s, typically of %s", units.Count(measured.Count, "partition"), units.Bytes(measured.MedianBytes)),
+	}
+	if measured.MedianRows != table.Unknown {
+		found.detail += " and " + units.Count(measured.MedianRows, "row")
+	}
+	if found.status == statusOK {
+		return []finding{found}
+	}
+	var kept, dropped []table.PartitionField
+	for i, keep := range health.Coarsen(partitions, c.TargetSize) {
+		if keep {
+			kept = append(kept, fields[i])
+		} else {
+			dropped = append(dropped, fields[i])
+		}
+	}
+	found.subject = spellPartitioning(dropped)
+	found.detail = "over-partitioned: " + found.detail + ", and files of different partitions are never merged"
+	statement, lost, obstacle := c.repartitionFix(kept)
+	if obstacle == nil && len(lost) > 0 {
+		found.detail += "; the fix does not carry over " + strings.Join(lost, ", ")
+	}
+	return []finding{found.fixedBy(statement, obstacle)}
+}
+
+// repartitionFix spells the statement that rewrites the table with fewer partition
+// fields in one commit, and names what that statement has no way to restate.
+func (c *checkup) repartitionFix(fields []table.PartitionField) (statement string, lost []string, obstacle error) {
+	snapshot := c.Snapshot
+	definition := table.Definition{Schema: snapshot.Schema, Description: snapshot.Description, Properties: map[string]string{}}
+	for key, value := range snapshot.Properties {
+		if _, err := c.Table.PreviewProperties(snapshot, table.PropertyChange{Set: map[string]string{key: value}}); err == nil {
+			definition.Properties[key] = value
+		}
+	}
+	_, replaced, err := c.Table.Redefine(snapshot, definition)
+	if err != nil {
+		return "", nil, err
+	}
+	rules, err := snapshot.Source.Rules()
+	if err != nil {
+		return "", nil, err
+	}
+	lost = columnLosses(rules)
+	for _, key := range slices.Sorted(maps.Keys(snapshot.Properties)) {
+		// A constraint that is stored as a property has been named already.
+		isCheck := slices.ContainsFunc(rules.Checks, func(check table.Check) bool { return check.Condition == snapshot.Properties[key] })
+		if _, has := replaced.Properties[key]; !has && !isCheck {
+			lost = append(lost, "the property "+key)
+		}
+	}
+	statement = "REPLACE TABLE " + c.sqlName + " USING " + c.Table.Format()
+	if len(fields) > 0 {
+		statement += " PARTITIONED BY (" + spellPartitioning(fields) + ")"
+	}
+	if snapshot.Description != "" {
+		statement += " COMMENT " + spellText(snapshot.Description)
+	}
+	if len(definition.Properties) > 0 {
+		statement += " " + spellProperties(definition.Properties)
+	}
+	return statement + " AS SELECT * FROM " + c.sqlName, lost, nil
+}
+
+// columnLosses names what a table loses when it takes its columns from a query.
+func columnLosses(rules table.Rules) (lost []string) {
+	var declared []string
+	for _, field := range rules.Schema {
+		if _, hasRule := rules.Columns[field.Name]; hasRule || declaresMore(field) {
+			declared = append(declared, table.QuoteName(field.Name))
+		}
+	}
+	if declared != nil {
+		lost = append(lost, "NOT NULL, lengths, comments, defaults or generation of "+strings.Join(declared, " and "))
+	}
+	for _, check := range rules.Checks {
+		lost = append(lost, check.Title)
+	}
+	return lost
+}
+
+// declaresMore reports whether a field has more than a name and a type.
+func declaresMore(field table.Field) bool {
+	return !field.Nullable || field.Comment != "" || field.MaxLength > 0 ||
+		field.Type.Kind == table.Struct && slices.ContainsFunc(field.Type.Fields, declaresMore)
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -78,6 +79,24 @@ func firstReleased(ctx context.Context, source table.Table, snapshot *table.Snap
 // CheckReadable refuses a version whose data or deletion vector files are gone,
 // and names the versions that still read.
 func (c *Catalog) CheckReadable(ctx context.Context, name string, source table.Table, snapshot *table.Snapshot) error {
+	missing, err := c.missingFiles(ctx, snapshot)
+	if err != nil || len(missing) == 0 {
+		return err
+	}
+	unreadable := fault.New("VERSION_FILES_MISSING", "version %d of %s cannot be read: it needs %s that VACUUM or someone else deleted, such as %s",
+		snapshot.Version, name, units.Count(len(missing), "file"), missing[0])
+	ledger, readable, err := c.readableVersions(ctx, source)
+	if err != nil {
+		return unreadable.WithCause(err)
+	}
+	later := readable.without(versionSet{{First: table.NotCreated, Last: ledger.PositionOf(snapshot.Version)}})
+	if len(later) == 0 {
+		return unreadable.WithNext("restore the files from a backup; versions that still read: %s", cmp.Or(spellPositions(ledger, readable), "none"))
+	}
+	return unreadable.WithNext("the oldest version after it that still reads is %d; all that read: %s", ledger.VersionAt(later[0].First), spellPositions(ledger, readable))
+}
+
+func (c *Catalog) missingFiles(ctx context.Context, snapshot *table.Snapshot) ([]string, error) {
 	missing := make([]string, len(snapshot.Files))
 	err := parallel.For(ctx, storageWorkers, len(missing), func(ctx context.Context, i int) error {
 		file := snapshot.Files[i]
@@ -91,49 +110,71 @@ func (c *Catalog) CheckReadable(ctx context.Context, name string, source table.T
 		}
 		return err
 	})
-	if missing = slices.DeleteFunc(missing, func(location string) bool { return location == "" }); err != nil || len(missing) == 0 {
-		return err
-	}
-	unreadable := fault.New("VERSION_FILES_MISSING", "version %d of %s cannot be read: it needs %s that VACUUM or someone else deleted, such as %s",
-		snapshot.Version, name, units.Count(len(missing), "file"), missing[0])
-	readable, err := c.readableVersions(ctx, source)
-	if err != nil {
-		return unreadable.WithCause(err)
-	}
-	later := readable.without(versionSet{{First: table.NotCreated, Last: snapshot.Version}})
-	if len(later) == 0 {
-		return unreadable.WithNext("restore the files from a backup; versions that still read: %s", cmp.Or(readable.String(), "none"))
-	}
-	return unreadable.WithNext("the oldest version after it that still reads is %d; all that read: %s", later[0].First, readable)
+	return slices.DeleteFunc(missing, func(location string) bool { return location == "" }), err
 }
 
-func (c *Catalog) readableVersions(ctx context.Context, source table.Table) (versionSet, error) {
+// readableVersions returns positions in the ledger that it returns.
+func (c *Catalog) readableVersions(ctx context.Context, source table.Table) (*table.Ledger, versionSet, error) {
 	latest, err := source.Snapshot(ctx, table.Latest)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	ledger, err := source.Ledger(ctx, latest)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	broken, err := c.brokenVersions(ctx, ledger, ledger.PositionOf(latest.Version))
+	return ledger, versionSet{{First: ledger.Oldest, Last: lastPosition(ledger, latest)}}.without(broken), err
+}
+
+// lastPosition is that of the newest version, which after a rollback is not the latest.
+func lastPosition(ledger *table.Ledger, latest *table.Snapshot) int64 {
+	if ledger.Listing == nil {
+		return latest.Version
+	}
+	return int64(len(ledger.Listing.Versions)) - 1
+}
+
+// brokenVersions returns the positions of the versions that need a missing file.
+func (c *Catalog) brokenVersions(ctx context.Context, ledger *table.Ledger, latest int64) (versionSet, error) {
+	holdsRows := func(reference table.Reference) bool { return reference.Live && reference.Role != table.LogMetadataFile }
 	var locations []string
 	for location, reference := range ledger.Files {
-		if reference.Live || len(reference.NeededBy) > 0 {
+		if holdsRows(reference) || len(reference.NeededBy) > 0 {
 			locations = append(locations, location)
 		}
 	}
 	present := make([]bool, len(locations))
-	err = parallel.For(ctx, storageWorkers, len(locations), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, storageWorkers, len(locations), func(ctx context.Context, i int) (err error) {
 		present[i], err = tree.Exists(ctx, c.store, locations[i])
 		return err
 	})
 	var broken versionSet
 	for i, location := range locations {
 		if reference := ledger.Files[location]; !present[i] {
-			if broken = broken.with(reference.NeededBy...); reference.Live {
-				broken = broken.with(table.Versions{First: latest.Version, Last: latest.Version})
+			if broken = broken.with(reference.NeededBy...); holdsRows(reference) {
+				broken = broken.with(table.Versions{First: latest, Last: latest})
 			}
 		}
 	}
-	return versionSet{{First: ledger.Oldest, Last: latest.Version}}.without(broken), err
+	return broken, err
+}
+
+// spellPositions spells the versions at some positions of a ledger. Listed versions
+// have no ranges, so the middle of a long list is left out.
+func spellPositions(ledger *table.Ledger, positions versionSet) string {
+	if ledger.Listing == nil {
+		return positions.String()
+	}
+	var ids []string
+	for _, span := range positions {
+		for position := span.First; position <= span.Last; position++ {
+			ids = append(ids, strconv.FormatInt(ledger.VersionAt(position), 10))
+		}
+	}
+	const atEachEnd = 3
+	if len(ids) > 2*atEachEnd+1 {
+		ids = slices.Replace(ids, atEachEnd, len(ids)-atEachEnd, "("+strconv.Itoa(len(ids)-2*atEachEnd)+" more)")
+	}
+	return strings.Join(ids, ", ")
 }

@@ -40,6 +40,8 @@ func (l *Log) snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
 	switch {
 	case at.Version != nil:
 		version, err = *at.Version, l.checkReachable(files, *at.Version)
+	case at.Tag != "":
+		err = errors.New("the log knows no tags")
 	case at.Time != nil:
 		version, notices, err = l.versionAt(ctx, files, *at.Time)
 	}
@@ -74,7 +76,7 @@ func (l *Log) checkReachable(files *listing, version int64) error {
 	if version >= 0 && version <= files.latest() {
 		problem = "no longer has the log files of version %d"
 	}
-	return fault.New("DELTA_VERSION_NOT_FOUND", "%s "+problem, l.root, version).
+	return fault.New(table.VersionNotFound, "%s "+problem, l.root, version).
 		WithNext("choose a version from %s; DESCRIBE HISTORY lists them", strings.Join(spans, " or "))
 }
 

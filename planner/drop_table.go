@@ -31,5 +31,8 @@ func (p *planner) planDrop(ctx context.Context, statement *ast.DropTable) (plan.
 			WithKind(fault.Refused).WithState("nothing was dropped").WithNext("if that is meant: DROP TABLE %s PURGE", entry.Name)
 	}
 	purge, err := p.catalog.PlanPurge(ctx, entry)
+	if err == nil {
+		p.warnOfPurgedTags(ctx, statement.Table)
+	}
 	return &plan.PurgeTable{Entry: entry, Purge: purge}, err
 }

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +14,8 @@ import (
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
+
+var startsWithDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 
 // openForChange opens the latest version of a table that must allow each access.
 func (p *planner) openForChange(ctx context.Context, name ast.TableName, accesses ...table.Access) (plan.Target, error) {
@@ -49,6 +52,9 @@ func (p *planner) open(ctx context.Context, name ast.TableName, at table.AsOf) (
 		return catalog.Entry{}, plan.Target{}, err
 	}
 	snapshot, err := source.Snapshot(ctx, at)
+	if fault.ClassOf(err) == table.TagNotFound && startsWithDate.MatchString(at.Tag) {
+		err = fault.From(err).WithNext("for a time, write TIMESTAMP AS OF; SHOW TAGS lists the tags")
+	}
 	if err != nil {
 		return catalog.Entry{}, plan.Target{}, fault.Locate(err, name.Pos)
 	}

@@ -37,7 +37,7 @@ var (
 	DeleteForeignFiles = define("lakesql.vacuum.deleteForeignFiles", "false", parseBool,
 		"Let VACUUM delete files that no table writer makes, such as a CSV.")
 	DeadVacuums = define("lakesql.vacuum.deadRuns", "", parseText,
-		"Ids, with commas between, of unfinished VACUUM runs that are known to be dead and so do not block RESTORE.")
+		"Ids, with commas between, of unfinished VACUUM runs that are known to be dead and so do not block RESTORE and CREATE TAG.")
 	AllowUnsafeCommits = define("lakesql.storage.allowUnsafeCommits", "false", parseBool,
 		"Commit on a file system without hard links. Safe only with a single writer.")
 	SpillDirectory = define("lakesql.spill.directory", "", parseText,

@@ -3,6 +3,8 @@ package table
 import (
 	"context"
 	"time"
+
+	"github.com/lakesql/lakesql/internal/fault"
 )
 
 // The classes of errors about tags, in every format.
@@ -36,3 +38,28 @@ type Tag struct {
 
 // Lapsed reports whether the tag's own retention has run out.
 func (t Tag) Lapsed(now time.Time) bool { return !t.Expires.IsZero() && t.Expires.Before(now) }
+
+// Stands reports whether the tag is in force: confirmed, and not lapsed.
+func (t Tag) Stands(now time.Time) bool { return !t.Unconfirmed && !t.Lapsed(now) }
+
+// PrivateTagger is a Tagger whose format has no tags, so that only lakesql knows of them.
+type PrivateTagger interface {
+	Tagger
+	KeepsTagsPrivately()
+}
+
+// NoSuchTag is the error for a name that none of a table's tags has.
+func NoSuchTag(tableName, name string, tags []Tag) error {
+	names := make([]string, len(tags))
+	for i, tag := range tags {
+		names[i] = tag.Name
+	}
+	return fault.New(TagNotFound, "%s has no tag %q", tableName, name).
+		WithNext("SHOW TAGS lists the tags, and SHOW VERSIONS the versions").Suggest(name, names)
+}
+
+// TagTaken is the error for a new tag whose name is in use.
+func TagTaken(tableName string, holder Tag) error {
+	return fault.New(TagExists, "%s already gives the name %q to version %d", tableName, holder.Name, holder.Version).
+		WithNext("choose another name, or DROP TAG first")
+}

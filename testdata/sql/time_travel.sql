@@ -53,8 +53,8 @@ SELECT * FROM t VERSION AS OF 3;
 -- > error DELTA_VERSION_NOT_FOUND: <warehouse>/t has no version 3
 -- >   next:  choose a version from 0 to 2; DESCRIBE HISTORY lists them
 SELECT * FROM t VERSION AS OF 'yesterday';
--- > error INVALID_TIME_TRAVEL_SPEC: 'yesterday' is not a version number
--- >   next:  DESCRIBE HISTORY lists the versions; for a time, write TIMESTAMP AS OF
+-- > error TAG_NOT_FOUND: <warehouse>/t has no tag "yesterday"
+-- >   next:  SHOW TAGS lists the tags, and SHOW VERSIONS the versions
 SELECT * FROM t TIMESTAMP AS OF '2029-12-31';
 -- > error DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION: 2029-12-31 00:00:00 UTC is before the oldest version of <warehouse>/t, which is 0, from 2030-01-01 00:00:00 UTC
 -- >   next:  give a later time, or use VERSION AS OF; DESCRIBE HISTORY lists the versions

@@ -47,13 +47,17 @@ func (t *deltaTable) BeginDeletion(ctx context.Context, base *table.Snapshot, ru
 	return referred, receipt.Notices, nil
 }
 
-// referredTo returns the location of every file that commits name.
+// referredTo returns the location of every file that commits name or tags need.
+// Read after the run's announcement, the tags include all that did not see it.
 func (t *deltaTable) referredTo(ctx context.Context, commits []deltalog.Commit) (map[string]bool, error) {
 	replay := newReplay(t, 0)
 	for _, commit := range commits {
 		if err := replay.apply(ctx, commit); err != nil {
 			return nil, err
 		}
+	}
+	if _, err := replay.includeTags(ctx); err != nil {
+		return nil, err
 	}
 	referred := make(map[string]bool, len(replay.files))
 	for location := range replay.files {

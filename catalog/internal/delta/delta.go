@@ -42,7 +42,7 @@ func (*deltaTable) Format() string { return "delta" }
 func (t *deltaTable) Location() string { return t.root }
 
 func (t *deltaTable) Snapshot(ctx context.Context, at table.AsOf) (*table.Snapshot, error) {
-	logged, err := t.log.Snapshot(ctx, at)
+	logged, err := t.find(ctx, at)
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,11 @@ func (t *deltaTable) Ledger(ctx context.Context, snapshot *table.Snapshot) (*tab
 	if err := walk.run(ctx, s.logged); err != nil {
 		return nil, err
 	}
+	taggedColumns, err := walk.replay.includeTags(ctx)
+	if err != nil {
+		return nil, err
+	}
+	walk.notePartitionColumns(taggedColumns)
 	for _, column := range s.partitionColumns {
 		walk.partitionColumns[column.Name], walk.partitionColumns[column.NameInFiles()] = true, true
 	}

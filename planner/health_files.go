@@ -56,7 +56,7 @@ func (c *checkup) smallFiles() finding {
 func (c *checkup) deletedRows() finding {
 	deleted := health.Deleted(c.Snapshot.Files)
 	share := deleted.Share()
-	found := finding{check: "deleted_rows", value: rounded(share), detail: "no stored row is marked as deleted"}
+	found := finding{check: "deleted_rows", value: fewDigits(share), detail: "no stored row is marked as deleted"}
 	found.status = statusOf(share > maxDeletedShare || float64(deleted.Uncounted) > maxDeletedShare*float64(len(c.Snapshot.Files)), share > heavyDeletedShare)
 	counted := fmt.Sprintf("%s marked as deleted in %s, %s of those stored", units.Count(deleted.Deleted, "row"), units.Count(deleted.Files, "file"), percent(share))
 	uncounted := "deletes that metadata does not count in " + units.Count(deleted.Uncounted, "file")
@@ -131,4 +131,4 @@ func (c *checkup) retention() finding {
 	return found.fixedBy("ALTER TABLE "+c.sqlName+" SET "+setting, c.Snapshot.Source.Allows(table.AlterMetadata))
 }
 
-func inDays(period time.Duration) float64 { return rounded(period.Hours() / 24) }
+func inDays(period time.Duration) float64 { return fewDigits(period.Hours() / 24) }

@@ -71,7 +71,7 @@ func (c *checkup) clustering() []finding {
 	loose := filesWhere(files, func(file *table.File) bool { return !isArranged(work, file) })
 	share := float64(table.TotalSize(loose)) / float64(max(1, table.TotalSize(files)))
 	found := finding{
-		check: "clustering", subject: strings.Join(plan.PathNames(columns), ", "), value: rounded(share),
+		check: "clustering", subject: strings.Join(plan.PathNames(columns), ", "), value: fewDigits(share),
 		status: statusOf(share > maxUnorderedShare, false), detail: "every file is in this order",
 	}
 	if len(loose) > 0 {
@@ -101,7 +101,7 @@ func (c *checkup) pointFilters() (findings []finding, notices []fault.Notice) {
 		if skipping.Unbounded > 0 {
 			detail += "; " + percent(skipping.Unbounded) + " have no bounds for it"
 		}
-		findings = append(findings, finding{check: "point_filter", subject: path.String(), status: statusOK, value: rounded(skipping.Share), detail: detail})
+		findings = append(findings, finding{check: "point_filter", subject: path.String(), status: statusOK, value: fewDigits(skipping.Share), detail: detail})
 	}
 	if c.sample.Partial() && findings != nil {
 		notices = append(notices, fault.Noticef("point_filter is estimated from a sample of the files"))
@@ -151,8 +151,8 @@ func (c *checkup) orderAdvice() []finding {
 	return []finding{found.fixedBy(c.optimizeFix())}
 }
 
-// rounded keeps four digits of a fraction, so that a small share stays above zero.
-func rounded(value float64) float64 {
+// fewDigits keeps four digits of a fraction, so that a small share stays above zero.
+func fewDigits(value float64) float64 {
 	if value >= 1 {
 		return math.Round(value*1000) / 1000
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -20,6 +21,8 @@ type bars struct {
 	valueType table.Type
 	pending   []float64
 	largest   float64
+	// left counts the rows that are still to get a bar.
+	left int
 }
 
 // newBars returns nil unless the rows ask for bars and a person is reading.
@@ -28,12 +31,12 @@ func newBars(rows table.Rows, options Options) *bars {
 	if !options.Terminal || rows.Bars == "" || column < 0 {
 		return nil
 	}
-	return &bars{column: column, valueType: rows.Schema[column].Type}
+	return &bars{column: column, valueType: rows.Schema[column].Type, left: cmp.Or(rows.BarRows, math.MaxInt)}
 }
 
 func (b *bars) measure(row []table.Value) {
 	size, err := strconv.ParseFloat(row[b.column].Text(b.valueType, time.UTC), 64)
-	if err != nil || math.IsNaN(size) || math.IsInf(size, 0) {
+	if b.left--; b.left < 0 || err != nil || math.IsNaN(size) || math.IsInf(size, 0) {
 		size = 0
 	}
 	b.pending, b.largest = append(b.pending, size), max(b.largest, size)

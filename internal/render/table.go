@@ -38,7 +38,12 @@ func (p *tablePrinter) row(values []table.Value) {
 	}
 	cells := make([]string, len(values))
 	for c, value := range values {
-		cells[c] = humanText(value, p.schema[c], p.options)
+		// Bars are for an overview, which exact sizes would make too wide.
+		if p.bars != nil && holdsSize(p.schema[c]) && !value.IsNull() {
+			cells[c] = units.Bytes(value.Int())
+		} else {
+			cells[c] = humanText(value, p.schema[c], p.options)
+		}
 		p.heldBytes += len(cells[c])
 	}
 	if p.bars != nil {

@@ -24,6 +24,8 @@ type Rows struct {
 	Summary []fault.Notice
 	// Bars names a numeric column that a terminal also draws as bars, or is "".
 	Bars string
+	// BarRows, if above 0, is how many leading rows get bars.
+	BarRows int
 }
 
 // NewBatch builds a batch from rows of values.

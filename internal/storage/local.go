@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -40,6 +41,12 @@ func (*Local) Stat(ctx context.Context, location string) (Entry, error) {
 // List implements Store.
 func (l *Local) List(ctx context.Context, directory string) ([]Entry, error) {
 	return l.Skim(ctx, directory, func(string) bool { return false })
+}
+
+// ListFrom implements Store.
+func (l *Local) ListFrom(ctx context.Context, directory, first string) ([]Entry, error) {
+	entries, err := l.Skim(ctx, directory, func(name string) bool { return name < first })
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Name < first }), err
 }
 
 // Skim implements Store.
@@ -115,6 +122,15 @@ func (*Local) Delete(ctx context.Context, location string) error {
 		return err
 	}
 	return pathError("delete", location, syscall.Unlink(location))
+}
+
+// DeleteAll implements Store.
+func (l *Local) DeleteAll(ctx context.Context, locations []string) []error {
+	outcomes := make([]error, len(locations))
+	for i, location := range locations {
+		outcomes[i] = l.Delete(ctx, location)
+	}
+	return outcomes
 }
 
 // DeleteDirectory implements Store.

@@ -12,14 +12,17 @@ import (
 
 var schemePrefix = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+:/`)
 
-// Resolve turns a path or file: URL that a user gave into a location. A
-// relative path starts from the working directory.
+// Resolve turns a path, a file: URL or an object store's address that a user gave
+// into a location. A relative path starts from the working directory.
 func Resolve(given string) (string, error) {
 	if given == "" || strings.ContainsRune(given, 0) {
 		return "", fault.New("INVALID_LOCATION", "%q is not a path", given).
 			WithNext("give the directory of a table, such as ./orders")
 	}
-	if schemePrefix.MatchString(given) {
+	if scheme, _, _ := strings.Cut(given, ":"); schemePrefix.MatchString(given) {
+		if !strings.EqualFold(scheme, "file") {
+			return resolveRemote(given)
+		}
 		local, err := fileURLPath(given)
 		if err != nil {
 			return "", err
@@ -34,12 +37,6 @@ func Resolve(given string) (string, error) {
 }
 
 func fileURLPath(given string) (string, error) {
-	scheme, _, _ := strings.Cut(given, ":")
-	if !strings.EqualFold(scheme, "file") {
-		// Only the scheme is echoed: the rest of a URL may hold a secret.
-		return "", fault.New("UNSUPPORTED_STORAGE", "locations of the form %s://… are not supported", scheme).
-			WithNext("use a path on a local disk")
-	}
 	parsed, err := url.Parse(given)
 	if err != nil || (parsed.Host != "" && parsed.Host != "localhost") || parsed.RawQuery != "" || parsed.Fragment != "" {
 		return "", fault.New("INVALID_LOCATION", "the file: URL does not name a local path").
@@ -57,7 +54,12 @@ func Join(location string, names ...string) string {
 }
 
 // Parent returns the directory that holds a location.
-func Parent(location string) string { return path.Dir(location) }
+func Parent(location string) string {
+	if bucket, key := SplitRemote(location); bucket != "" {
+		return strings.TrimSuffix(bucket+path.Dir("/"+key), "/")
+	}
+	return path.Dir(location)
+}
 
 // Base returns the last element of a location.
 func Base(location string) string { return path.Base(location) }

@@ -1,15 +1,20 @@
 // Package storage is the only way to a table's bytes.
 //
 // A location is an absolute, slash-separated, undecoded name such as
-// /data/orders/part-0.parquet, with no trailing slash. Every error names its
-// location. A missing file matches fs.ErrNotExist and a taken name fs.ErrExist.
+// /data/orders/part-0.parquet or s3://bucket/orders, with no trailing slash.
+// Every error names its location.
+// A missing file matches fs.ErrNotExist and a taken name fs.ErrExist.
 package storage
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 )
+
+// ErrUnsettled matches the failure of a write that the store may still carry out.
+var ErrUnsettled = errors.New("the store did not answer")
 
 // Store reads and writes files. It is safe for concurrent use.
 type Store interface {
@@ -21,6 +26,9 @@ type Store interface {
 	// Skim is List, but may leave out the Size and Modified of the files whose
 	// names known accepts. On a disk those cost far more than the names.
 	Skim(ctx context.Context, directory string, known func(name string) bool) ([]Entry, error)
+	// ListFrom is List without the names that sort before first. With none left,
+	// it need not tell whether the directory exists.
+	ListFrom(ctx context.Context, directory, first string) ([]Entry, error)
 	// Canonical returns the one spelling of a location that others may alias,
 	// as symbolic links do. The location need not exist.
 	Canonical(ctx context.Context, location string) (string, error)
@@ -32,7 +40,9 @@ type Store interface {
 	// directories as needed.
 	Create(ctx context.Context, location string) (Writer, error)
 	// PutIfAbsent writes a whole file atomically and durably, or fails with
-	// fs.ErrExist. After any other error the file may or may not exist.
+	// fs.ErrExist. After any other error the file may or may not exist, and
+	// after ErrUnsettled it may yet appear. If the write was resent after a lost
+	// reply, the file that exists may be this very one.
 	PutIfAbsent(ctx context.Context, location string, data []byte) error
 	// Put writes or replaces a whole file atomically.
 	Put(ctx context.Context, location string, data []byte) error
@@ -41,6 +51,9 @@ type Store interface {
 	PutStream(ctx context.Context, location string, replace bool, write func(io.Writer) error) error
 	// Delete removes one file or symbolic link, never a directory.
 	Delete(ctx context.Context, location string) error
+	// DeleteAll removes files, in as few requests as it can, and returns the
+	// outcome for each. An object store may report success for a missing file.
+	DeleteAll(ctx context.Context, locations []string) []error
 	// DeleteDirectory removes a directory if it is empty, or fails with fs.ErrExist.
 	DeleteDirectory(ctx context.Context, directory string) error
 }

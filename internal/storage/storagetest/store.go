@@ -127,3 +127,19 @@ func (w writer) Close() error {
 	defer w.Abort()
 	return w.store.do(Close, w.location, w.Writer.Close)
 }
+
+// ListFrom implements storage.Store, and counts as List.
+func (s *Store) ListFrom(ctx context.Context, directory, first string) ([]storage.Entry, error) {
+	return ask(ctx, s, List, directory, func(ctx context.Context, directory string) ([]storage.Entry, error) {
+		return s.inner.ListFrom(ctx, directory, first)
+	})
+}
+
+// DeleteAll implements storage.Store, and counts as a Delete of each file.
+func (s *Store) DeleteAll(ctx context.Context, locations []string) []error {
+	outcomes := make([]error, len(locations))
+	for i, location := range locations {
+		outcomes[i] = s.Delete(ctx, location)
+	}
+	return outcomes
+}

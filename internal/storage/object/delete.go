@@ -1,0 +1,94 @@
+package object
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/http"
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/storage"
+)
+
+// singleDeletes run at once where there are no batches.
+const singleDeletes = 16
+
+// Delete implements storage.Store.
+func (s *Store) Delete(ctx context.Context, location string) error {
+	b, key, err := s.find(ctx, location)
+	if err != nil {
+		return err
+	}
+	return b.deleteOne(ctx, key)
+}
+
+func (b *bucket) deleteOne(ctx context.Context, key string) error {
+	return b.explain(ctx, "delete", key, b.blob.Delete(ctx, key))
+}
+
+// DeleteAll implements storage.Store.
+func (s *Store) DeleteAll(ctx context.Context, locations []string) []error {
+	// A location that cannot be used makes a run with its like.
+	bucketOf := func(location string) *bucket {
+		b, _, _ := s.find(ctx, location)
+		return b
+	}
+	return storage.InRuns(locations, bucketOf, func(run []string) []error {
+		keys, outcomes := make([]string, len(run)), make([]error, len(run))
+		var b *bucket
+		for i, location := range run {
+			b, keys[i], outcomes[i] = s.find(ctx, location)
+		}
+		if err := errors.Join(outcomes...); err != nil {
+			return slices.Repeat([]error{err}, len(run))
+		}
+		outcomes = outcomes[:0]
+		for batch := range slices.Chunk(keys, b.batchLimit()) {
+			outcomes = append(outcomes, b.deleteKeys(ctx, batch)...)
+		}
+		return outcomes
+	})
+}
+
+var errNoBatches = errors.New("the store deletes one file at a time")
+
+// deleteKeys tries one request. A key for which that has no clear outcome gets a request of its own.
+func (b *bucket) deleteKeys(ctx context.Context, keys []string) []error {
+	outcomes := slices.Repeat([]error{errNoBatches}, len(keys))
+	if len(keys) > 1 && !b.singly.Load() {
+		answered, err := b.deleteBatch(ctx, keys)
+		switch answer := b.refusal(err); {
+		case err == nil:
+			outcomes = answered
+		case errors.Is(err, errNoBatches), answer.status != 0 && !answer.transient():
+			b.singly.Store(true)
+		default:
+			return slices.Repeat([]error{b.explain(ctx, "delete", keys[0], err)}, len(keys))
+		}
+	}
+	// Each outcome is kept, so nothing stops the others; after an interruption, each fails at once.
+	_ = parallel.For(context.WithoutCancel(ctx), singleDeletes, len(keys), func(_ context.Context, i int) error {
+		if status := b.refusal(outcomes[i]).status; outcomes[i] == nil || status == http.StatusForbidden || status == http.StatusNotFound {
+			outcomes[i] = b.explain(ctx, "delete", keys[i], outcomes[i])
+		} else {
+			outcomes[i] = b.deleteOne(ctx, keys[i])
+		}
+		return nil
+	})
+	return outcomes
+}
+
+// DeleteDirectory implements storage.Store. Most directories vanish with their last
+// file. One that Azure keeps is left, since removing it could race with a writer.
+func (s *Store) DeleteDirectory(ctx context.Context, directory string) error {
+	entries, err := s.List(ctx, directory)
+	switch {
+	case len(entries) > 0:
+		return pathError("delete directory", directory, fs.ErrExist)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	default:
+		return err
+	}
+}

@@ -1,0 +1,116 @@
+package object
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"gocloud.dev/blob"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
+)
+
+// pageSize is the most that S3 and GCS give. Azure would give 5,000.
+const pageSize = 1000
+
+// Stat implements storage.Store.
+func (s *Store) Stat(ctx context.Context, location string) (storage.Entry, error) {
+	b, key, err := s.find(ctx, location)
+	if err != nil {
+		return storage.Entry{}, err
+	}
+	directory := storage.Entry{Name: storage.Base(location), Kind: storage.Directory}
+	missing := pathError("read", location, fs.ErrNotExist)
+	if key != "" {
+		attributes, err := b.blob.Attributes(ctx, key)
+		if err == nil && strings.EqualFold(attributes.Metadata[azureFolderMark], "true") {
+			return directory, nil
+		}
+		if err == nil {
+			return storage.Entry{Name: directory.Name, Kind: storage.File, Size: attributes.Size, Modified: attributes.ModTime}, nil
+		}
+		// The answer to a HEAD has no body, so the listing also tells the cause of a refusal.
+		missing = b.explain(ctx, "read", key, err)
+		if class := fault.ClassOf(missing); !errors.Is(missing, fs.ErrNotExist) && class != "STORAGE_ACCESS_DENIED" && class != "STORAGE_REQUEST_FAILED" {
+			return storage.Entry{}, missing
+		}
+	}
+	// Azure may answer with an empty page and a token for the next.
+	for token := blob.FirstPageToken; len(token) > 0; {
+		var page []*blob.ListObject
+		if page, token, err = b.blob.ListPage(ctx, token, 1, &blob.ListOptions{Prefix: prefixOf(key), Delimiter: "/"}); err != nil {
+			return storage.Entry{}, b.explain(ctx, "list", key, err)
+		}
+		if len(page) > 0 || key == "" {
+			return directory, nil
+		}
+	}
+	return storage.Entry{}, missing
+}
+
+func prefixOf(key string) string { return strings.TrimPrefix(key+"/", "/") }
+
+// List implements storage.Store.
+func (s *Store) List(ctx context.Context, directory string) ([]storage.Entry, error) {
+	return s.ListFrom(ctx, directory, "")
+}
+
+// Skim implements storage.Store. Sizes and times come with the names.
+func (s *Store) Skim(ctx context.Context, directory string, _ func(string) bool) ([]storage.Entry, error) {
+	return s.ListFrom(ctx, directory, "")
+}
+
+// ListFrom implements storage.Store.
+func (s *Store) ListFrom(ctx context.Context, directory, first string) ([]storage.Entry, error) {
+	b, key, err := s.find(ctx, directory)
+	if err != nil {
+		return nil, err
+	}
+	options, start := &blob.ListOptions{Prefix: prefixOf(key), Delimiter: "/"}, ""
+	if first != "" {
+		start = options.Prefix + first
+	}
+	options.BeforeList = func(as func(any) bool) error {
+		b.shapeListing(as, start)
+		return nil
+	}
+	var entries []storage.Entry
+	exists := key == ""
+	for token := blob.FirstPageToken; len(token) > 0; {
+		var page []*blob.ListObject
+		if page, token, err = b.blob.ListPage(ctx, token, pageSize, options); err != nil {
+			return nil, b.explain(ctx, "list", key, err)
+		}
+		for _, object := range page {
+			exists = true
+			if entry := b.entryOf(options.Prefix, object); entry.Name != "" && entry.Name >= first {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	if !exists && first == "" {
+		return nil, pathError("list", directory, fs.ErrNotExist)
+	}
+	// Keys sort with a directory's slash, and Azure may list a directory both as a blob and as a prefix.
+	slices.SortStableFunc(entries, func(a, b storage.Entry) int { return strings.Compare(a.Name, b.Name) })
+	kept := entries[:0]
+	for i, entry := range entries {
+		if hasTwin := i+1 < len(entries) && entries[i+1].Name == entry.Name; !hasTwin || entry.Kind == storage.File && entry.Size > 0 {
+			kept = append(kept, entry)
+		}
+	}
+	return kept, nil
+}
+
+// entryOf gives no name to the marker that some tools store for the directory itself.
+func (b *bucket) entryOf(prefix string, object *blob.ListObject) storage.Entry {
+	key, isDirectory := b.describe(object)
+	name := strings.TrimPrefix(key, prefix)
+	if isDirectory || object.IsDir || strings.HasSuffix(name, "/") {
+		return storage.Entry{Name: strings.TrimSuffix(name, "/"), Kind: storage.Directory}
+	}
+	return storage.Entry{Name: name, Kind: storage.File, Size: object.Size, Modified: object.ModTime}
+}

@@ -1,0 +1,74 @@
+package object
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"time"
+)
+
+// Traffic counts what has passed to and from object stores, retries included.
+type Traffic struct{ Requests, BytesRead, BytesWritten int64 }
+
+// Traffic returns the counts since the store was made.
+func (s *Store) Traffic() Traffic {
+	return Traffic{s.meter.requests.Load(), s.meter.read.Load(), s.meter.written.Load()}
+}
+
+// Since returns what was added to an earlier count.
+func (t Traffic) Since(earlier Traffic) Traffic {
+	return Traffic{t.Requests - earlier.Requests, t.BytesRead - earlier.BytesRead, t.BytesWritten - earlier.BytesWritten}
+}
+
+// stallLimit ends a request on which nothing has moved, so that it is tried again.
+const stallLimit = 2 * time.Minute
+
+type meter struct{ requests, read, written atomic.Int64 }
+
+func (m *meter) client() *http.Client {
+	transport := &http.Transport{
+		Proxy:       http.ProxyFromEnvironment,
+		DialContext: (&net.Dialer{Timeout: 10 * time.Second, KeepAlive: 30 * time.Second}).DialContext,
+		// Connections are many and kept, and none is shared as under HTTP/2, since each has a limited rate.
+		MaxIdleConnsPerHost: 256, IdleConnTimeout: 20 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
+		ResponseHeaderTimeout: stallLimit, ExpectContinueTimeout: time.Second, DisableCompression: true,
+	}
+	return &http.Client{Transport: &metered{m, transport}}
+}
+
+type metered struct {
+	*meter
+	inner *http.Transport
+}
+
+func (m *metered) RoundTrip(request *http.Request) (*http.Response, error) {
+	m.requests.Add(1)
+	if request.Body != nil && request.Body != http.NoBody {
+		counted := *request
+		counted.Body, request = &countedBody{ReadCloser: request.Body, count: &m.written}, &counted
+	}
+	response, err := m.inner.RoundTrip(request)
+	if err == nil {
+		response.Body = &watchedBody{countedBody{ReadCloser: response.Body, count: &m.read}}
+	}
+	return response, err
+}
+
+type countedBody struct {
+	io.ReadCloser
+	count *atomic.Int64
+}
+
+func (b *countedBody) Read(buffer []byte) (int, error) {
+	n, err := b.ReadCloser.Read(buffer)
+	b.count.Add(int64(n))
+	return n, err
+}
+
+type watchedBody struct{ countedBody }
+
+func (b *watchedBody) Read(buffer []byte) (int, error) {
+	defer time.AfterFunc(stallLimit, func() { _ = b.Close() }).Stop()
+	return b.countedBody.Read(buffer)
+}

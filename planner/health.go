@@ -2,7 +2,6 @@ package planner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -117,7 +116,7 @@ func healthSummary(name string, findings []finding) fault.Notice {
 		parts = append(parts, units.Count(count, "warning"))
 	}
 	if count := byStatus[statusAdvice]; count > 0 {
-		parts = append(parts, fmt.Sprintf("advice on %s", units.Count(count, "point")))
+		parts = append(parts, "advice on "+units.Count(count, "point"))
 	}
 	if parts == nil {
 		return fault.Noticef("%s is healthy", name)

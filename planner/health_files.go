@@ -47,8 +47,8 @@ func (c *checkup) smallFiles() finding {
 		status: statusOf(saved >= someFiles && 10*saved >= all, saved >= manyFiles && 2*saved >= all),
 	}
 	if merged.Files > 0 {
-		found.detail = fmt.Sprintf("%s under %s (%s in all) could be merged into %d",
-			units.Count(merged.Files, "file"), units.Bytes(c.MinSize), units.Bytes(merged.Bytes), merged.Into)
+		found.detail = fmt.Sprintf("%s under %s (%s in all) could be merged into %s",
+			units.Count(merged.Files, "file"), units.Bytes(c.MinSize), units.Bytes(merged.Bytes), units.Count(merged.Into, "file"))
 	}
 	return found.fixedBy(c.optimizeFix())
 }

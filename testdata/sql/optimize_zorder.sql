@@ -62,6 +62,7 @@ OPTIMIZE grid ZORDER BY (x, y) VORDER;
 -- > 6 | 2 | 2 | <bytes> | <bytes> | 0 | 0 | 0
 -- Other columns start over.
 OPTIMIZE grid WHERE p = 'b' ZORDER BY (flag, y);
+-- > warning: ZORDER BY flag cannot help to skip files, since they keep no bounds for it; only row groups can be skipped
 -- > version | files_before | files_after | before_bytes | after_bytes | files_removed | files_added | row_groups_copied
 -- > 7 | 2 | 2 | <bytes> | <bytes> | 1 | 1 | 0
 SELECT p, count(*), sum(x), sum(y) FROM grid GROUP BY p ORDER BY p;

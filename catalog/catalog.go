@@ -2,7 +2,7 @@
 // may be deleted.
 //
 // Tables are found by looking in the warehouse directory, or through a record of
-// those registered with a location of their own. Files are deleted by a
+// those registered with a location of their own, or in another catalog. Files are deleted by a
 // Clearance, which only the retention check makes; the exceptions are a purged
 // table and a failed write's own files.
 package catalog
@@ -27,19 +27,29 @@ const (
 	storageWorkers = 8
 )
 
-// Catalog is one session's view of a warehouse. It caches nothing.
+// Catalog is one session's view of a warehouse, and of the catalogs that it names.
+// It caches nothing but connections.
 type Catalog struct {
 	store     storage.Store
 	warehouse string
 	settings  *settings.Values
 	now       func() time.Time
-	// currentSchema holds the tables that are named without one.
-	currentSchema string
+	current   selection
+	services  services
+}
+
+// selection is where the names that leave out a catalog or a schema lead.
+type selection struct {
+	catalog string
+	// schema is empty for the catalog's top.
+	schema []string
+	// nests says that the catalog's schemas may hold schemas.
+	nests bool
 }
 
 // New returns the catalog of a warehouse location, which need not exist yet.
 func New(store storage.Store, warehouse string, values *settings.Values, now func() time.Time) *Catalog {
-	return &Catalog{store: store, warehouse: warehouse, settings: values, now: now, currentSchema: defaultSchema}
+	return &Catalog{store: store, warehouse: warehouse, settings: values, now: now, current: selection{catalog: defaultCatalog}}
 }
 
 // Warehouse returns the warehouse's location, and whether anything is there.

@@ -33,16 +33,19 @@ func (c *Catalog) PlanConversion(ctx context.Context, name ast.TableName, listed
 	shown := name.String()
 	if name.Format == "parquet" {
 		name.Format = ""
-	} else if checkFormat(name.Format) != nil {
+	} else if name.Format != "" && name.Format != deltaFormat {
 		return nil, fault.New(notParquetTable, "only Parquet files can be converted, not %s", name.Format).WithNext("name them as parquet.`path`")
 	}
 	site, err := c.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	site.Name = shown
+	if site.Name = shown; site.Home == InService && !site.Exists {
+		return nil, c.tableNotFound(ctx, site)
+	}
 	// A conversion that crashed may have left an empty log.
-	if site.Exists, err = c.hasCommits(ctx, site.Location); err != nil || site.Exists {
+	format, err := c.committedFormat(ctx, site.Location)
+	if site.Exists = format == deltaFormat; err != nil || site.Exists {
 		return &Conversion{Site: site}, err
 	}
 	conversion := &Conversion{Site: site, catalog: c}

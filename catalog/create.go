@@ -1,12 +1,14 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"slices"
 
 	"github.com/lakesql/lakesql/catalog/internal/delta"
+	"github.com/lakesql/lakesql/catalog/internal/iceberg"
 	"github.com/lakesql/lakesql/catalog/internal/state"
 	"github.com/lakesql/lakesql/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
@@ -28,36 +30,56 @@ func (c *Catalog) Site(ctx context.Context, named Entry, format string, location
 	if named.Home != AtPath && !named.schema.Exists {
 		return Entry{}, c.schemaNotFound(ctx, named.schema)
 	}
+	if asked := named.given.Format; format != "" && asked != "" && format != asked {
+		return Entry{}, fault.New("UNSUPPORTED_TABLE_FORMAT", "the table is named as one of format %s, but USING says %s", asked, format).WithNext("leave USING out")
+	}
+	if named.Home == InService {
+		return c.siteInService(ctx, named, format, location)
+	}
 	if site = named; location != nil {
 		if site, err = c.relocate(ctx, named, *location); err != nil {
 			return Entry{}, err
 		}
 	}
-	site.Exists, err = c.hasCommits(ctx, site.Location)
-	return site, err
+	return c.settleFormat(ctx, site, cmp.Or(format, named.given.Format, named.schema.registered[named.table].Format))
 }
 
 func (c *Catalog) relocate(ctx context.Context, named Entry, location string) (site Entry, err error) {
 	site = named
+	site.unreadable = nil
 	if site.directory, err = storage.Resolve(location); err != nil {
 		return Entry{}, err
 	}
-	if site, err = c.inspect(ctx, site); err != nil {
+	if site.Location, err = c.store.Canonical(ctx, site.directory); err != nil {
 		return Entry{}, err
 	}
-	switch {
-	case named.Home == AtPath && site.Location != named.Location:
+	switch moved := site.Location != named.Location; {
+	case named.Home == AtPath && moved:
 		return Entry{}, fault.New("DELTA_AMBIGUOUS_PATHS_IN_CREATE_TABLE", "the table's name and its LOCATION are different paths").
 			WithNext("give only one of them")
-	case named.Home == InWarehouse:
+	case named.schema.Root.Type == hadoopType && moved:
+		return Entry{}, fault.New("UNSUPPORTED_FEATURE", "a Hadoop catalog keeps %s at %s and nowhere else", named.Name, named.Location).
+			WithNext("name the table by its path, or register it in a warehouse or a sql, rest or glue catalog")
+	case named.Home == InWarehouse && named.schema.Root.isWarehouse():
 		site.Home = Registered
 	}
 	return site, nil
 }
 
-func (c *Catalog) hasCommits(ctx context.Context, location string) (bool, error) {
-	entries, err := tree.ListIfPresent(ctx, c.store, storage.Join(location, delta.LogDirectory))
-	return slices.ContainsFunc(entries, func(e storage.Entry) bool { return !isHiddenName(e.Name) }), err
+// settleFormat settles a site's format, which is the one wanted, else that of the table
+// there, else its catalog's. A table there of another format exists, but does not open.
+func (c *Catalog) settleFormat(ctx context.Context, site Entry, wanted string) (Entry, error) {
+	found, err := c.committedFormat(ctx, site.Location)
+	site.Exists, site.mirrorsDelta, site.unreadable = found != "", false, nil
+	site.format = cmp.Or(wanted, found, site.schema.Root.defaultFormat())
+	if found == deltaFormat && wanted == iceberg.Format {
+		site.mirrorsDelta, err = c.holdsTable(ctx, site.Location, iceberg.Format)
+	}
+	if site.Exists && site.format != found && !site.mirrorsDelta {
+		site.unreadable = fault.New("TABLE_FORMAT_MISMATCH", "the table at %s has the format %s, not %s", site.Location, found, site.format).
+			WithNext("to change a table's format, copy it with CREATE TABLE another USING %s AS SELECT …", site.format)
+	}
+	return site, err
 }
 
 // Draft checks a definition and that its site is vacant. It returns the table
@@ -65,6 +87,9 @@ func (c *Catalog) hasCommits(ctx context.Context, location string) (bool, error)
 func (c *Catalog) Draft(ctx context.Context, site Entry, definition table.Definition) (table.Table, *table.Snapshot, error) {
 	if err := c.checkVacant(ctx, site); err != nil {
 		return nil, nil, err
+	}
+	if site.format == iceberg.Format {
+		return iceberg.Draft(c.store, site.Location, c.now, c.keeperOf(site), definition)
 	}
 	return delta.Draft(c.store, site.Location, c.now, definition)
 }
@@ -74,35 +99,34 @@ func (c *Catalog) checkVacant(ctx context.Context, site Entry) error {
 	if site.Exists {
 		return occupied.WithNext("a table is there; to register it, give only its LOCATION")
 	}
-	if interrupted, err := tree.Exists(ctx, c.store, markerOf(site)); interrupted || err != nil {
-		return err
+	if site.unreadable != nil {
+		return site.unreadable
 	}
 	entries, err := tree.ListIfPresent(ctx, c.store, site.Location)
-	if err == nil && slices.ContainsFunc(entries, func(e storage.Entry) bool { return e.Name != state.Directory && e.Name != delta.LogDirectory }) {
+	if err != nil {
+		return err
+	}
+	interrupted, err := tree.Exists(ctx, c.store, markerOf(site))
+	if err != nil {
+		return err
+	}
+	if found, err := c.committedFormat(ctx, site.Location); err != nil {
+		return err
+	} else if found != "" {
+		return occupied.WithKind(fault.Refused).WithNext("a table is there, perhaps one that was dropped or renamed; give another LOCATION, or register that table")
+	}
+	if slices.ContainsFunc(entries, func(e storage.Entry) bool {
+		if e.Name == delta.LogDirectory { // even an empty one would hide an Iceberg table
+			return site.format == iceberg.Format
+		}
+		return e.Name != state.Directory && !interrupted
+	}) {
 		return occupied.WithKind(fault.Refused).WithNext("choose an empty directory: VACUUM would take those files for the table's leftovers")
 	}
-	return err
+	return nil
 }
 
 func markerOf(site Entry) string { return storage.Join(site.Location, state.Directory, creatingMarker) }
-
-// Register records the name of a site that has a location of its own.
-func (c *Catalog) Register(ctx context.Context, site Entry) error {
-	if site.Home != Registered {
-		return nil
-	}
-	return state.Update(ctx, c.store, c.warehouse, func(records *state.State) error {
-		location, taken := records.Location(site.schema.Name, site.table)
-		if taken && location != site.directory {
-			return fault.New("TABLE_OR_VIEW_ALREADY_EXISTS", "%s is already registered at %s", site.Name, location).
-				WithNext("DROP TABLE %s forgets that, and keeps the files", site.Name)
-		}
-		if !taken {
-			records.Tables = append(records.Tables, state.Registration{Schema: site.schema.Name, Name: site.table, Location: site.directory})
-		}
-		return nil
-	})
-}
 
 // Create claims a site and runs commit, which writes the table's first version.
 // The claim comes first so that, after a crash, the same statement runs again.
@@ -120,12 +144,12 @@ func (c *Catalog) Create(ctx context.Context, site Entry, commit func() error) e
 
 // releaseSite tidies up after Create. What it fails to remove does no harm.
 func (c *Catalog) releaseSite(ctx context.Context, site Entry) {
-	created, err := c.hasCommits(ctx, site.Location)
+	created, err := c.committedFormat(ctx, site.Location)
 	if err != nil {
 		return
 	}
 	directories := []string{storage.Parent(markerOf(site))}
-	if !created {
+	if created == "" {
 		if site.Home == Registered && !site.wasRegistered() {
 			_ = c.Forget(ctx, site)
 		}
@@ -141,6 +165,6 @@ func (c *Catalog) releaseSite(ctx context.Context, site Entry) {
 
 // wasRegistered reports whether the name was registered when it was resolved.
 func (e Entry) wasRegistered() bool {
-	_, registered := e.schema.state.Location(e.schema.Name, e.table)
+	_, registered := e.schema.registered[e.table]
 	return registered
 }

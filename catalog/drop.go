@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/catalog/internal/delta"
+	"github.com/lakesql/lakesql/catalog/internal/iceberg"
 	"github.com/lakesql/lakesql/catalog/internal/state"
 	"github.com/lakesql/lakesql/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
@@ -15,78 +16,124 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
-// Forget removes a registered table's name, and none of its files.
-func (c *Catalog) Forget(ctx context.Context, entry Entry) error {
-	return state.Update(ctx, c.store, c.warehouse, func(records *state.State) error {
-		records.RemoveTable(entry.schema.Name, entry.table)
-		return nil
-	})
-}
-
-// Purge is the checked deletion of a whole warehouse table.
+// Purge is the checked deletion of a whole table.
 type Purge struct {
 	Tally
+	Notices []fault.Notice
 
 	catalog *Catalog
-	// The log goes last, so that an interrupted purge is still found by its name.
+	entry   Entry
+	// The log goes last and in order, so that an interrupted purge is still found by its name.
 	data, log   []string
 	directories []string
+	// metadataFile is the version of a service's table that was listed.
+	metadataFile string
 }
 
-// PlanPurge lists a warehouse table's directory. It refuses one that holds, or
-// is, anything that the table's name does not own.
+// PlanPurge lists the files of a table that lives in its catalog's directory or is
+// a service's. It refuses to delete anything that the table's name does not own.
 func (c *Catalog) PlanPurge(ctx context.Context, entry Entry) (*Purge, error) {
 	if !entry.Exists {
 		return nil, c.tableNotFound(ctx, entry)
 	}
-	refuse := func(reason, next string) error {
-		return fault.New("UNSAFE_PURGE", "cannot purge %s: %s", entry.Name, reason).
-			WithKind(fault.Refused).WithState("nothing was deleted").WithNext("%s", next)
-	}
-	parent, err := c.store.Canonical(ctx, storage.Parent(entry.directory))
-	if err != nil {
+	purge := &Purge{catalog: c, entry: entry}
+	if err := purge.checkOwnership(ctx); err != nil {
 		return nil, err
 	}
-	if entry.Location != storage.Join(parent, storage.Base(entry.directory)) {
-		return nil, refuse(entry.directory+" is a symbolic link to "+entry.Location, "remove the link to take the table out of the warehouse")
-	}
-	for _, registration := range entry.schema.state.Tables {
-		location, err := c.store.Canonical(ctx, registration.Location)
-		if err != nil {
-			return nil, err
-		}
-		if _, inside := storage.Relative(entry.Location, location); inside || location == entry.Location {
-			return nil, refuse("the table "+registration.Schema+"."+registration.Name+" is registered in its directory", "drop that table first")
-		}
-	}
 	found, err := tree.Walker{Store: c.store, Workers: storageWorkers}.Walk(ctx, entry.Location)
-	if err != nil {
+	if err != nil && (entry.Home != InService || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}
 	if len(found.NestedTables) > 0 {
-		return nil, refuse("another table lies inside it, at "+found.NestedTables[0], "move that table away first")
+		return nil, purge.refuse("another table lies inside it, at "+found.NestedTables[0], "move that table away first")
 	}
-	if other, err := tree.OtherFormat(ctx, c.store, entry.Location); err != nil {
+	purge.directories = found.Directories
+	switch {
+	case entry.Home == InService:
+		err = purge.takeReachable(ctx, found.Items)
+	case entry.format == iceberg.Format:
+		err = purge.takeIceberg(ctx, found.Items)
+	default:
+		err = purge.takeDelta(ctx, found.Items)
+	}
+	if err != nil {
 		return nil, err
-	} else if other != "" {
-		return nil, refuse("its files also serve as a table of another format", "if that table may go too, move its "+other+" directory away first")
 	}
-	purge := &Purge{Tally: Tally{Files: int64(len(found.Items))}, catalog: c, directories: found.Directories}
-	logDirectory := storage.Join(entry.Location, delta.LogDirectory)
-	for _, item := range found.Items {
-		purge.Bytes += item.Size
-		if _, inLog := storage.Relative(logDirectory, item.Location); inLog {
-			purge.log = append(purge.log, item.Location)
-		} else {
-			purge.data = append(purge.data, item.Location)
+	return purge, nil
+}
+
+func (p *Purge) refuse(reason, next string) error {
+	return fault.New("UNSAFE_PURGE", "cannot purge %s: %s", p.entry.Name, reason).
+		WithKind(fault.Refused).WithState("nothing was deleted").WithNext("%s", next)
+}
+
+// checkOwnership refuses a directory that is a link's target, or that a warehouse has registered a table in.
+func (p *Purge) checkOwnership(ctx context.Context) error {
+	c, entry := p.catalog, p.entry
+	parent, err := c.store.Canonical(ctx, storage.Parent(entry.directory))
+	if err != nil {
+		return err
+	}
+	if entry.Location != storage.Join(parent, storage.Base(entry.directory)) {
+		return p.refuse(entry.directory+" is a symbolic link to "+entry.Location, "remove the link to take the table out of the warehouse")
+	}
+	own, err := state.Load(ctx, c.store, c.warehouse)
+	if err != nil {
+		return err
+	}
+	for _, name := range catalogNames(own) {
+		root, err := c.rootNamed(ctx, own, name)
+		if err != nil {
+			return err
+		}
+		for _, registration := range root.records.Tables {
+			location, err := c.store.Canonical(ctx, registration.Location)
+			if err != nil {
+				return err
+			}
+			if holds(entry.Location, location) {
+				schema := Schema{Root: root, Path: []string{registration.Schema}}
+				return p.refuse("the table "+schema.String()+"."+registration.Name+" is registered in its directory", "drop that table first")
+			}
 		}
 	}
-	if !slices.ContainsFunc(purge.log, recordsVersion) && len(purge.data) > 0 {
-		return nil, refuse("its log is empty, so its files are not known to be a table's", "look at "+entry.Location+" and delete it by hand")
+	return nil
+}
+
+// take adds a file to those that go in any order, or to the log.
+func (p *Purge) take(item tree.Item, inLog bool) {
+	p.Files, p.Bytes = p.Files+1, p.Bytes+item.Size
+	if inLog {
+		p.log = append(p.log, item.Location)
+	} else {
+		p.data = append(p.data, item.Location)
+	}
+}
+
+func (p *Purge) takeDelta(ctx context.Context, items []tree.Item) error {
+	if other, err := tree.OtherFormat(ctx, p.catalog.store, p.entry.Location); err != nil {
+		return err
+	} else if other != "" {
+		return p.refuseShared(other)
+	}
+	logDirectory := storage.Join(p.entry.Location, delta.LogDirectory)
+	for _, item := range items {
+		p.take(item, holds(logDirectory, item.Location))
+	}
+	if !slices.ContainsFunc(p.log, recordsVersion) && len(p.data) > 0 {
+		return p.refuseUnexplained()
 	}
 	// Oldest first: deleting the newest commit would bring an earlier version back.
-	slices.SortFunc(purge.log, func(a, b string) int { return strings.Compare(storage.Base(a), storage.Base(b)) })
-	return purge, nil
+	slices.SortFunc(p.log, func(a, b string) int { return strings.Compare(storage.Base(a), storage.Base(b)) })
+	return nil
+}
+
+func (p *Purge) refuseShared(directory string) error {
+	return p.refuse("its files also serve as a table of another format", "if that table may go too, move its "+directory+" directory away first")
+}
+
+func (p *Purge) refuseUnexplained() error {
+	return p.refuse("its log is empty, so its files are not known to be a table's", "look at "+p.entry.Location+" and delete it by hand")
 }
 
 // recordsVersion tells a commit or checkpoint from litter, such as a killed writer's staged file.
@@ -97,9 +144,20 @@ func recordsVersion(location string) bool {
 
 // Delete deletes the table, telling deleted of each file.
 func (p *Purge) Delete(ctx context.Context, deleted func(files int64)) error {
+	c, next := p.catalog, "run the statement again to finish"
+	if p.entry.Home == InService {
+		// The name goes first, since the service may refuse.
+		if err := p.checkUnchanged(ctx); err != nil {
+			return err
+		}
+		if err := c.Forget(ctx, p.entry); err != nil {
+			return err
+		}
+		next = "its name is dropped; delete what is left of it in " + p.entry.Location + " by hand"
+	}
 	remove := func(locations []string, workers int) error {
 		return parallel.For(ctx, workers, len(locations), func(ctx context.Context, i int) error {
-			if err := p.catalog.store.Delete(ctx, locations[i]); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := c.store.Delete(ctx, locations[i]); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 			deleted(1)
@@ -110,14 +168,18 @@ func (p *Purge) Delete(ctx context.Context, deleted func(files int64)) error {
 	if err == nil {
 		err = remove(p.log, 1)
 	}
-	for _, directory := range slices.Backward(p.directories) {
-		if err == nil {
-			err = p.catalog.store.DeleteDirectory(ctx, directory)
+	if p.entry.Home == InService {
+		c.removeEmpty(ctx, p.directories)
+	} else {
+		for _, directory := range slices.Backward(p.directories) {
+			if err == nil {
+				err = c.store.DeleteDirectory(ctx, directory)
+			}
 		}
 	}
 	if err != nil {
 		return fault.New("PURGE_FAILED", "the table was not fully deleted").WithCause(err).
-			WithState("some of its files may be gone").WithNext("run the statement again to finish")
+			WithState("some of its files may be gone").WithNext("%s", next)
 	}
 	return nil
 }

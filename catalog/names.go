@@ -6,37 +6,9 @@ import (
 
 	"github.com/lakesql/lakesql/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
-
-// CheckCatalog refuses a name that the local catalog does not answer to.
-func (c *Catalog) CheckCatalog(name string) error {
-	if strings.EqualFold(name, defaultCatalog) || strings.EqualFold(name, settings.CatalogName.Get(c.settings)) {
-		return nil
-	}
-	return fault.New("CATALOG_NOT_FOUND", "there is no catalog %s; the local one is %s", table.QuoteName(name), defaultCatalog).
-		WithNext("to have it answer to this name too, pass --set %s=%s", settings.CatalogName.Key, name)
-}
-
-// schemaName returns the schema that [[catalog.]schema] means.
-func (c *Catalog) schemaName(parts []string) (string, error) {
-	switch len(parts) {
-	case 0:
-		return c.currentSchema, nil
-	case 1:
-		return parts[0], checkName(parts[0])
-	case 2:
-		if err := c.CheckCatalog(parts[0]); err != nil {
-			return "", err
-		}
-		return parts[1], checkName(parts[1])
-	default:
-		return "", fault.New("INVALID_SCHEMA_OR_RELATION_NAME", "%s has too many parts for a schema", table.Path(parts)).
-			WithNext("a full table name is catalog.schema.table")
-	}
-}
 
 // checkName keeps a name from reaching outside its directory or into a hidden one.
 func checkName(name string) error {

@@ -8,23 +8,27 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// TableNames lists, for completion, the current schema's tables and then every
-// other table as schema.table. What cannot be listed is left out.
+// TableNames lists, for completion, the current schema's tables and then its
+// catalog's other tables as schema.table. What cannot be listed is left out.
 func (s *Session) TableNames(ctx context.Context) []string {
 	current, err := s.catalog.FindSchema(ctx, nil)
 	if err != nil {
 		return nil
 	}
 	names, _ := s.catalog.Tables(ctx, current)
-	schemaNames, _ := s.catalog.Schemas(ctx)
+	top, err := s.catalog.Top(ctx, current.Root)
+	if err != nil {
+		return names
+	}
+	schemaNames, _ := s.catalog.Schemas(ctx, top)
 	for _, schemaName := range schemaNames {
 		schema, err := s.catalog.FindSchema(ctx, []string{schemaName})
-		if err != nil || schema.Name == current.Name {
+		if err != nil || schema.Name() == current.Name() {
 			continue
 		}
 		tables, _ := s.catalog.Tables(ctx, schema)
 		for _, name := range tables {
-			names = append(names, schema.Name+"."+name)
+			names = append(names, schema.Name()+"."+name)
 		}
 	}
 	return names

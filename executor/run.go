@@ -69,7 +69,9 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 	case *plan.DropTag:
 		return s.dropTag(ctx, planned)
 	case *plan.AlterCatalog:
-		return s.alterCatalog(ctx, planned)
+		return planned.Alteration.Apply(ctx)
+	case *plan.Announced:
+		return s.announce(ctx, planned)
 	case *plan.CreateSchema:
 		return s.catalog.CreateSchema(ctx, planned.Schema)
 	case *plan.DropSchema:

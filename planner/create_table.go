@@ -150,5 +150,6 @@ func (p *planner) registerTable(ctx context.Context, site catalog.Entry, stated 
 			}
 		}
 	}
+	p.notifyAll(site.Notices())
 	return &plan.RegisterTable{Site: site}, nil
 }

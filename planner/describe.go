@@ -1,11 +1,9 @@
 package planner
 
 import (
+	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
@@ -27,6 +25,12 @@ func (p *planner) describeTable(ctx context.Context, statement *ast.DescribeTabl
 		}
 	}
 	section("# Partition Information", snapshot.PartitionColumns)
+	if fields := snapshot.PartitionFields(nil); len(fields) > len(snapshot.PartitionColumns) {
+		rows = append(rows, stringRow("", "", ""), stringRow("# Partitioning", "", ""))
+		for i, field := range fields {
+			rows = append(rows, stringRow("Part "+strconv.Itoa(i), field.Title, ""))
+		}
+	}
 	section("# Clustering Information", clusteringFields(snapshot))
 	if statement.Extended {
 		rows = append(rows, stringRow("", "", ""), stringRow("# Detailed Table Information", "", ""))
@@ -43,6 +47,9 @@ func columnRows(columns table.Schema) [][]table.Value {
 			if typeName = "char(" + strconv.Itoa(int(field.MaxLength)) + ")"; !field.Padded {
 				typeName = "var" + typeName
 			}
+		}
+		if kind := field.Form.Kind; kind != table.UsualForm && kind != table.VariantForm {
+			typeName += " (stored as " + field.Form.String() + ")"
 		}
 		rows[i] = append(stringRow(field.Name, typeName), table.OptionalString(field.Comment))
 	}
@@ -62,15 +69,10 @@ func clusteringFields(snapshot *table.Snapshot) table.Schema {
 func extendedRows(entry catalog.Entry, target plan.Target) [][]table.Value {
 	name, kind := entry.FullName.String(), "EXTERNAL"
 	switch entry.Home {
-	case catalog.InWarehouse:
+	case catalog.InWarehouse, catalog.InService:
 		kind = "MANAGED"
 	case catalog.AtPath:
 		name = entry.Name
-	}
-	listed := target.Snapshot.Source.ListedProperties()
-	var properties []string
-	for _, key := range slices.Sorted(maps.Keys(listed)) {
-		properties = append(properties, key+"="+listed[key])
 	}
 	rows := [][]table.Value{stringRow("Name", name, ""), stringRow("Type", kind, "")}
 	if comment := target.Snapshot.Description; comment != "" {
@@ -79,7 +81,8 @@ func extendedRows(entry catalog.Entry, target plan.Target) [][]table.Value {
 	return append(rows,
 		stringRow("Location", entry.Location, ""),
 		stringRow("Provider", target.Table.Format(), ""),
-		stringRow("Table Properties", "["+strings.Join(properties, ",")+"]", ""))
+		stringRow("Table Properties", cmp.Or(propertyList(target.Snapshot.Source.ListedProperties()), "[]"), ""),
+		stringRow(predictiveRow, entry.Predictive(target.Snapshot.Properties).String(), ""))
 }
 
 var detailColumns = append(stringColumns("format", "id", "name", "description", "location"),
@@ -101,15 +104,19 @@ func (p *planner) describeDetail(ctx context.Context, statement *ast.DescribeDet
 		return nil, err
 	}
 	snapshot := target.Snapshot
+	created := table.Null
+	if !snapshot.Created.IsZero() {
+		created = table.TimeValue(snapshot.Created)
+	}
 	row := []table.Value{
 		table.StringValue(target.Table.Format()),
 		table.StringValue(snapshot.ID),
 		table.OptionalString(entry.FullName.String()),
 		table.OptionalString(snapshot.Description),
 		table.StringValue(entry.Location),
-		table.TimeValue(snapshot.Created),
+		created,
 		table.TimeValue(snapshot.Committed),
-		table.StringsValue(snapshot.PartitionColumns.Names()),
+		table.StringsValue(partitioning(snapshot)),
 		table.StringsValue(clusteringFields(snapshot).Names()),
 		table.IntValue(int64(len(snapshot.Files))),
 		table.IntValue(table.TotalSize(snapshot.Files)),
@@ -119,4 +126,13 @@ func (p *planner) describeDetail(ctx context.Context, statement *ast.DescribeDet
 		table.StringsValue(snapshot.Protocol.Features),
 	}
 	return report("Describe the detail of "+target.String(), detailColumns, [][]table.Value{row}), nil
+}
+
+// partitioning names a table's partition columns, or the transforms that stand for them.
+func partitioning(snapshot *table.Snapshot) []string {
+	names := snapshot.PartitionColumns.Names()
+	for _, field := range snapshot.PartitionFields(nil)[len(names):] {
+		names = append(names, field.Title)
+	}
+	return names
 }

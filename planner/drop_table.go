@@ -19,7 +19,7 @@ func (p *planner) planDrop(ctx context.Context, statement *ast.DropTable) (plan.
 	switch {
 	case err != nil:
 		return nil, err
-	case entry.Home == catalog.Registered:
+	case entry.Home == catalog.Registered, entry.Home == catalog.InService && entry.Exists && !statement.Purge:
 		return &plan.ForgetTable{Entry: entry}, nil
 	case !entry.Exists && statement.IfExists:
 		return &plan.Nothing{Reason: "there is no table " + entry.Name}, nil
@@ -31,8 +31,10 @@ func (p *planner) planDrop(ctx context.Context, statement *ast.DropTable) (plan.
 			WithKind(fault.Refused).WithState("nothing was dropped").WithNext("if that is meant: DROP TABLE %s PURGE", entry.Name)
 	}
 	purge, err := p.catalog.PlanPurge(ctx, entry)
-	if err == nil {
-		p.warnOfPurgedTags(ctx, statement.Table)
+	if err != nil {
+		return nil, err
 	}
-	return &plan.PurgeTable{Entry: entry, Purge: purge}, err
+	p.warnOfPurgedTags(ctx, statement.Table)
+	p.notifyAll(purge.Notices)
+	return &plan.PurgeTable{Entry: entry, Purge: purge}, nil
 }

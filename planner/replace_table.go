@@ -15,6 +15,10 @@ func (p *planner) replaceTable(ctx context.Context, statement *ast.CreateTable, 
 	if err := checkReplaced(named, site); err != nil {
 		return nil, fault.Locate(err, statement.Table.Pos)
 	}
+	// The site does not open if USING names another format.
+	if _, err := p.catalog.Open(ctx, site); err != nil {
+		return nil, fault.Locate(err, statement.Table.Pos)
+	}
 	definition, err := p.definitionOf(statement)
 	if err != nil {
 		return nil, err

@@ -2,10 +2,13 @@ package planner
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -17,7 +20,7 @@ func (p *planner) createSchema(ctx context.Context, statement *ast.CreateSchema)
 	case err != nil:
 		return nil, fault.Locate(err, statement.Name.Pos)
 	case !schema.Exists:
-		return &plan.CreateSchema{Schema: schema}, nil
+		return &plan.CreateSchema{Schema: schema}, fault.Locate(p.catalog.CheckCreateSchema(ctx, schema), statement.Name.Pos)
 	case statement.IfNotExists:
 		return &plan.Nothing{Reason: "the schema " + statement.Name.String() + " exists"}, nil
 	default:
@@ -38,27 +41,36 @@ func (p *planner) dropSchema(ctx context.Context, statement *ast.DropSchema) (pl
 }
 
 func (p *planner) use(ctx context.Context, statement *ast.Use) (plan.Plan, error) {
-	parts := statement.Name.Parts
+	find := p.catalog.RequireSchema
 	if statement.Catalog {
-		parts = append(slices.Clone(parts), "default")
+		find = p.topOf
 	}
-	schema, err := p.catalog.RequireSchema(ctx, parts)
-	if fault.ClassOf(err) == "SCHEMA_NOT_FOUND" && len(parts) == 1 && p.catalog.CheckCatalog(parts[0]) == nil {
-		schema, err = p.catalog.RequireSchema(ctx, []string{parts[0], "default"})
-	}
+	schema, err := find(ctx, statement.Name.Parts)
 	return &plan.Use{Schema: schema}, fault.Locate(err, statement.Name.Pos)
 }
 
-func (p *planner) showSchemas(ctx context.Context, statement *ast.ShowSchemas) (plan.Plan, error) {
-	if name := statement.Catalog; name != nil {
-		if err := p.catalog.CheckCatalog(strings.Join(name.Parts, ".")); err != nil {
-			return nil, fault.Locate(err, name.Pos)
-		}
+// topOf returns the top of the catalog of a name; with no parts, of the current one.
+func (p *planner) topOf(ctx context.Context, parts []string) (catalog.Schema, error) {
+	root, err := p.catalog.FindCatalog(ctx, parts)
+	if err != nil {
+		return catalog.Schema{}, err
 	}
-	if err := p.warnOfMissingWarehouse(ctx); err != nil {
+	return p.catalog.Top(ctx, root)
+}
+
+func (p *planner) showSchemas(ctx context.Context, statement *ast.ShowSchemas) (plan.Plan, error) {
+	var name ast.Name
+	if statement.Catalog != nil {
+		name = *statement.Catalog
+	}
+	within, err := p.catalog.FindParent(ctx, name.Parts)
+	if err != nil {
+		return nil, fault.Locate(err, name.Pos)
+	}
+	if err := p.warnOfMissingWarehouse(ctx, within.Root); err != nil {
 		return nil, err
 	}
-	names, err := p.catalog.Schemas(ctx)
+	names, err := p.catalog.Schemas(ctx, within)
 	var rows [][]table.Value
 	for _, name := range matching(names, statement.Pattern) {
 		rows = append(rows, []table.Value{table.StringValue(name)})
@@ -75,23 +87,30 @@ func (p *planner) showTables(ctx context.Context, statement *ast.ShowTables) (pl
 	if err != nil {
 		return nil, fault.Locate(err, name.Pos)
 	}
-	if err := p.warnOfMissingWarehouse(ctx); err != nil {
+	if err := p.warnOfMissingWarehouse(ctx, schema.Root); err != nil {
 		return nil, err
 	}
 	names, err := p.catalog.Tables(ctx, schema)
+	if len(names) == 0 && len(schema.Path) == 0 && err == nil {
+		p.notify(fault.Noticef("no schema is selected; SHOW SCHEMAS IN %s lists them", schema))
+	}
 	var rows [][]table.Value
 	for _, name := range matching(names, statement.Pattern) {
-		rows = append(rows, []table.Value{table.StringValue(schema.Name), table.StringValue(name), table.BoolValue(false)})
+		rows = append(rows, []table.Value{table.StringValue(schema.Name()), table.StringValue(name), table.BoolValue(false)})
 	}
 	columns := append(stringColumns("namespace", "tableName"), table.Column("isTemporary", table.Of(table.Boolean)))
-	return report("List the tables of "+table.QuoteName(schema.Name), columns, rows), err
+	return report("List the tables of "+schema.String(), columns, rows), err
 }
 
 // warnOfMissingWarehouse keeps a mistyped warehouse from passing for an empty one.
-func (p *planner) warnOfMissingWarehouse(ctx context.Context) error {
-	location, exists, err := p.catalog.Warehouse(ctx)
-	if err == nil && !exists {
-		p.notify(fault.Warningf("the warehouse %s does not exist; check its spelling, or create a table to make it", location))
+func (p *planner) warnOfMissingWarehouse(ctx context.Context, root catalog.Root) error {
+	if root.Location == "" {
+		return nil
+	}
+	_, err := p.store.Stat(ctx, root.Location)
+	if errors.Is(err, fs.ErrNotExist) {
+		p.notify(fault.Warningf("the warehouse %s does not exist; check its spelling, or create a table to make it", root.Location))
+		return nil
 	}
 	return err
 }

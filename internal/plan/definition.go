@@ -22,7 +22,7 @@ type CreateSchema struct{ Schema catalog.Schema }
 
 // Explain implements Plan.
 func (p *CreateSchema) Explain() Step {
-	return Step{Title: "Create schema " + table.QuoteName(p.Schema.Name)}
+	return Step{Title: "Create schema " + p.Schema.String()}
 }
 
 // DropSchema forgets a schema and the tables registered in it.
@@ -30,7 +30,7 @@ type DropSchema struct{ Schema catalog.Schema }
 
 // Explain implements Plan.
 func (p *DropSchema) Explain() Step {
-	return Step{Title: "Drop schema " + table.QuoteName(p.Schema.Name), Details: []string{"no file is deleted"}}
+	return Step{Title: "Drop schema " + p.Schema.String(), Details: []string{"no file is deleted"}}
 }
 
 // CreateTable commits a table's first version, with the rows of Load if set.
@@ -50,6 +50,11 @@ func (p *CreateTable) Explain() Step {
 			detail += ", partitioned"
 		}
 		step.Details = append(step.Details, detail)
+	}
+	if fields := snapshot.PartitionFields(nil); len(fields) > len(snapshot.PartitionColumns) {
+		for _, field := range fields {
+			step.Details = append(step.Details, "partition by "+field.Title)
+		}
 	}
 	if len(snapshot.ClusteringColumns) > 0 {
 		step.Details = append(step.Details, "cluster by "+strings.Join(PathNames(snapshot.ClusteringColumns), ", "))
@@ -77,7 +82,7 @@ func (p *ForgetTable) Explain() Step {
 	return Step{Title: "Forget table " + p.Entry.Name, Details: []string{"its files stay at " + p.Entry.Location}}
 }
 
-// PurgeTable deletes a warehouse table with all of its versions.
+// PurgeTable deletes a table with all of its versions.
 type PurgeTable struct {
 	Entry catalog.Entry
 	Purge *catalog.Purge

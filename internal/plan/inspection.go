@@ -18,7 +18,7 @@ func (p *Report) Explain() Step { return Step{Title: p.Title} }
 type Use struct{ Schema catalog.Schema }
 
 // Explain implements Plan.
-func (p *Use) Explain() Step { return Step{Title: "Use schema " + table.QuoteName(p.Schema.Name)} }
+func (p *Use) Explain() Step { return Step{Title: "Use schema " + p.Schema.String()} }
 
 // Set changes a setting.
 type Set struct{ Key, Value string }

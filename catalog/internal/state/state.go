@@ -1,5 +1,5 @@
 // Package state keeps what a warehouse knows beyond its directories: created
-// schemas and registered tables.
+// catalogs and schemas, their properties, and registered tables.
 //
 // Each change writes the whole state as the next numbered file, only if that is
 // absent, so of two racing writers one wins and the other tries again. Old files
@@ -27,27 +27,6 @@ const Directory = "_lakesql"
 const formatVersion = 1
 
 var fileName = regexp.MustCompile(`^(\d{20})\.json$`)
-
-// State is one version of a warehouse's records. Names are in lower case.
-type State struct {
-	FormatVersion int            `json:"formatVersion"`
-	Schemas       []Schema       `json:"schemas,omitempty"`
-	Tables        []Registration `json:"tables,omitempty"`
-
-	number int64
-}
-
-// Schema is a schema that CREATE SCHEMA made.
-type Schema struct {
-	Name string `json:"name"`
-}
-
-// Registration names a table that lives at a location of its own.
-type Registration struct {
-	Schema   string `json:"schema"`
-	Name     string `json:"name"`
-	Location string `json:"location"`
-}
 
 // Load reads the newest state of a warehouse, which may be empty.
 func Load(ctx context.Context, store storage.Store, warehouse string) (*State, error) {
@@ -118,29 +97,3 @@ func Update(ctx context.Context, store storage.Store, warehouse string, change f
 }
 
 func directory(warehouse string) string { return storage.Join(warehouse, Directory, "catalog") }
-
-// HasSchema reports whether CREATE SCHEMA made the schema.
-func (s *State) HasSchema(name string) bool {
-	return slices.ContainsFunc(s.Schemas, func(schema Schema) bool { return schema.Name == name })
-}
-
-// RemoveSchema forgets a schema and the tables registered in it.
-func (s *State) RemoveSchema(name string) {
-	s.Schemas = slices.DeleteFunc(s.Schemas, func(schema Schema) bool { return schema.Name == name })
-	s.Tables = slices.DeleteFunc(s.Tables, func(r Registration) bool { return r.Schema == name })
-}
-
-// Location returns where a registered table lives.
-func (s *State) Location(schema, name string) (string, bool) {
-	for _, registration := range s.Tables {
-		if registration.Schema == schema && registration.Name == name {
-			return registration.Location, true
-		}
-	}
-	return "", false
-}
-
-// RemoveTable forgets a registered table.
-func (s *State) RemoveTable(schema, name string) {
-	s.Tables = slices.DeleteFunc(s.Tables, func(r Registration) bool { return r.Schema == schema && r.Name == name })
-}

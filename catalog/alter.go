@@ -1,0 +1,269 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/catalog/internal/iceberg"
+	"github.com/lakesql/lakesql/catalog/internal/iceberg/keeper"
+	"github.com/lakesql/lakesql/catalog/internal/state"
+	"github.com/lakesql/lakesql/catalog/internal/tree"
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Alteration is a checked change of the catalogs, or of DBPROPERTIES. It touches no table.
+type Alteration struct {
+	Title   string
+	Details []string
+	Notices []fault.Notice
+
+	apply func(context.Context) error
+}
+
+// Apply makes the change.
+func (a *Alteration) Apply(ctx context.Context) error { return a.apply(ctx) }
+
+// hasCatalog reports whether a name is a catalog's, without reaching that catalog.
+func (c *Catalog) hasCatalog(ctx context.Context, parts []string) (bool, error) {
+	name, err := c.catalogName(parts)
+	if err != nil {
+		return false, err
+	}
+	own, err := state.Load(ctx, c.store, c.warehouse)
+	return err == nil && c.isCatalog(own, name), err
+}
+
+// PlanCreateCatalog checks a new catalog. A service is first reached by Apply.
+func (c *Catalog) PlanCreateCatalog(ctx context.Context, statement *ast.CreateCatalog) (*Alteration, error) {
+	name, err := c.catalogName(statement.Name.Parts)
+	if err != nil {
+		return nil, err
+	}
+	taken := fault.New("CATALOG_ALREADY_EXISTS", "the catalog %s already exists", table.QuoteName(name)).
+		WithNext("add IF NOT EXISTS, or choose another name")
+	switch exists, err := c.hasCatalog(ctx, statement.Name.Parts); {
+	case err != nil:
+		return nil, err
+	case exists:
+		return nil, taken
+	case checkName(name) != nil || strings.Contains(name, "."):
+		return nil, fault.New("INVALID_CATALOG_NAME", "%s cannot name a catalog", table.QuoteName(name)).WithNext("a name holds no dot or slash and does not start with _")
+	}
+	record, err := recordOf(name, statement)
+	if err != nil {
+		return nil, err
+	}
+	planned := &Alteration{Title: "Create the " + record.Type + " catalog " + table.QuoteName(name), Details: describeSettings("option", record.Options)}
+	if record.Location != "" {
+		planned.Details = []string{"at " + record.Location}
+		if planned.Notices, err = c.checkDirectory(ctx, record.Location); err != nil {
+			return nil, err
+		}
+	}
+	planned.apply = func(ctx context.Context) error {
+		if record.Location == "" {
+			if err := keeper.Establish(ctx, c.store, name, record.Options); err != nil {
+				return fault.From(err).WithState("the catalog was not created")
+			}
+		}
+		return state.Update(ctx, c.store, c.warehouse, func(own *state.State) error {
+			if existing := own.Catalog(name); existing == nil {
+				own.Catalogs = append(own.Catalogs, record)
+			} else if !statement.IfNotExists {
+				return taken
+			}
+			return nil
+		})
+	}
+	return planned, nil
+}
+
+func recordOf(name string, statement *ast.CreateCatalog) (record state.Catalog, err error) {
+	record.Name = name
+	if statement.Location != nil {
+		record.Type = warehouseType
+		record.Location, err = storage.Resolve(*statement.Location)
+		return record, err
+	}
+	if statement.Using != iceberg.Format {
+		return record, fault.New("UNSUPPORTED_FEATURE", "there are no catalogs of the kind %s", table.QuoteName(statement.Using)).
+			WithNext("write USING iceberg, or LOCATION 'dir' for a directory of Delta or Iceberg tables")
+	}
+	options := map[string]string{}
+	for _, option := range statement.Options {
+		key := strings.ToLower(option.Key)
+		if _, given := options[key]; given {
+			return record, fault.New("DUPLICATE_KEY", "the option %s is given twice", ast.QuoteString(key)).At(option.Pos).WithNext("remove one of the two")
+		}
+		options[key] = option.Value
+	}
+	if strings.EqualFold(options["type"], hadoopType) {
+		if len(options) != 2 || options["warehouse"] == "" {
+			return record, fault.New("INVALID_CATALOG_OPTION", "a catalog of type hadoop takes the option warehouse, and no other").
+				WithNext("write OPTIONS (type 'hadoop', warehouse 'dir')")
+		}
+		record.Type = hadoopType
+		record.Location, err = storage.Resolve(options["warehouse"])
+		return record, err
+	}
+	if record.Options, err = keeper.CheckOptions(name, options); err != nil {
+		return record, err
+	}
+	record.Type = record.Options["type"]
+	// A SQL catalog's rows carry its name, in the letter case that other engines use.
+	if spelled := statement.Name.Parts[0]; record.Type == "sql" && spelled != name && record.Options["catalog-name"] == "" {
+		record.Options["catalog-name"] = spelled
+	}
+	return record, nil
+}
+
+func (c *Catalog) checkDirectory(ctx context.Context, location string) ([]fault.Notice, error) {
+	entry, err := c.store.Stat(ctx, location)
+	if errors.Is(err, fs.ErrNotExist) {
+		return []fault.Notice{fault.Warningf("%s does not exist; check its spelling, or create a table to make it", location)}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	isTable, err := tree.IsTable(ctx, c.store, location)
+	if isTable || entry.Kind != storage.Directory {
+		return nil, fault.New("INVALID_LOCATION", "%s is a file or a table, not a directory of tables", location).WithNext("name the directory that holds the tables")
+	}
+	return nil, err
+}
+
+// PlanDropCatalog checks that a catalog's name may be forgotten. Its tables stay as they are.
+func (c *Catalog) PlanDropCatalog(ctx context.Context, parts []string) (*Alteration, error) {
+	name, err := c.catalogName(parts)
+	if err != nil {
+		return nil, err
+	}
+	own, err := state.Load(ctx, c.store, c.warehouse)
+	if err != nil {
+		return nil, err
+	}
+	if own.Catalog(name) == nil {
+		if _, err := c.rootNamed(ctx, own, name); err != nil {
+			return nil, err
+		}
+		return nil, fault.New("UNSUPPORTED_FEATURE", "the catalog %s is the warehouse itself and cannot be dropped", table.QuoteName(name)).
+			WithNext("pass --warehouse to work in another one")
+	}
+	return &Alteration{
+		Title: "Forget the catalog " + table.QuoteName(name), Details: []string{"its schemas and tables stay as they are"},
+		apply: func(ctx context.Context) error {
+			err := state.Update(ctx, c.store, c.warehouse, func(own *state.State) error {
+				own.RemoveCatalog(name)
+				return nil
+			})
+			if err == nil && c.current.catalog == name {
+				c.current = selection{catalog: defaultCatalog}
+			}
+			c.Close()
+			return err
+		},
+	}, nil
+}
+
+// PlanProperties checks a change of a catalog's or a schema's DBPROPERTIES.
+func (c *Catalog) PlanProperties(ctx context.Context, scope ast.Scope, change table.PropertyChange) (*Alteration, error) {
+	schema, whole, err := c.resolveScope(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	subject, current := "schema "+schema.String(), schema.Properties()
+	if whole {
+		subject, current = "catalog "+table.QuoteName(schema.Root.Name), schema.Root.Properties()
+	}
+	planned := &Alteration{Title: "Alter " + subject}
+	set := map[string]string{}
+	for _, given := range slices.Sorted(maps.Keys(change.Set)) {
+		key := storedKey(given)
+		if _, twice := set[key]; twice {
+			return nil, fault.New("DUPLICATE_KEY", "the property %s is given twice", ast.QuoteString(key)).WithNext("remove one of the two")
+		}
+		if set[key], err = checkProperty(key, change.Set[given]); err != nil {
+			return nil, err
+		}
+		if key != PredictiveProperty && formatKey.MatchString(key) {
+			planned.Notices = append(planned.Notices, fault.Warningf("%s is stored, but tables do not inherit it: set it with ALTER TABLE … SET TBLPROPERTIES", key))
+		}
+	}
+	planned.Details = describeSettings("set", set)
+	for _, key := range change.Unset {
+		if _, isSet := current[storedKey(key)]; !isSet && !change.IfExists {
+			return nil, fault.New("UNSET_NONEXISTENT_PROPERTIES", "the %s has no property %s", subject, ast.QuoteString(key)).
+				WithNext("add IF EXISTS; DESCRIBE %s lists them", subject).Suggest(key, slices.Sorted(maps.Keys(current)))
+		}
+		planned.Details = append(planned.Details, "unset "+ast.QuoteString(storedKey(key)))
+	}
+	planned.apply = func(ctx context.Context) error {
+		return c.updateRecords(ctx, schema.Root, func(records *state.Records) error {
+			switch {
+			case whole:
+				records.Properties = changed(records.Properties, set, change.Unset)
+			case len(set) > 0 || records.Schema(schema.Path) != nil:
+				record := records.AddSchema(schema.Path)
+				record.Properties = changed(record.Properties, set, change.Unset)
+			}
+			return nil
+		})
+	}
+	return planned, nil
+}
+
+func changed(properties, set map[string]string, unset []string) map[string]string {
+	result := map[string]string{}
+	maps.Copy(result, properties)
+	maps.Copy(result, set)
+	for _, key := range unset {
+		delete(result, storedKey(key))
+	}
+	return result
+}
+
+var (
+	formatKey   = regexp.MustCompile(`(?i)^(?:delta|lakesql|write|history|gc|commit)\.`)
+	secretKey   = regexp.MustCompile(`(?i)secret|passw|credential|authorization|token$|(?:api|access|account|private).?key`)
+	secretValue = regexp.MustCompile(`(?i)://[^\s/:@]*:[^\s@]+@|[?&;](?:sig|[\w-]*(?:signature|token|password|key))=`)
+)
+
+// storedKey gives the spellings of the switch for predictive optimisation one key.
+func storedKey(key string) string {
+	if IsPredictiveProperty(key) {
+		return PredictiveProperty
+	}
+	return key
+}
+
+// checkProperty returns a value as it is to be stored. No error repeats it.
+func checkProperty(key, value string) (string, error) {
+	switch lower := strings.ToLower(value); {
+	case key == PredictiveProperty && (lower == "true" || lower == "false"):
+		return lower, nil
+	case key == PredictiveProperty:
+		return "", fault.New("INVALID_PROPERTY_VALUE", "%s must be 'true' or 'false'", key).WithNext("to follow the level above, write INHERIT PREDICTIVE OPTIMIZATION")
+	case key == "" || strings.Contains(strings.ToLower(key), "predictiveopt"):
+		return "", fault.New("INVALID_PROPERTY_KEY", "there is no property %s", ast.QuoteString(key)).WithNext("the switch for predictive optimisation is '%s'", PredictiveProperty)
+	case secretKey.MatchString(key) || secretValue.MatchString(value):
+		return "", fault.New("INVALID_PROPERTY_KEY", "the property %s looks like a secret, and properties are stored in the warehouse", ast.QuoteString(key)).
+			WithNext("keep secrets in the environment")
+	}
+	return value, nil
+}
+
+func describeSettings(verb string, values map[string]string) []string {
+	var details []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		details = append(details, verb+" "+ast.QuoteString(key)+" = "+ast.QuoteString(values[key]))
+	}
+	return details
+}

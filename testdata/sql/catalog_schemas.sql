@@ -24,7 +24,7 @@ SELECT * FROM order;
 -- >   next:  did you mean orders?
 SELECT * FROM prod.sales.orders;
 -- > error CATALOG_NOT_FOUND: there is no catalog prod; the local one is main
--- >   next:  to have it answer to this name too, pass --set lakesql.catalog.name=prod
+-- >   next:  CREATE CATALOG prod LOCATION 'dir' names a warehouse, and CREATE CATALOG prod USING iceberg OPTIONS (type …) an Iceberg catalog; to have main answer to this name, pass --set lakesql.catalog.name=prod
 SET lakesql.catalog.name = prod;
 SELECT * FROM prod.sales.orders;
 -- > id

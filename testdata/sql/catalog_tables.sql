@@ -25,6 +25,7 @@ DESCRIBE EXTENDED orders;
 -- > Location | <warehouse>/orders |
 -- > Provider | delta |
 -- > Table Properties | [delta.minReaderVersion=1,delta.minWriterVersion=2,team=sales] |
+-- > Predictive Optimization | DISABLE (by default) |
 DESCRIBE DETAIL orders;
 -- > format | id | name | description | location | createdAt | lastModified | partitionColumns | clusteringColumns | numFiles | sizeInBytes | properties | minReaderVersion | minWriterVersion | tableFeatures
 -- > delta | <uuid> | main.default.orders | web shop | <warehouse>/orders | 2030-01-01 00:00:00 | 2030-01-01 00:00:03 | [day] | [] | 1 | <bytes> | {team -> sales} | 1 | 2 | [appendOnly, invariants]
@@ -34,7 +35,7 @@ SELECT * FROM copy;
 -- > 1 | 2030-01-01
 CREATE TABLE bad (id INT) USING csv;
 -- > error UNSUPPORTED_TABLE_FORMAT: tables of format csv are not supported
--- >   next:  lakesql works on delta tables
+-- >   next:  lakesql works on delta and iceberg tables
 CREATE TABLE bad (id INT, ID INT);
 -- > error DELTA_DUPLICATE_COLUMNS_FOUND: there are two columns named ID, ignoring case
 -- >   next:  rename one of them
@@ -61,7 +62,7 @@ SHOW TABLES;
 -- > default | orders | false
 -- > default | web | false
 DROP TABLE web PURGE;
--- > notice: web was registered with a LOCATION, so its files stay at <warehouse>/orders
+-- > notice: only the name web was dropped; its files stay at <warehouse>/orders
 SELECT id FROM orders;
 -- > id
 -- > 1

@@ -97,7 +97,7 @@ func (p *planner) describeHealth(ctx context.Context, statement *ast.DescribeHea
 	}
 	described := report("Describe the health of "+target.String(), healthColumns, rows)
 	if len(sizes) > 0 {
-		described.Rows.Bars = "value"
+		described.Rows.Bars, described.Rows.BarRows = "value", len(sizes)
 	}
 	if len(files) > 1 && !entry.Predictive(target.Snapshot.Properties).Enabled {
 		notices = append(notices, fault.Noticef("for advice on the order of rows, have filters counted: ALTER TABLE %s ENABLE PREDICTIVE OPTIMIZATION", c.sqlName))

@@ -25,6 +25,8 @@ type File struct {
 	name string
 	// partition holds the name=value directories between the given path and the file.
 	partition []directoryValue
+	// held is the content of a file that is in memory, and in no store.
+	held *string
 }
 
 type directoryValue struct{ name, value string }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -28,6 +29,9 @@ func (r interruptible) Read(buffer []byte) (int, error) {
 }
 
 func (f File) stream(ctx context.Context, store storage.Store, use func(io.Reader) error) error {
+	if f.held != nil {
+		return use(strings.NewReader(*f.held))
+	}
 	file, err := store.Open(ctx, f.Location)
 	if err != nil {
 		return err

@@ -1,0 +1,174 @@
+package journal
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Entry gathers what one statement adds to a run, from the rows of its result.
+type Entry struct {
+	run       *Run
+	statement ast.Statement
+	redact    func(string) string
+	// table is the name of the table that the statement names, if it is one that TableOf knows.
+	table    string
+	actions  []Action
+	findings []Finding
+	sums     Action
+	// FailedTables has MAINTAIN's own names of the tables that it failed on.
+	FailedTables []string
+}
+
+// TableOf returns the one table whose maintenance or health a statement is about.
+func TableOf(statement ast.Statement) (ast.TableName, bool) {
+	if health, ok := statement.(*ast.DescribeHealth); ok {
+		return health.Table, true
+	}
+	name, kind, _ := actionOf(statement)
+	return name, kind != ""
+}
+
+func actionOf(statement ast.Statement) (name ast.TableName, kind string, dryRun bool) {
+	switch statement := statement.(type) {
+	case *ast.Optimize:
+		if statement.ZOrderBy != nil || statement.Full {
+			return statement.Table, "cluster", statement.DryRun
+		}
+		return statement.Table, "compact", statement.DryRun
+	case *ast.Reorg:
+		return statement.Table, "purge", statement.DryRun
+	case *ast.Vacuum:
+		return statement.Table, "vacuum", statement.DryRun
+	case *ast.Checkpoint:
+		return statement.Table, "checkpoint", statement.DryRun
+	default:
+		return ast.TableName{}, "", false
+	}
+}
+
+// Begin starts the entry of a statement. TableName stands for the table that TableOf gives.
+func (r *Run) Begin(statement ast.Statement, tableName string, redact func(string) string) *Entry {
+	return &Entry{run: r, statement: statement, table: redact(tableName), redact: redact}
+}
+
+// Watch returns the same rows, and notes them as they are read.
+func (e *Entry) Watch(result table.Rows) table.Rows {
+	note, batches := e.noter(), result.Batches
+	if note == nil || batches == nil {
+		return result
+	}
+	schema := result.Schema
+	result.Batches = func(yield func(arrow.RecordBatch, error) bool) {
+		for batch, err := range batches {
+			for r := 0; err == nil && r < int(batch.NumRows()); r++ {
+				note(row{schema, batch, r, e.redact})
+			}
+			if !yield(batch, err) {
+				return
+			}
+		}
+	}
+	return result
+}
+
+func (e *Entry) noter() func(row) {
+	switch e.statement.(type) {
+	case *ast.Maintain:
+		return e.noteMaintenance
+	case *ast.ShowStorage:
+		return e.noteStorage
+	case *ast.DescribeHealth:
+		return func(r row) {
+			e.findings = append(e.findings, Finding{r.text("check"), r.text("subject"), r.text("status"), r.text("value"), r.text("detail"), r.text("fix")})
+		}
+	}
+	if _, kind, _ := actionOf(e.statement); kind != "" {
+		return e.noteSums
+	}
+	return nil
+}
+
+func (e *Entry) noteMaintenance(r row) {
+	action := Action{
+		Table: r.text("table"), Kind: r.text("action"), Outcome: Outcome(r.text("outcome")), Reason: r.text("reason"),
+		Files: r.number("files"), Bytes: r.number("size_bytes"), Detail: r.text("detail"),
+	}
+	if e.actions = append(e.actions, action); action.Outcome == Failed {
+		e.FailedTables = append(e.FailedTables, r.exact("table"))
+	}
+}
+
+func (e *Entry) noteStorage(r row) {
+	storage := Storage{Format: r.text("format"), Total: r.number("total_bytes"), Files: r.number("total_files"), Error: r.text("error")}
+	for i, part := range Parts {
+		storage.Bytes[i] = r.number(part + "_bytes")
+	}
+	storage.MonthlyCost, _ = strconv.ParseFloat(r.exact("monthly_cost"), 64) // NULL costs nothing
+	e.run.Storage[r.text("table")] = storage
+}
+
+// noteSums reads any result of OPTIMIZE, REORG and VACUUM, real or previewed: each has some of these columns.
+func (e *Entry) noteSums(r row) {
+	e.sums.Files += r.number("files_removed") + r.number("deleted_files") + r.number("files")
+	e.sums.Bytes += r.number("deleted_bytes") + r.number("size_bytes")
+	if r.schema.Index("since") >= 0 {
+		e.sums.Files++ // a preview of VACUUM has a row for each file
+	}
+}
+
+// End adds the entry to its run, and returns its actions. Worked is the size of
+// the files that the statement went through, which OPTIMIZE's result does not give.
+func (e *Entry) End(worked int64, err error) []Action {
+	if _, isHealth := e.statement.(*ast.DescribeHealth); isHealth && err == nil {
+		e.run.Health[e.table] = e.findings
+	}
+	if _, kind, dryRun := actionOf(e.statement); kind != "" {
+		action := Action{Table: e.table, Kind: kind, Outcome: Done, Reason: "the statement at " + e.redact(e.statement.Position().String())}
+		switch {
+		case err != nil:
+			failure := fault.From(err)
+			if action.Outcome, action.Detail = Failed, e.redact("["+failure.Class+"] "+failure.Message); failure.Kind == fault.Interrupted {
+				action.Outcome = Interrupted
+			}
+		case kind != "checkpoint" && e.sums.Files == 0:
+			action.Outcome, action.Detail = Skipped, "nothing to do"
+		case dryRun || e.run.DryRun:
+			action.Outcome, action.Files, action.Bytes = Planned, e.sums.Files, e.sums.Bytes
+		default:
+			action.Files, action.Bytes = e.sums.Files, cmp.Or(e.sums.Bytes, worked)
+		}
+		e.actions = []Action{action}
+	}
+	e.run.Actions = append(e.run.Actions, e.actions...)
+	return e.actions
+}
+
+// row reads cells by their column's name. One that is NULL or absent is "" or 0.
+type row struct {
+	schema table.Schema
+	batch  arrow.RecordBatch
+	index  int
+	redact func(string) string
+}
+
+func (r row) exact(name string) string {
+	c := r.schema.Index(name)
+	if c < 0 || r.batch.Column(c).IsNull(r.index) {
+		return ""
+	}
+	return table.ValueAt(r.batch.Column(c), r.index).Text(r.schema[c].Type, time.UTC)
+}
+
+func (r row) text(name string) string { return r.redact(r.exact(name)) }
+
+func (r row) number(name string) int64 {
+	number, _ := strconv.ParseInt(r.exact(name), 10, 64)
+	return number
+}

@@ -18,6 +18,7 @@ import (
 
 // options is the command line, checked.
 type options struct {
+	unattended
 	shell                shell.Config
 	inputs               []input
 	quiet, help, version bool
@@ -29,7 +30,8 @@ type commandLine struct {
 	flags                        *pflag.FlagSet
 	format, memoryLimit, threads string
 	csv, json, vertical          bool
-	vars, settings               []string
+	interval, logFormat          string
+	vars, varsFiles, settings    []string
 }
 
 func newCommandLine() *commandLine {
@@ -68,6 +70,7 @@ func newCommandLine() *commandLine {
 	flags.BoolVar(&c.shell.ContinueOnError, "continue-on-error", false, "go on after a failure, and exit non-zero")
 	flags.StringVar(&c.memoryLimit, "memory-limit", "", "spill to disk to stay within `SIZE` (default 1GB)")
 	flags.StringVar(&c.threads, "threads", "", "use `N` threads (default one for each processor)")
+	c.addUnattendedFlags()
 	flags.BoolVar(&c.version, "version", false, "print the version")
 	flags.BoolVarP(&c.help, "help", "h", false, "print this help")
 	return c
@@ -82,7 +85,7 @@ func parseFlags(args []string, getenv func(string) string) (options, error) {
 	if c.help || c.version {
 		return c.options, nil
 	}
-	for _, check := range []func() error{c.readPairs, c.checkArguments, c.readFormat, c.readLimits} {
+	for _, check := range []func() error{c.readPairs, c.checkArguments, c.readFormat, c.readLimits, c.readUnattended} {
 		if err := check(); err != nil {
 			return options{}, err
 		}

@@ -70,6 +70,28 @@ func readScript(name string, from io.Reader) (shell.Script, error) {
 	return shell.Script{Name: name, Text: text}, nil
 }
 
+// readFleet reads the file of --vars, which may be a pipe.
+func readFleet(path string, stdin io.Reader) (*shell.Script, error) {
+	failure := fault.New("INVALID_VARS_FILE", "%s cannot be read", path).WithKind(fault.Usage).WithState("nothing ran").
+		WithNext("give --vars a CSV file; one variable is set with --var name=value")
+	from, name := stdin, "<stdin>"
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil && strings.Contains(path, "=") {
+			return nil, usageError("--vars takes a CSV file").WithNext("did you mean --var name=value?") // which may be a secret
+		} else if err != nil {
+			return nil, failure.WithCause(err)
+		}
+		defer func() { _ = file.Close() }() // only read
+		from, name = file, path
+	}
+	content, err := readScript(name, from)
+	if err != nil {
+		return nil, failure.WithCause(fault.From(err).Cause)
+	}
+	return &content, nil
+}
+
 func unreadable(name string) *fault.Error {
 	return fault.New("SCRIPT_UNREADABLE", "the script %s cannot be read", name).WithKind(fault.Usage).WithState("nothing ran")
 }

@@ -30,6 +30,8 @@ Examples:
   lakesql --warehouse /data/lake -c 'OPTIMIZE orders' -c 'VACUUM orders DRY RUN'
   lakesql --dry-run --var day=2026-01-01 -f maintenance.sql
   lakesql --format json -c "DESCRIBE DETAIL '/data/lake/orders'"
+  lakesql --vars tables.csv -c 'VACUUM ${table} RETAIN ${hours} HOURS'
+  lakesql --every 1h --log-format json --report lake.html -c MAINTAIN
 
 Exit codes:
   0    done

@@ -86,6 +86,9 @@ const helpIntroduction = `A statement may span lines, and ends with a semicolon.
   OPTIMIZE orders ZORDER BY (customer_id);
   VACUUM orders DRY RUN;
   EXPLAIN OPTIMIZE orders;
+  SHOW STORAGE;
+  DESCRIBE HEALTH orders;
+  MAINTAIN TABLE orders DRY RUN;
 
 Tab completes, Ctrl-R searches history, Ctrl-C drops or cancels a statement.
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/lakesql/lakesql/grammar"
@@ -23,10 +24,18 @@ var wordPattern = regexp.MustCompile("\\\\?(?:[\\pL\\pN_.]|`[^`]*(?:`|$))+|\\\\"
 // beforeTable maps each word that a table may follow to the keywords that may too.
 var beforeTable = map[string][]string{
 	"FROM": nil, "JOIN": nil, "OPTIMIZE": nil, "VACUUM": nil, "HISTORY": nil, "DETAIL": nil,
-	"EXTENDED": nil, "EXISTS": nil, "TBLPROPERTIES": nil,
+	"EXTENDED": nil, "EXISTS": nil, "TBLPROPERTIES": nil, "HEALTH": nil, "VERSIONS": {"IN"}, "TAGS": {"IN"}, "STORAGE": {"IN"},
 	"TABLE": {"IF", "EXTENDED"}, "INTO": {"TABLE"}, "OVERWRITE": {"TABLE"},
-	"DESCRIBE": {"TABLE", "HISTORY", "DETAIL", "EXTENDED"},
+	"DESCRIBE": {"TABLE", "HISTORY", "DETAIL", "HEALTH", "STORAGE", "EXTENDED", "CATALOG", "SCHEMA"},
 }
+
+// verbs are the keywords that can start a statement.
+var verbs = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(grammar.Keywords(), func(keyword string) bool {
+		_, err := grammar.Parse([]byte(keyword), grammar.Options{})
+		return err != nil && fault.From(err).Position.Column == 1
+	})
+})
 
 // completer proposes what the word at the cursor may become, in any letter case.
 type completer struct {
@@ -79,7 +88,7 @@ func (c *completer) vocabulary(before, after string) (names, keywords []string) 
 	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
 	if strings.TrimSpace(before) == "" {
-		return nil, append(commandNames(), grammar.Keywords()...)
+		return nil, append(commandNames(), verbs()...)
 	}
 	if command, _, ok := findCommand(before); ok {
 		if command.complete == nil {
@@ -89,7 +98,7 @@ func (c *completer) vocabulary(before, after string) (names, keywords []string) 
 	}
 	words := wordPattern.FindAllString(before[strings.LastIndex(before, ";")+1:], -1)
 	if len(words) == 0 {
-		return nil, grammar.Keywords()
+		return nil, verbs()
 	}
 	if strings.EqualFold(words[0], "DESC") { // anywhere else it is an order
 		words[0] = "DESCRIBE"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/secret"
 )
 
 // Stream is an output, and what may be drawn on it.
@@ -73,7 +74,13 @@ type Console struct {
 	out, messages Stream
 	// Quiet drops notices and progress, but not warnings and errors.
 	Quiet bool
-	now   func() time.Time
+	// JSON makes each message a JSON object on a line, and adds events that text leaves out.
+	JSON    bool
+	now     func() time.Time
+	secrets secret.Redactor
+	// run and row say, in events, what is running. They change only between statements.
+	run int
+	row string
 
 	mutex sync.Mutex
 	meter *meter
@@ -87,9 +94,13 @@ func NewConsole(out, messages Stream) *Console {
 }
 
 func (c *Console) notify(notice fault.Notice) {
-	if notice.Warning {
+	notice.Message = c.secrets.Redact(notice.Message)
+	switch {
+	case c.JSON:
+		c.logNotice(notice)
+	case notice.Warning:
 		c.say(c.messages.paint(warningStyle, render.Printable(notice.String())))
-	} else {
+	default:
 		c.aside(render.Printable(notice.String()))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/secret"
 )
 
 func TestErrorLayout(t *testing.T) {
@@ -65,7 +66,7 @@ func TestWhatMayHoldASecret(t *testing.T) {
 		"VACUUM 'abfss://container@account.dfs.core.windows.net/t'":     false,
 		"ALTER TABLE t SET TBLPROPERTIES ('delta.appendOnly' = 'true')": false,
 	} {
-		if mayHoldSecret(text) != want {
+		if secret.MayBeIn(text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}

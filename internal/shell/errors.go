@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/secret"
 )
 
 // Fail reports an error that belongs to no script, and returns the exit code.
@@ -15,22 +16,38 @@ func (c *Console) Fail(err error) int { return int(c.report(err, nil)) }
 
 // report prints an error with its place in one of the scripts, and returns its kind.
 func (c *Console) report(err error, scripts []Script) fault.Kind {
-	failure := fault.From(err)
+	failure, hidden := c.censor(err, scripts)
+	if c.JSON {
+		c.logError(failure)
+	} else {
+		c.printError(failure, hidden)
+	}
+	return failure.Kind
+}
+
+// censor returns an error that shows no secret, and whether its line must stay hidden.
+func (c *Console) censor(err error, scripts []Script) (failure *fault.Error, hidden bool) {
+	failure = fault.From(err)
 	position := failure.Position
-	secret := position.Known() && mayHoldSecret(statementUpTo(position, scripts))
-	if secret && strings.Contains(failure.Class, "SYNTAX") {
+	hidden = position.Known() && (secret.MayBeIn(statementUpTo(position, scripts)) || c.secrets.Redact(position.LineText) != position.LineText)
+	if hidden && strings.Contains(failure.Class, "SYNTAX") {
 		// A syntax error quotes the text that it met.
 		failure.Message = "the statement is not valid at this place"
 		failure.Cause, failure.Next = nil, ""
 	}
+	failure.Message, failure.State, failure.Next = c.secrets.Redact(failure.Message), c.secrets.Redact(failure.State), c.secrets.Redact(failure.Next)
+	return failure, hidden
+}
 
+func (c *Console) printError(failure *fault.Error, hidden bool) {
+	position := failure.Position
 	headline := fmt.Sprintf("%s [%s] %s", c.messages.paint(errorStyle, "error:"), failure.Class, render.Printable(failure.Message))
 	if position.Known() {
 		headline = render.Printable(position.String()) + ": " + headline
 	}
 	lines := []string{headline}
 	switch {
-	case secret:
+	case hidden:
 		lines = append(lines, "  (the line is not shown, as it may hold a secret)")
 	case position.Known() && strings.TrimSpace(position.LineText) != "":
 		number := strconv.Itoa(position.Line)
@@ -43,13 +60,12 @@ func (c *Console) report(err error, scripts []Script) fault.Kind {
 			"  "+strings.Repeat(" ", len(number))+" | "+strings.Repeat(" ", caret)+c.messages.paint(errorStyle, "^"))
 	}
 	for _, detail := range failure.Details() {
-		lines = append(lines, "  "+render.Printable(detail))
+		lines = append(lines, "  "+render.Printable(c.secrets.Redact(detail)))
 	}
 	if crash, ok := errors.AsType[*fault.Panic](failure); ok {
 		lines = append(lines, "", strings.TrimSpace(crash.Stack))
 	}
 	c.say(strings.Join(lines, "\n"))
-	return failure.Kind
 }
 
 // excerpt returns the part of a line around a column, in at most width cells,

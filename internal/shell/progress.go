@@ -22,14 +22,14 @@ const (
 
 // showProgress draws one task at a time: of overlapping tasks, the first.
 func (c *Console) showProgress(progress executor.Progress) {
-	if c.Quiet || !c.messages.Live {
+	if c.Quiet || c.JSON || !c.messages.Live {
 		return
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	now := c.now()
 	if c.meter == nil {
-		c.meter = &meter{stream: c.messages, task: progress.Task, started: now, due: now.Add(progressDelay)}
+		c.meter = &meter{stream: c.messages, task: progress.Task, label: c.secrets.Redact(progress.Task), started: now, due: now.Add(progressDelay)}
 	}
 	switch {
 	case c.meter.task != progress.Task:
@@ -44,7 +44,7 @@ func (c *Console) showProgress(progress executor.Progress) {
 // meter is the line that shows one task.
 type meter struct {
 	stream       Stream
-	task         string
+	task, label  string
 	started, due time.Time
 	drawn        bool
 }
@@ -58,7 +58,7 @@ func (m *meter) draw(progress executor.Progress, now time.Time) {
 	if progress.Total > 0 {
 		line = bar(progress) + " " + line + " of " + amount(progress.Total)
 	}
-	line = render.Printable(m.task) + " " + line + ", " + now.Sub(m.started).Round(time.Second).String()
+	line = render.Printable(m.label) + " " + line + ", " + now.Sub(m.started).Round(time.Second).String()
 	// A line that wrapped could not be erased. The numbers matter most.
 	runes := []rune(line)
 	for len(runes) > 1 && render.Width(string(runes)) >= m.stream.width() {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/secret"
 )
 
 const (
@@ -143,7 +144,7 @@ func holdsNoSQL(text string) bool {
 // record saves the one-line form of what was typed, unless that may hold a secret.
 func (r *repl) record(typed, entry string) {
 	// A line break in backticks has no one-line form, and a fragment could be run.
-	if entry == "" || strings.ContainsAny(entry, "\r\n") || mayHoldSecret(typed) {
+	if entry == "" || strings.ContainsAny(entry, "\r\n") || secret.MayBeIn(typed) {
 		return
 	}
 	r.remember(entry)
@@ -154,7 +155,7 @@ func (r *repl) record(typed, entry string) {
 
 // runAll runs the statements of text up to the first that fails.
 func (r *repl) runAll(ctx context.Context, text string) error {
-	statements, err := r.prepare([]Script{{Text: []byte(text)}})
+	statements, err := r.prepare([]Script{{Text: []byte(text)}}, r.config.Vars)
 	if err != nil {
 		return err
 	}
@@ -171,7 +172,7 @@ func (r *repl) runAll(ctx context.Context, text string) error {
 // runOne runs the statement that a command stands for. The command's argument is
 // part of text, and may not add a second statement.
 func (r *repl) runOne(ctx context.Context, text string) error {
-	statements, err := r.prepare([]Script{{Text: []byte(text)}})
+	statements, err := r.prepare([]Script{{Text: []byte(text)}}, r.config.Vars)
 	if err != nil {
 		return err
 	}
@@ -183,7 +184,7 @@ func (r *repl) runOne(ctx context.Context, text string) error {
 
 func (r *repl) run(ctx context.Context, statement grammar.Statement) error {
 	started := r.console.now()
-	hadResult, err := r.execute(ctx, statement)
+	hadResult, err := r.execute(ctx, statement, nil)
 	if ctx.Err() != nil {
 		r.console.say("") // the terminal has echoed ^C
 	}

@@ -121,7 +121,7 @@ func TestCompletion(t *testing.T) {
 		"SELECT 1; vacu|":                     "vacuum",
 		"VACUUM |":                            "Returns `odd name` orders sales.items",
 		"desc ord|":                           "orders",
-		"desc h|":                             "history",
+		"desc h|":                             "health history",
 		"SELECT 1 ORDER BY 1 DESC lim|":       "limit",
 		"optimize OR|":                        "orders",
 		"DESCRIBE HISTORY sales.|":            "sales.items",

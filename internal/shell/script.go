@@ -3,15 +3,15 @@ package shell
 import (
 	"context"
 	"errors"
-	"os"
-	"os/signal"
+	"fmt"
 	"slices"
-	"syscall"
-	"time"
+	"strings"
+	"unicode"
 
 	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -22,60 +22,148 @@ type Script struct {
 	Text []byte
 }
 
-// RunScripts parses and checks all the scripts, then runs their statements in
-// order. It reports errors itself and returns the exit code. SIGINT and SIGTERM
-// cancel the running statement.
-func (s *Shell) RunScripts(ctx context.Context, scripts []Script) int {
-	statements, err := s.prepare(scripts)
-	if err != nil {
-		return int(s.console.report(err, scripts))
-	}
-	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer release()
-	// A later signal ends the process without waiting for clean-up, which leaves
-	// tables whole. The pause is for timeout(1), which signals twice at once.
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, release) })()
-
-	var outcome fault.Kind
-	for i, statement := range statements {
-		_, err := s.execute(ctx, statement)
-		if err == nil {
-			continue
-		}
-		rest, closed := statements[i+1:], errors.Is(err, render.ErrClosed)
-		if closed && !slices.ContainsFunc(rest, changesData) {
-			break // the reader has all it wants, and no work is left undone
-		}
-		kind := s.console.report(err, scripts)
-		switch {
-		case ctx.Err() != nil:
-			outcome = fault.Interrupted
-		case kind == fault.Usage && len(statements) > 1 && (i > 0 || s.config.ContinueOnError):
-			outcome = fault.Failed // Usage would promise that nothing ran
-		case outcome != 0 && outcome != kind:
-			outcome = fault.Failed // no narrower code is true of every failure
-		default:
-			outcome = kind
-		}
-		if !s.config.ContinueOnError || closed || outcome == fault.Interrupted {
-			s.reportSkipped(rest)
-			break
-		}
-	}
-	return int(outcome)
-}
-
 // prepare returns the statements of all the scripts, if every one may be run.
-func (s *Shell) prepare(scripts []Script) (statements []grammar.Statement, err error) {
+func (s *Shell) prepare(scripts []Script, vars map[string]string) (statements []grammar.Statement, err error) {
 	defer fault.Recover(&err)
 	for _, script := range scripts {
-		parsed, err := grammar.Parse(script.Text, grammar.Options{File: script.Name, Vars: s.config.Vars})
+		parsed, err := grammar.Parse(script.Text, grammar.Options{File: script.Name, Vars: vars})
 		if err != nil {
 			return nil, err
 		}
 		statements = append(statements, parsed...)
 	}
+	for _, statement := range statements {
+		s.console.secrets.LearnStatement(statement)
+	}
 	return statements, s.session.Check(statements)
+}
+
+// runScript runs a pass's statements in order, in a fresh session, and returns the exit code.
+func (r *runner) runScript(ctx context.Context, p *pass) (outcome fault.Kind) {
+	if err := r.restart(); err != nil {
+		r.fail(p, err)
+		return fault.Failed
+	}
+	for i, statement := range p.statements {
+		rest := p.statements[i+1:]
+		if r.postponeStatement(statement) {
+			// What would not have run after its failure does not run without it.
+			if r.config.ContinueOnError {
+				continue
+			}
+			r.skip(rest)
+			break
+		}
+		err := r.runStatement(ctx, p, statement)
+		if err == nil {
+			continue
+		}
+		closed := errors.Is(err, render.ErrClosed)
+		r.outputClosed = r.outputClosed || closed
+		if closed && p.row == nil && r.job.Every == 0 && !slices.ContainsFunc(rest, changesData) {
+			break // the reader has all it wants, and no work is left undone
+		}
+		kind := r.fail(p, err)
+		if kind == fault.Usage && len(p.statements) > 1 && (i > 0 || r.config.ContinueOnError) {
+			kind = fault.Failed // Usage would promise that nothing ran
+		}
+		if outcome = worse(outcome, kind); ctx.Err() != nil {
+			outcome = fault.Interrupted
+		}
+		if !r.config.ContinueOnError || closed || outcome == fault.Interrupted {
+			r.skip(rest)
+			break
+		}
+	}
+	return outcome
+}
+
+// worse returns the exit code of two outcomes together.
+func worse(a, b fault.Kind) fault.Kind {
+	switch {
+	case a == 0 || b == 0 || a == b || a == fault.Interrupted || b == fault.Interrupted:
+		return max(a, b)
+	default:
+		return fault.Failed // no narrower code is true of every failure
+	}
+}
+
+// runStatement runs a statement and records what it did.
+func (r *runner) runStatement(ctx context.Context, p *pass, statement grammar.Statement) error {
+	var tableName string
+	if name, ok := journal.TableOf(statement); ok {
+		tableName, _ = r.session.Identify(ctx, name)
+	}
+	started, entry := r.console.now(), r.run.Begin(statement, tableName, r.console.secrets.Redact)
+	r.worked = 0
+	_, err := r.execute(ctx, statement, entry)
+	for _, action := range entry.End(r.worked, err) {
+		r.console.logAction(action)
+	}
+	for _, name := range entry.FailedTables {
+		r.backoff.Fail(suspect{table: name})
+	}
+	outcome := journal.Done
+	if err != nil {
+		kind := fault.From(err).Kind
+		// A lost race says nothing against the next try, and MAINTAIN's tables answer for themselves.
+		if outcome = outcomeOf(kind); kind != fault.Conflict && entry.FailedTables == nil {
+			r.backoff.Fail(p.suspect(statement))
+		}
+	}
+	r.run.Statements[outcome]++
+	if r.console.JSON {
+		verb := verbOf(statement)
+		r.console.log(event{
+			Event: "statement", Message: fmt.Sprintf("%s %s", verb, outcome), Statement: verb, Table: tableName, Outcome: outcome,
+			Seconds: new(r.console.now().Sub(started).Seconds()),
+		}.at(statement.Position()))
+	}
+	return err
+}
+
+func (r *runner) postponeStatement(statement grammar.Statement) bool {
+	reason := r.backoff.Postponed(suspect{statement: statement})
+	if reason == "" {
+		return false
+	}
+	r.run.Statements[journal.Postponed]++
+	r.notePostponed(statement.Position().String(), reason, event{Event: "statement", Statement: verbOf(statement)}.at(statement.Position()))
+	return true
+}
+
+func outcomeOf(kind fault.Kind) journal.Outcome {
+	switch kind {
+	case 0:
+		return journal.Done
+	case fault.Interrupted:
+		return journal.Interrupted
+	default:
+		return journal.Failed
+	}
+}
+
+// verbOf returns a statement's first keyword. The rest of its text may hold a secret.
+func verbOf(statement grammar.Statement) string {
+	if _, isSet := statement.(*ast.Set); isSet {
+		return "SET" // even as %%configure
+	}
+	var verb []rune
+	position, column := statement.Position(), 0
+	for _, r := range position.LineText {
+		if column++; column >= position.Column && unicode.IsLetter(r) {
+			verb = append(verb, r)
+		} else if verb != nil {
+			break
+		}
+	}
+	return strings.ToUpper(string(verb))
+}
+
+func (r *runner) skip(rest []grammar.Statement) {
+	if r.reportSkipped(rest); len(rest) > 0 {
+		r.run.Statements[journal.Skipped] += len(rest)
+	}
 }
 
 func (s *Shell) reportSkipped(rest []grammar.Statement) {

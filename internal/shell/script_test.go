@@ -28,6 +28,10 @@ type fakeSession struct {
 func (f *fakeSession) Check([]grammar.Statement) error { return f.refusal }
 func (f *fakeSession) TimeZone() *time.Location        { return time.UTC }
 
+func (f *fakeSession) Identify(_ context.Context, name ast.TableName) (fullName, location string) {
+	return name.String(), ""
+}
+
 func (f *fakeSession) TableNames(context.Context) []string {
 	return []string{"orders", "Returns", "sales.items", "odd name", "evil\x1b[2J"}
 }
@@ -77,6 +81,7 @@ func newFixture(config Config) *fixture {
 	f := &fixture{fake: &fakeSession{}}
 	config.Format = render.CSV
 	f.Shell = &Shell{config: config, session: f.fake, console: NewConsole(Stream{Writer: &f.out}, Stream{Writer: &f.messages})}
+	f.start = func() (session, error) { return f.fake, nil }
 	return f
 }
 
@@ -88,7 +93,7 @@ func (f *fixture) runScripts(t *testing.T, texts ...string) int {
 	for i, text := range texts {
 		scripts = append(scripts, Script{Name: string(rune('a'+i)) + ".sql", Text: []byte(text)})
 	}
-	return f.RunScripts(ctx, scripts)
+	return f.Run(ctx, Job{Scripts: scripts})
 }
 
 func TestExitCodeAndWhatRuns(t *testing.T) {

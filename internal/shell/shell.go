@@ -13,14 +13,16 @@ import (
 
 	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/grammar"
+	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
 // Config describes a shell.
 type Config struct {
-	// Session's Notify and Progress are supplied by the shell.
+	// Session's Notify, Progress and Postpone are supplied by the shell.
 	Session executor.Config
 	Format  render.Format
 	// NoHeader leaves out the column names.
@@ -35,6 +37,7 @@ type Config struct {
 type session interface {
 	Check(script []grammar.Statement) error
 	Execute(ctx context.Context, statement grammar.Statement) (executor.Result, error)
+	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
 	TimeZone() *time.Location
 	TableNames(ctx context.Context) []string
 	ColumnNames(ctx context.Context, tableName string) []string
@@ -45,20 +48,52 @@ type Shell struct {
 	config  Config
 	console *Console
 	session session
+	// start makes a session that knows nothing of the last.
+	start func() (session, error)
+	// postpone answers MAINTAIN's question whether to leave a table alone.
+	postpone func(table string) string
+	// worked is the size of the latest task that counts bytes.
+	worked int64
 }
 
 // New starts a session that reports through console.
 func New(config Config, console *Console) (*Shell, error) {
-	config.Session.Notify, config.Session.Progress = console.notify, console.showProgress
-	started, err := executor.NewSession(config.Session)
-	if err != nil {
-		return nil, err
+	console.secrets.LearnVariables(config.Vars)
+	for key, value := range config.Session.Settings {
+		console.secrets.LearnSetting(key, value)
 	}
-	return &Shell{config: config, console: console, session: started}, nil
+	s := &Shell{config: config, console: console, postpone: func(string) string { return "" }}
+	// What the settings have to say is said once, and not for each session.
+	restarting := false
+	config.Session.Notify = func(notice fault.Notice) {
+		if !restarting {
+			console.notify(notice)
+		}
+	}
+	config.Session.Progress = func(progress executor.Progress) {
+		if console.showProgress(progress); progress.Bytes {
+			s.worked = progress.Total
+		}
+	}
+	config.Session.Postpone = func(table string) string { return s.postpone(table) }
+	s.start = func() (session, error) {
+		restarting = s.session != nil
+		defer func() { restarting = false }()
+		return executor.NewSession(config.Session)
+	}
+	return s, s.restart()
 }
 
-// execute runs one statement and prints its result, if it has one.
-func (s *Shell) execute(ctx context.Context, statement grammar.Statement) (hadResult bool, err error) {
+func (s *Shell) restart() error {
+	started, err := s.start()
+	if err == nil {
+		s.session = started
+	}
+	return err
+}
+
+// execute runs one statement and prints its result, if it has one. The entry may be nil.
+func (s *Shell) execute(ctx context.Context, statement grammar.Statement, entry *journal.Entry) (hadResult bool, err error) {
 	defer func() { err = fault.Locate(err, statement.Position()) }()
 	defer s.console.endStatement()
 	defer fault.Recover(&err)
@@ -73,6 +108,9 @@ func (s *Shell) execute(ctx context.Context, statement grammar.Statement) (hadRe
 	if !changesData(statement) && result.Batches != nil {
 		result.Batches = untilCancelled(ctx, result.Batches)
 	}
+	if entry != nil {
+		result = entry.Watch(result)
+	}
 	err = render.Write(s.console.results(), result, render.Options{
 		Format:   s.config.Format,
 		NoHeader: s.config.NoHeader,
@@ -81,13 +119,13 @@ func (s *Shell) execute(ctx context.Context, statement grammar.Statement) (hadRe
 		Width:    s.console.out.columns(),
 		Color:    s.console.out.Color,
 	})
-	if err != nil {
+	if err != nil && !fault.From(err).AfterRows {
 		return false, err
 	}
 	for _, notice := range result.Summary {
 		s.console.notify(notice)
 	}
-	return len(result.Schema) > 0, nil
+	return len(result.Schema) > 0, err
 }
 
 func untilCancelled(ctx context.Context, batches table.Batches) table.Batches {

@@ -31,7 +31,7 @@ func (p *planner) queryConfig() query.Config {
 	open := func(ctx context.Context, name ast.TableName, asOf *ast.AsOf) (plan.Target, error) {
 		return p.openQueried(ctx, name, asOf, false)
 	}
-	return query.Config{Env: p.env(), Store: p.store, Open: open, OpenChanges: p.openChanges, Notify: p.notify}
+	return query.Config{Env: p.env(), Store: p.store, Open: open, OpenChanges: p.openChanges, Inspect: p.inspect, Notify: p.notify}
 }
 
 func (p *planner) openQueried(ctx context.Context, name ast.TableName, asOf *ast.AsOf, countsOnly bool) (plan.Target, error) {

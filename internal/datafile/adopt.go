@@ -54,7 +54,7 @@ func (f *TableFile) storesItsPartition(group int) bool {
 
 func (f *TableFile) adopt() *adoption {
 	columns, leaves := f.snapshot.RewrittenSchema(), f.reader.schema.Leaves
-	bindings, err := f.reader.bind(columns, f.snapshot.Layout.MatchByID)
+	bindings, err := f.reader.bind(columns, f.matching)
 	if err != nil || slices.ContainsFunc(leaves, f.reader.calendar.rebases) || !storedAsIs(bindings) {
 		return nil
 	}
@@ -86,7 +86,7 @@ func storedAsIs(bindings []*binding) bool {
 		case bound.node == nil, bound.shredded != nil,
 			bound.field.Nullable && bound.node.Repetition.V != parquet.Optional,
 			bound.field.Type.Kind == table.Map && bound.repeated.Children[0].Repetition.V != parquet.Required,
-			bound.convert != nil && !leafStoredAsIs(bound.node, bound.field.Type),
+			bound.convert != nil && !leafStoredAsIs(bound.node, bound.field),
 			!storedAsIs(bound.children):
 			return false
 		}
@@ -94,7 +94,11 @@ func storedAsIs(bindings []*binding) bool {
 	return true
 }
 
-func leafStoredAsIs(leaf *parquet.Node, wanted table.Type) bool {
+func leafStoredAsIs(leaf *parquet.Node, field table.Field) bool {
+	if field.Form.Kind != table.UsualForm {
+		return storedInForm(leaf, field.Form)
+	}
+	wanted := field.Type
 	stored, _ := storedLeafType(leaf)
 	switch annotation := leaf.Annotation; {
 	case annotation.Unsigned, annotation.Unit != parquet.Micros:

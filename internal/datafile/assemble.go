@@ -36,7 +36,7 @@ func (a assembler) columns(bindings []*binding, rows int) ([]arrow.Array, error)
 
 func (a assembler) build(bound *binding, within scope, cells int) (arrow.ArrayData, error) {
 	if bound.node == nil {
-		return table.Repeat(bound.field.Type, table.Null, cells).Data(), nil
+		return table.Repeat(bound.field.Type, bound.absent, cells).Data(), nil
 	}
 	if bound.shredded != nil {
 		stored, err := a.build(bound.shredded, within, cells)

@@ -19,6 +19,8 @@ type binding struct {
 	arrowType arrow.DataType
 	// node is nil if the file does not store the field.
 	node *parquet.Node
+	// absent is then its value in every row.
+	absent table.Value
 	// present is the definition level from which the field is not NULL.
 	present uint8
 	// repeated is the field that repeats in a list or map.
@@ -32,21 +34,32 @@ type binding struct {
 	shredded *binding
 }
 
-// binder finds fields in one file's schema.
-type binder struct {
-	schema   *parquet.Schema
-	calendar calendar
-	byID     bool
+// matching says how fields are found in a file. The zero value goes by name.
+type matching struct {
+	byID bool
+	// mapsNames has MappedNames stand in for ids where the file has none.
+	mapsNames bool
+	// implied holds, by id, the values that the file's partition gives to fields that it lacks.
+	implied map[int32]table.Value
 }
 
-func (r *Reader) bind(columns table.Schema, byID bool) (bindings []*binding, err error) {
+// binder finds fields in one file's schema.
+type binder struct {
+	matching
+	schema   *parquet.Schema
+	calendar calendar
+	lacksIDs bool
+}
+
+func (r *Reader) bind(columns table.Schema, how matching) (bindings []*binding, err error) {
 	defer r.explain(&err)
-	hasID := func(node *parquet.Node) bool { return node.ID != 0 }
-	if stored := r.schema.Root.Children; byID && len(stored) > 0 && !slices.ContainsFunc(stored, hasID) {
+	b, stored := binder{matching: how, schema: r.schema, calendar: r.calendar}, r.schema.Root.Children
+	b.lacksIDs = how.byID && len(stored) > 0 && !slices.ContainsFunc(stored, func(node *parquet.Node) bool { return node.ID != 0 })
+	if b.lacksIDs && !how.mapsNames {
 		return nil, fault.New(classMismatch, "the table finds its columns by field id, but the file has no field ids").
 			WithNext("rewrite the file with an engine that supports column mapping")
 	}
-	return binder{schema: r.schema, calendar: r.calendar, byID: byID}.bindFields(columns, nil, r.schema.Root)
+	return b.bindFields(columns, nil, r.schema.Root)
 }
 
 func (b binder) bindFields(fields table.Schema, path table.Path, parent *parquet.Node) ([]*binding, error) {
@@ -68,7 +81,9 @@ func (b binder) find(field table.Field, parent *parquet.Node) (*parquet.Node, er
 	name := field.NameInFiles()
 	matches := func(node *parquet.Node) bool { return strings.EqualFold(node.Name, name) }
 	if b.byID && field.ID != 0 {
-		matches = func(node *parquet.Node) bool { return node.ID == field.ID }
+		matches = func(node *parquet.Node) bool {
+			return node.ID == field.ID || b.lacksIDs && slices.Contains(field.MappedNames, node.Name)
+		}
 	} else if i := slices.IndexFunc(parent.Children, func(node *parquet.Node) bool { return node.Name == name }); i >= 0 {
 		return parent.Children[i], nil
 	}
@@ -89,7 +104,17 @@ func (b binder) find(field table.Field, parent *parquet.Node) (*parquet.Node, er
 // bindField binds a repeated node as a list, unless single asks for one occurrence of it.
 func (b binder) bindField(field table.Field, parent table.Path, node *parquet.Node, single bool) (*binding, error) {
 	bound := &binding{field: field, path: append(slices.Clip(parent), field.Name), arrowType: field.Type.Arrow()}
-	if node == nil || field.Type.Kind == table.Void || node.Annotation.Meaning == parquet.Null && !node.IsRepeated() {
+	if node == nil {
+		var implied bool
+		if bound.absent, implied = b.implied[field.ID]; !implied {
+			bound.absent = field.Initial
+		}
+		return bound, nil
+	}
+	if field.Form.Kind == table.SpatialForm {
+		return nil, unsupportedForm(bound.path, field.Form)
+	}
+	if field.Type.Kind == table.Void || node.Annotation.Meaning == parquet.Null && !node.IsRepeated() {
 		return bound, nil
 	}
 	bound.node, bound.present, bound.guide = node, node.Def, b.schema.Leaves[node.Leaf]
@@ -108,7 +133,7 @@ func (b binder) bindField(field table.Field, parent table.Path, node *parquet.No
 	case kind == table.Variant && !node.IsLeaf():
 		err = b.bindVariant(bound)
 	case node.IsLeaf():
-		if bound.convert = b.calendar.converter(node, field.Type); bound.convert == nil {
+		if bound.convert = b.calendar.fieldConverter(node, field); bound.convert == nil {
 			err = mismatch(bound.path, node, field.Type)
 		}
 	default:

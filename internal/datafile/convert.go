@@ -263,8 +263,10 @@ func bytesToDecimals(values parquet.Values) (parquet.Values, error) {
 }
 
 // storer returns how Arrow's values of a type are stored in a leaf of a Layout.
-func storer(held table.Type, leaf *parquet.Node) converter {
-	switch {
+func storer(field table.Field, leaf *parquet.Node) converter {
+	switch held := field.Type; {
+	case field.Form.Kind != table.UsualForm:
+		return formStorer(field.Form, leaf)
 	case held.Kind == table.Byte:
 		return cast[int8, int32]
 	case held.Kind == table.Short:

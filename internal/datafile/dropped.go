@@ -11,7 +11,7 @@ import (
 // HoldsDroppedColumns reports whether the file stores a column or struct field
 // that the table does not have.
 func (f *TableFile) HoldsDroppedColumns() (bool, error) {
-	bindings, err := f.reader.bind(f.snapshot.Schema, f.snapshot.Layout.MatchByID)
+	bindings, err := f.reader.bind(f.snapshot.Schema, f.matching)
 	if err != nil {
 		return false, err
 	}

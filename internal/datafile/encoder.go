@@ -103,7 +103,7 @@ func (e *Encoder) newShredders(bindings []*binding) []*shredder {
 	for i, bound := range bindings {
 		s := &shredder{binding: bound, parts: e.newShredders(bound.children)}
 		if bound.convert != nil {
-			s.chunk, s.store = e.chunks[bound.node.Leaf], storer(bound.field.Type, bound.node)
+			s.chunk, s.store = e.chunks[bound.node.Leaf], storer(bound.field, bound.node)
 		}
 		shredders[i], e.shredders[bound] = s, s
 	}

@@ -92,6 +92,16 @@ func appendField(elements []parquet.Element, field table.Field, path table.Path,
 		element.Repetition.V = parquet.Optional
 	}
 	repeated := parquet.Element{Repetition: thrift.New(parquet.Repeated)}
+	switch field.Form.Kind {
+	case table.UsualForm:
+	case table.SpatialForm:
+		return nil, unsupportedForm(path, field.Form)
+	case table.VariantForm:
+		element.Annotate(parquet.Annotation{Meaning: parquet.Variant})
+	default:
+		describeForm(&element, field.Form)
+		return append(elements, element), nil
+	}
 	switch field.Type.Kind {
 	case table.Struct, table.Variant:
 		return appendGroup(elements, element, field.Type.Fields, path, like)

@@ -23,7 +23,7 @@ func (f *TableFile) Measure(ctx context.Context, columns table.Schema) (table.Me
 	if err != nil {
 		return measured, err
 	}
-	bindings, err := f.reader.bind(columns, f.snapshot.Layout.MatchByID)
+	bindings, err := f.reader.bind(columns, f.matching)
 	if err != nil {
 		return measured, err
 	}

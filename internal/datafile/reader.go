@@ -17,6 +17,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -122,6 +123,11 @@ func (r *Reader) Schema() (columns table.Schema, err error) {
 	return storedFields(r.schema.Root.Children)
 }
 
+// StoresID reports whether the file has a field with an id.
+func (r *Reader) StoresID(id int32) bool {
+	return slices.ContainsFunc(r.schema.Elements, func(element parquet.Element) bool { return element.ID == id })
+}
+
 // Read streams all rows as these columns, found by name. Missing ones are NULL.
 func (r *Reader) Read(ctx context.Context, columns table.Schema) table.Batches {
 	return r.read(ctx, everyGroup(r.groups), columns)
@@ -134,7 +140,7 @@ func (r *Reader) ReadRowGroup(ctx context.Context, group int, columns table.Sche
 
 func (r *Reader) read(ctx context.Context, groups []int, columns table.Schema) table.Batches {
 	return func(yield func(arrow.RecordBatch, error) bool) {
-		bindings, err := r.bind(columns, false)
+		bindings, err := r.bind(columns, matching{})
 		if err != nil {
 			yield(nil, err)
 			return

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -214,6 +215,9 @@ func bytesOf(data arrow.ArrayData, buffer int) []byte {
 
 func (s *shredder) write(entries parquet.Entries) (err error) {
 	if entries.Values, err = s.store(entries.Values); err != nil {
+		if misfit, ok := errors.AsType[*fault.Error](err); ok {
+			return fault.New(misfit.Class, "%s: %s", s.path, misfit.Message).WithNext("%s", misfit.Next)
+		}
 		return fault.New(classOutOfRange, "cannot store %s as %s", s.path, s.field.Type).WithCause(err)
 	}
 	s.chunk.Append(entries)

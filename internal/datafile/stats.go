@@ -11,10 +11,10 @@ import (
 
 // groupStats is what a file's footer says of one row group.
 type groupStats struct {
-	reader  *Reader
-	group   int
-	columns table.Schema
-	byID    bool
+	reader   *Reader
+	group    int
+	columns  table.Schema
+	matching matching
 }
 
 func (s groupStats) Column(path table.Path) table.ColumnStats {
@@ -22,7 +22,7 @@ func (s groupStats) Column(path table.Path) table.ColumnStats {
 		return table.NoStats
 	}
 	index := s.columns.Index(path[0])
-	bindings, err := s.reader.bind(s.columns[index:index+1], s.byID)
+	bindings, err := s.reader.bind(s.columns[index:index+1], s.matching)
 	if err != nil {
 		return table.NoStats // reading the column will say what is wrong
 	}
@@ -30,6 +30,8 @@ func (s groupStats) Column(path table.Path) table.ColumnStats {
 	for _, name := range path[1:] {
 		if bound.node != nil {
 			bound = bound.children[bound.field.Type.Fields.Index(name)]
+		} else if !bound.absent.IsNull() {
+			return table.NoStats
 		}
 	}
 	return s.reader.footerStats(s.group, bound)
@@ -38,9 +40,12 @@ func (s groupStats) Column(path table.Path) table.ColumnStats {
 // footerStats describes a field that is in no list or map.
 func (r *Reader) footerStats(group int, bound *binding) table.ColumnStats {
 	stats := table.ColumnStats{Nulls: table.Unknown, Rows: r.groups[group].Rows}
-	if bound.node == nil || stats.Rows == 0 {
+	if bound.node == nil && bound.absent.IsNull() || stats.Rows == 0 {
 		stats.Nulls = stats.Rows
 		return stats
+	}
+	if bound.node == nil && !bound.field.Type.Kind.Nested() {
+		stats.Min, stats.Max = bound.absent, bound.absent
 	}
 	if bound.convert == nil {
 		return stats

@@ -81,7 +81,7 @@ func storedLeafType(leaf *parquet.Node) (table.Type, bool) {
 	physical, annotation := leaf.Type.V, leaf.Annotation
 	integer := physical == parquet.Int32 || physical == parquet.Int64
 	switch annotation.Meaning {
-	case parquet.Unannotated:
+	case parquet.Unannotated, parquet.UUID:
 		return table.Of(unannotatedKinds[physical]), true
 	case parquet.Null:
 		return table.Of(table.Void), true

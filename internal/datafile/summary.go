@@ -7,7 +7,7 @@ import (
 
 // FooterStats returns the whole file's trustworthy statistics for these columns, found by name.
 func (r *Reader) FooterStats(columns table.Schema) (leaves []table.LeafStats, err error) {
-	bindings, err := r.bind(columns, false)
+	bindings, err := r.bind(columns, matching{})
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,7 @@ type TableFile struct {
 	reader   *Reader
 	snapshot *table.Snapshot
 	file     *table.File
+	matching matching
 	// deleted is nil if no row is.
 	deleted *roaring64.Bitmap
 	// adoption is worked out when first asked for.
@@ -61,13 +62,27 @@ func OpenTableFile(ctx context.Context, store storage.Store, snapshot *table.Sna
 	if err != nil {
 		return nil, err
 	}
-	f := &TableFile{reader: reader, snapshot: snapshot, file: file}
+	f := &TableFile{reader: reader, snapshot: snapshot, file: file, matching: matchingOf(snapshot, file)}
 	f.adoption = sync.OnceValue(f.adopt)
 	if err := f.loadDeleted(ctx); err != nil {
 		reader.Close()
 		return nil, err
 	}
 	return f, nil
+}
+
+func matchingOf(snapshot *table.Snapshot, file *table.File) matching {
+	how := matching{byID: snapshot.Layout.MatchByID, mapsNames: snapshot.Layout.MapsNames}
+	if file.Spec == nil {
+		return how
+	}
+	how.implied = map[int32]table.Value{}
+	for i, field := range file.Spec.Fields {
+		if source, _, ok := snapshot.Schema.Find(field.Source); ok && field.Transform == table.IdentityTransform {
+			how.implied[source.ID] = file.Partition[i]
+		}
+	}
+	return how
 }
 
 func (f *TableFile) loadDeleted(ctx context.Context) error {
@@ -114,7 +129,7 @@ func (s tableStats) Column(path table.Path) table.ColumnStats {
 			return stats
 		}
 	}
-	return groupStats{reader: f.reader, group: s.group, columns: f.snapshot.Schema, byID: f.snapshot.Layout.MatchByID}.Column(path)
+	return groupStats{reader: f.reader, group: s.group, columns: f.snapshot.Schema, matching: f.matching}.Column(path)
 }
 
 func (f *TableFile) partitionValue(column string) (table.Value, bool) {
@@ -141,7 +156,7 @@ func (f *TableFile) read(ctx context.Context, groups []int, selection Selection)
 			return group.DeletedRows == group.Rows || selection.Keep != nil && !selection.Keep(f.Stats(index))
 		})
 		scan := newTableScan(f, selection)
-		bindings, err := f.reader.bind(scan.stored, f.snapshot.Layout.MatchByID)
+		bindings, err := f.reader.bind(scan.stored, f.matching)
 		if err != nil {
 			yield(nil, err)
 			return

@@ -45,6 +45,15 @@ type span struct {
 	low, high table.Value
 	// null and nan say that it may be NULL, or NaN whatever the bounds are.
 	null, nan bool
+	// mayHold, if set, rules out values within the bounds.
+	mayHold func(table.Value) bool
+}
+
+func (s span) admits(v table.Value) bool { return s.mayHold == nil || s.mayHold(v) }
+
+// excludes reports whether other has one value, which s cannot have.
+func (s span) excludes(other span) bool {
+	return s.mayHold != nil && !other.nan && !other.low.IsNull() && other.low.Equal(other.high) && !s.mayHold(other.low)
 }
 
 type estimator func(table.Stats) span
@@ -116,7 +125,7 @@ func columnSpan(stats table.ColumnStats, kind table.Kind) span {
 		// Writers disagree on what the NULL count of a nested column counts.
 		return anything
 	}
-	s := span{some: stats.Rows == table.Unknown || stats.Nulls != stats.Rows, low: stats.Min, high: stats.Max, null: stats.Nulls != 0}
+	s := span{some: stats.Rows == table.Unknown || stats.Nulls != stats.Rows, low: stats.Min, high: stats.Max, null: stats.Nulls != 0, mayHold: stats.MayHold}
 	if kind.Floating() {
 		s.nan = s.some && !stats.NaNCovered
 		if math.IsNaN(s.low.Float()) {
@@ -177,7 +186,7 @@ func orders(a, b span) [3]bool {
 	}
 	return [3]bool{
 		below(a.low, b.high, false) || b.nan,
-		below(a.low, b.high, true) && below(b.low, a.high, true) || a.nan && b.mayBeNaN() || b.nan && a.mayBeNaN(),
+		below(a.low, b.high, true) && below(b.low, a.high, true) && !a.excludes(b) && !b.excludes(a) || a.nan && b.mayBeNaN() || b.nan && a.mayBeNaN(),
 		below(b.low, a.high, false) || a.nan,
 	}
 }
@@ -210,7 +219,10 @@ func estimateIn(operand estimator, list []Expr) estimator {
 	return func(stats table.Stats) span {
 		s := operand(stats)
 		first, found := slices.BinarySearchFunc(members, s.low, table.Compare)
-		mayTrue := first < len(members) && below(members[first], s.high, true) || s.nan && hasNaN
+		mayTrue := s.nan && hasNaN
+		for ; !mayTrue && first < len(members) && below(members[first], s.high, true); first++ {
+			mayTrue = s.admits(members[first])
+		}
 		always := found && !s.nan && s.low.Equal(s.high)
 		return truthSpan(s.some && mayTrue, s.some && !always && !hasNull, s.null || hasNull)
 	}
@@ -254,7 +266,7 @@ func estimateMonotone(apply func(table.Value) (table.Value, error), operand esti
 	}
 	return func(stats table.Stats) span {
 		s := operand(stats)
-		s.low, s.high = bound(s.low), bound(s.high)
+		s.low, s.high, s.mayHold = bound(s.low), bound(s.high), nil
 		return s
 	}
 }

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"slices"
+
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
@@ -9,26 +11,32 @@ import (
 // chooseFiles picks the files of a scan that still has all its table's columns,
 // and drops from its condition what their partition values settle.
 func chooseFiles(scan *plan.Scan) {
-	snapshot := scan.Target.Snapshot
-	onPartition, onRows := splitCondition(scan.Where.Expr, snapshot)
+	snapshot, parts := scan.Target.Snapshot, expr.Conjuncts(scan.Where.Expr)
+	current := splitCondition(parts, scan, snapshot.Spec)
 	scan.InPartition = func(partition []table.Value) bool {
-		matches, settled := testPartition(onPartition, partition)
+		matches, settled := testPartition(current.onPartition, partition)
 		return matches || !settled
 	}
-	pruner, allSettled := expr.NewPruner(onRows, scan.Columns), true
+	splits, allSettled := map[*table.PartitionSpec]*split{snapshot.Spec: current}, true
 	for _, file := range snapshot.Files {
-		switch matches, settled := testPartition(onPartition, file.Partition); {
+		own := splits[file.Spec]
+		if own == nil {
+			own = splitCondition(parts, scan, file.Spec)
+			splits[file.Spec] = own
+		}
+		switch matches, settled := testPartition(own.onPartition, file.Partition); {
 		case settled && !matches:
 			scan.Skipped.ByPartition++
-		case onRows != nil && !pruner.MayMatch(file.Source.Stats()):
+		case len(own.onRows) > 0 && !own.pruner.MayMatch(file.Source.Stats()):
 			scan.Skipped.ByStatistics++
 		default:
 			scan.Files = append(scan.Files, file)
-			allSettled = allSettled && settled
+			own.used, allSettled = true, allSettled && settled
 		}
 	}
 	if allSettled {
-		scan.Where.Expr = onRows
+		current.used = current.used || len(scan.Files) == 0
+		scan.Where.Expr = leftForRows(parts, splits)
 	}
 	if scan.Where.Expr == nil && scan.Needed != plan.NoLimit {
 		enough := filesFor(scan.Needed, scan.Files)
@@ -36,22 +44,43 @@ func chooseFiles(scan *plan.Scan) {
 	}
 }
 
-// splitCondition parts a condition into what is over a file's partition values
-// and what is over its rows. Either may be nil.
-func splitCondition(condition expr.Expr, snapshot *table.Snapshot) (onPartition, onRows expr.Expr) {
-	partitionColumns := make([]int, len(snapshot.PartitionColumns))
-	for i, column := range snapshot.PartitionColumns {
-		partitionColumns[i] = snapshot.Schema.Index(column.Name)
-	}
+// split is a condition as it falls on the files of one partition spec.
+type split struct {
+	// onPartition is over a file's partition values, or nil.
+	onPartition expr.Expr
+	// onRows are the indices of the other parts, which pruner tests.
+	onRows []int
+	pruner *expr.Pruner
+	// used says that the scan reads a file of the spec.
+	used bool
+}
+
+func splitCondition(parts []expr.Expr, scan *plan.Scan, spec *table.PartitionSpec) *split {
+	result, partitionColumns := new(split), scan.Target.Snapshot.IdentityColumns(spec)
 	var partitionParts, rowParts []expr.Expr
-	for _, part := range expr.Conjuncts(condition) {
+	for i, part := range parts {
 		if restated, ok := expr.OverPartition(part, partitionColumns); ok {
 			partitionParts = append(partitionParts, restated)
 		} else {
-			rowParts = append(rowParts, part)
+			rowParts, result.onRows = append(rowParts, part), append(result.onRows, i)
 		}
 	}
-	return expr.And(partitionParts...), expr.And(rowParts...)
+	result.onPartition, result.pruner = expr.And(partitionParts...), expr.NewPruner(expr.And(rowParts...), scan.Columns)
+	return result
+}
+
+// leftForRows joins the parts that some file's partition does not settle.
+func leftForRows(parts []expr.Expr, splits map[*table.PartitionSpec]*split) expr.Expr {
+	var left []expr.Expr
+	for i, part := range parts {
+		for _, own := range splits {
+			if own.used && slices.Contains(own.onRows, i) {
+				left = append(left, part)
+				break
+			}
+		}
+	}
+	return expr.And(left...)
 }
 
 // testPartition leaves a condition that fails unsettled: another part of the

@@ -46,7 +46,7 @@ func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error
 	}
 	target, err := p.openTable(ctx, ref)
 	if err != nil {
-		return relation{}, fault.Locate(err, ref.Pos)
+		return p.metadataTable(ctx, ref, fault.Locate(err, ref.Pos))
 	}
 	scan := &plan.Scan{Target: target, Columns: p.columnsOfTable(ref, target), Needed: plan.NoLimit}
 	p.scans = append(p.scans, scan)

@@ -86,7 +86,7 @@ func guessRows(operator plan.Operator) float64 {
 	switch operator := operator.(type) {
 	case *plan.Scan:
 		for _, file := range operator.Files {
-			if rows := file.LiveRows(); rows != table.Unknown {
+			if rows := file.Rows - file.DeletedRows; file.Rows != table.Unknown {
 				total += float64(rows)
 			} else {
 				total += float64(file.Size) / bytesOfRow

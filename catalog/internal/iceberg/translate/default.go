@@ -101,6 +101,10 @@ func textValue(field table.Field, text string) (table.Value, error) {
 		return table.BoolValue(truth), err
 	case table.Integer, table.Long:
 		number, err := strconv.ParseInt(text, 10, 64)
+		if err == nil && (number >= 1<<53 || number <= -1<<53) {
+			// iceberg-go decoded it as a float, and would write that back in a commit.
+			err = fmt.Errorf("a default near %d has more digits than can be kept exactly", number)
+		}
 		return table.IntValue(number), err
 	case table.Float:
 		number, err := strconv.ParseFloat(text, 32)

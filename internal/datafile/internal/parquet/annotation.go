@@ -5,7 +5,7 @@ import "github.com/parquet-go/parquet-go/encoding/thrift"
 // Meaning is what an annotation says that a field holds.
 type Meaning uint8
 
-// The meanings. Other is any that no table type has, such as a time of day.
+// The meanings. Other is any that no table type has, such as an interval.
 const (
 	Unannotated Meaning = iota
 	Other
@@ -18,6 +18,8 @@ const (
 	List
 	Map
 	Variant
+	Time
+	UUID
 )
 
 // Annotation is a field's logical type, whichever way the file spells it.
@@ -28,7 +30,7 @@ type Annotation struct {
 	Unsigned bool
 	// Precision and Scale describe a Decimal.
 	Precision, Scale int32
-	// Unit and Local describe a Timestamp.
+	// Unit and Local describe a Timestamp or a Time.
 	Unit  Unit
 	Local bool
 }
@@ -50,13 +52,18 @@ type logicalType struct {
 	Enum      *Mark          `thrift:"4,optional"`
 	Decimal   *decimalType   `thrift:"5,optional"`
 	Date      *Mark          `thrift:"6,optional"`
+	Time      *timestampType `thrift:"7,optional"`
 	Timestamp *timestampType `thrift:"8,optional"`
 	Integer   *integerType   `thrift:"10,optional"`
 	Null      *Mark          `thrift:"11,optional"`
 	JSON      *Mark          `thrift:"12,optional"`
 	BSON      *Mark          `thrift:"13,optional"`
 	UUID      *Mark          `thrift:"14,optional"`
-	Variant   *Mark          `thrift:"16,optional"`
+	Variant   *variantType   `thrift:"16,optional"`
+}
+
+type variantType struct {
+	Version int8 `thrift:"1,optional"`
 }
 
 type decimalType struct {
@@ -83,7 +90,7 @@ type integerType struct {
 // convertedTypes is the older spelling of annotations, by its numbers.
 var convertedTypes = [...]Annotation{
 	{Meaning: String}, {Meaning: Map}, {Meaning: Map}, {Meaning: List}, {Meaning: String}, {Meaning: Decimal}, {Meaning: Date},
-	{Meaning: Other}, {Meaning: Other}, {Meaning: Timestamp, Unit: Millis}, {Meaning: Timestamp},
+	{Meaning: Time, Unit: Millis}, {Meaning: Time}, {Meaning: Timestamp, Unit: Millis}, {Meaning: Timestamp},
 	{Meaning: Integer, Bits: 8, Unsigned: true}, {Meaning: Integer, Bits: 16, Unsigned: true},
 	{Meaning: Integer, Bits: 32, Unsigned: true}, {Meaning: Integer, Bits: 64, Unsigned: true},
 	{Meaning: Integer, Bits: 8}, {Meaning: Integer, Bits: 16}, {Meaning: Integer, Bits: 32}, {Meaning: Integer, Bits: 64},
@@ -109,8 +116,12 @@ func (l *logicalType) annotation() Annotation {
 	switch {
 	case l.String != nil, l.Enum != nil, l.JSON != nil:
 		return Annotation{Meaning: String}
-	case l.BSON != nil, l.UUID != nil:
+	case l.BSON != nil:
 		return Annotation{}
+	case l.UUID != nil:
+		return Annotation{Meaning: UUID}
+	case l.Time != nil:
+		return l.Time.annotation(Time)
 	case l.Map != nil:
 		return Annotation{Meaning: Map}
 	case l.List != nil:
@@ -126,14 +137,14 @@ func (l *logicalType) annotation() Annotation {
 	case l.Integer != nil:
 		return Annotation{Meaning: Integer, Bits: l.Integer.Bits, Unsigned: !l.Integer.Signed}
 	case l.Timestamp != nil:
-		return l.Timestamp.annotation()
+		return l.Timestamp.annotation(Timestamp)
 	default:
 		return Annotation{Meaning: Other}
 	}
 }
 
-func (t *timestampType) annotation() Annotation {
-	annotation := Annotation{Meaning: Timestamp, Local: !t.UTC}
+func (t *timestampType) annotation(meaning Meaning) Annotation {
+	annotation := Annotation{Meaning: meaning, Local: !t.UTC}
 	switch {
 	case t.Unit.Millis != nil:
 		annotation.Unit = Millis
@@ -145,8 +156,8 @@ func (t *timestampType) annotation() Annotation {
 	return annotation
 }
 
-// Annotate gives the element an annotation in both spellings. Timestamps are
-// always in microseconds.
+// Annotate gives the element an annotation in both spellings, if it has two.
+// Times are in microseconds, and so are timestamps unless they are in nanoseconds.
 func (e *Element) Annotate(annotation Annotation) {
 	switch annotation.Meaning {
 	case String:
@@ -160,7 +171,17 @@ func (e *Element) Annotate(annotation Annotation) {
 	case Integer:
 		e.Logical = &logicalType{Integer: &integerType{Bits: annotation.Bits, Signed: !annotation.Unsigned}}
 	case Timestamp:
-		e.Logical = &logicalType{Timestamp: &timestampType{UTC: !annotation.Local, Unit: timeUnit{Micros: &Mark{}}}}
+		unit := timeUnit{Micros: &Mark{}}
+		if annotation.Unit == Nanos {
+			unit = timeUnit{Nanos: &Mark{}}
+		}
+		e.Logical = &logicalType{Timestamp: &timestampType{UTC: !annotation.Local, Unit: unit}}
+	case Time:
+		e.Logical = &logicalType{Time: &timestampType{UTC: !annotation.Local, Unit: timeUnit{Micros: &Mark{}}}}
+	case UUID:
+		e.Logical = &logicalType{UUID: &Mark{}}
+	case Variant:
+		e.Logical = &logicalType{Variant: &variantType{Version: 1}}
 	case Decimal:
 		e.Logical = &logicalType{Decimal: &decimalType{Scale: annotation.Scale, Precision: annotation.Precision}}
 		e.Scale, e.Precision = thrift.New(annotation.Scale), annotation.Precision
@@ -168,6 +189,9 @@ func (e *Element) Annotate(annotation Annotation) {
 		return
 	}
 	older := Annotation{Meaning: annotation.Meaning, Bits: annotation.Bits, Unsigned: annotation.Unsigned}
+	if annotation.Unit == Nanos {
+		return
+	}
 	for code, candidate := range convertedTypes {
 		if candidate == older {
 			e.Converted = thrift.New(int32(code))

@@ -1,0 +1,34 @@
+package query
+
+import (
+	"context"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/bind"
+	"github.com/lakesql/lakesql/internal/fault"
+)
+
+// metadataTable reads a name that opens no table as one like t.snapshots. If it
+// is not that either, the first failure stands.
+func (p *planner) metadataTable(ctx context.Context, ref *ast.TableRef, failure error) (relation, error) {
+	parts := ref.Table.Parts
+	if len(parts) < 2 || p.Inspect == nil {
+		return relation{}, failure
+	}
+	owner, last := ast.TableName{Node: ref.Table.Node, Parts: parts[:len(parts)-1]}, parts[len(parts)-1]
+	if len(parts) == 3 && strings.EqualFold(parts[0], "iceberg") && strings.ContainsAny(parts[1], `/\`) {
+		owner = ast.TableName{Node: ref.Table.Node, Format: "iceberg", Path: parts[1]}
+	}
+	values, err := p.Inspect(ctx, owner, strings.ToLower(last), ref.AsOf)
+	switch {
+	case err != nil:
+		return relation{}, fault.Locate(err, ref.Pos)
+	case values == nil:
+		return relation{}, failure
+	case ref.Alias.Name != "":
+		return aliased(relationOf(values), ref.Alias, "ASSIGNMENT_ARITY_MISMATCH", ref.Pos)
+	default:
+		return relation{values, bind.ScopeOf(values.Columns, parts...)}, nil
+	}
+}

@@ -34,7 +34,7 @@ func (s *Session) convert(ctx context.Context, planned *plan.Convert) (Result, e
 		return Result{}, err
 	}
 	s.notify(merger.notices...)
-	drafted, snapshot, err := planned.Conversion.Draft(table.Definition{Schema: columns, PartitionColumns: planned.PartitionColumns.Names()})
+	drafted, snapshot, err := planned.Conversion.Draft(table.Definition{Schema: columns, Partitioning: table.PartitionBy(planned.PartitionColumns.Names()...)})
 	if err != nil {
 		return Result{}, explainUnconvertible(err)
 	}

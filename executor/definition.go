@@ -18,7 +18,7 @@ func (s *Session) createTable(ctx context.Context, planned *plan.CreateTable) er
 		}
 		snapshot := planned.Target.Snapshot
 		_, err := s.commit(ctx, planned.Target, table.Change{Operation: table.Operation{Name: "CREATE TABLE", Parameters: map[string]string{
-			"partitionBy": jsonList(snapshot.PartitionColumns.Names()),
+			"partitionBy": jsonList(plan.PartitionTitles(snapshot)),
 			"clusterBy":   jsonList(plan.PathNames(snapshot.ClusteringColumns)),
 			"properties":  jsonMap(snapshot.Properties),
 		}}})

@@ -34,7 +34,7 @@ func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, erro
 	}
 	change.IdentityMarks = maker.IdentityMarks()
 	if insert.Mode == plan.OverwriteWritten {
-		written := partitionsOf(change.Added, insert.Target.Snapshot.PartitionColumns)
+		written := partitionsOf(change.Added, insert.Target.Snapshot.PartitionFields(nil))
 		change.Removed = slices.DeleteFunc(slices.Clone(insert.Replaced), func(file *table.File) bool { return !written(file.Partition) })
 		change.Read = func(partition []table.Value) bool {
 			return written(partition) || insert.Read != nil && insert.Read(partition)
@@ -87,7 +87,7 @@ func (s *Session) writeInserted(ctx context.Context, insert *plan.Insert, maker 
 }
 
 // partitionsOf returns a test for the partitions that the files are in.
-func partitionsOf(files []table.NewFile, columns table.Schema) func(partition []table.Value) bool {
+func partitionsOf(files []table.NewFile, columns []table.PartitionField) func(partition []table.Value) bool {
 	key := func(partition []table.Value) table.Value {
 		values := make([]table.Value, len(partition))
 		for i, value := range partition {
@@ -111,7 +111,7 @@ func insertOperation(insert *plan.Insert) table.Operation {
 	snapshot := insert.Target.Snapshot
 	if snapshot.Version == table.NotCreated {
 		return table.Operation{Name: "CREATE TABLE AS SELECT", Parameters: map[string]string{
-			"partitionBy": jsonList(snapshot.PartitionColumns.Names()), "properties": jsonMap(snapshot.Properties),
+			"partitionBy": jsonList(plan.PartitionTitles(snapshot)), "properties": jsonMap(snapshot.Properties),
 			"clusterBy": jsonList(plan.PathNames(snapshot.ClusteringColumns)),
 		}}
 	}

@@ -143,7 +143,7 @@ func optimizeMetrics(removed []*table.File, added []table.NewFile) map[string]in
 		"numAddedFiles": int64(len(added)), "numAddedBytes": addedBytes, "numDeletionVectorsRemoved": 0,
 	}
 	for _, file := range removed {
-		if file.DeletedRows > 0 {
+		if file.HasDeletes() {
 			metrics["numDeletionVectorsRemoved"]++
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func (s *Session) replaceTable(ctx context.Context, planned *plan.ReplaceTable) (err error) {
 	snapshot, replaced := planned.Target.Snapshot, planned.Replaced
 	change := table.Change{Started: s.config.Now(), Operation: table.Operation{Name: planned.Operation, Parameters: map[string]string{
-		"partitionBy": jsonList(snapshot.PartitionColumns.Names()),
+		"partitionBy": jsonList(plan.PartitionTitles(snapshot)),
 		"clusterBy":   jsonList(plan.PathNames(snapshot.ClusteringColumns)),
 		"properties":  jsonMap(snapshot.Properties),
 	}}}

@@ -72,7 +72,7 @@ type tableClause struct {
 
 type partitionColumn struct {
 	Pos       lexer.Position
-	Name      identifier   `parser:"@@"`
+	Name      dottedName   `parser:"@@"`
 	Transform []expression `parser:"( '(' @@ ( ',' @@ )* ')'"`
 	Type      *columnType  `parser:"| @@ )?"`
 }
@@ -124,19 +124,6 @@ func (c *tableClause) addTo(create *ast.CreateTable) (name string, err error) {
 		name, err = "PARTITIONED BY", partitionBy(create, c.PartitionedBy)
 	}
 	return name, err
-}
-
-func partitionBy(create *ast.CreateTable, columns []partitionColumn) error {
-	for _, column := range columns {
-		if column.Transform != nil {
-			return unsupported(position(column.Pos), "partition transforms").WithNext("store the value in a column, and partition by that")
-		}
-		if column.Type != nil {
-			create.Columns = append(create.Columns, defineColumn(column.Pos, column.Name.text, *column.Type))
-		}
-		create.PartitionedBy = append(create.PartitionedBy, ast.Name{Node: node(column.Pos), Parts: []string{column.Name.text}})
-	}
-	return nil
 }
 
 type dropTable struct {

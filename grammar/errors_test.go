@@ -83,7 +83,7 @@ func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 		"ALTER TABLE t SET LOCATION 'x'":                     "SET LOCATION",
 		"ALTER TABLE t ADD COLUMN a INT DEFAULT 1":           "DEFAULT",
 		"CREATE TABLE t (a INT, CONSTRAINT c CHECK (a > 1))": "CONSTRAINT",
-		"CREATE TABLE t (a DATE) PARTITIONED BY (months(a))": "partition transforms",
+		"CREATE TABLE t (a DATE) PARTITIONED BY (weeks(a))":  "partition transform",
 		"SELECT a FROM t GROUP BY GROUPING SETS ((a))":       "GROUPING SETS",
 		"SELECT transform(a, x -> x)":                        "lambda",
 		"DESCRIBE SCHEMA s":                                  "DESCRIBE SCHEMA",

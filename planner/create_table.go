@@ -48,16 +48,13 @@ func (p *planner) createTable(ctx context.Context, statement *ast.CreateTable) (
 
 func (p *planner) definitionOf(statement *ast.CreateTable) (table.Definition, error) {
 	definition := table.Definition{Description: statement.Comment, Properties: propertyMap(statement.Properties)}
-	definition.ClusterBy = pathsOf(statement.ClusterBy)
+	definition.Partitioning, definition.ClusterBy = statement.PartitionedBy, pathsOf(statement.ClusterBy)
 	definition.Rules = map[string]table.ColumnRule{}
 	for _, column := range statement.Columns {
 		definition.Schema = append(definition.Schema, column.Field)
 		if column.Rule != (table.ColumnRule{}) {
 			definition.Rules[column.Field.Name] = column.Rule
 		}
-	}
-	for _, column := range statement.PartitionedBy {
-		definition.PartitionColumns = append(definition.PartitionColumns, strings.Join(column.Parts, "."))
 	}
 	for _, column := range statement.Columns {
 		if err := newrows.CheckDeclared(p.env(), definition, column.Field); err != nil {
@@ -128,8 +125,11 @@ func (p *planner) registerTable(ctx context.Context, site catalog.Entry, stated 
 	if len(stated.Rules) > 0 {
 		return nil, mismatch("DELTA_CREATE_TABLE_SCHEME_MISMATCH", "its own rules for columns, which DEFAULT and GENERATED cannot change")
 	}
-	partitioning := snapshot.PartitionColumns.Names()
-	if len(stated.Schema)+len(stated.PartitionColumns) > 0 && !slices.EqualFunc(stated.PartitionColumns, partitioning, strings.EqualFold) {
+	partitioning := plan.PartitionTitles(snapshot)
+	sameTerm := func(term table.PartitionTerm, title string) bool {
+		return strings.EqualFold(term.String(), title) || term.Transform == "" && strings.EqualFold(strings.Join(term.Column, "."), title)
+	}
+	if len(stated.Schema)+len(stated.Partitioning) > 0 && !slices.EqualFunc(stated.Partitioning, partitioning, sameTerm) {
 		return nil, mismatch("DELTA_CREATE_TABLE_WITH_DIFFERENT_PARTITIONING", "another partitioning: ("+strings.Join(partitioning, ", ")+")")
 	}
 	if err := checkSameClustering(site.Location, stated, snapshot); err != nil {

@@ -86,7 +86,7 @@ func partitionsRead(target plan.Target, source *plan.Query) func([]table.Value) 
 		scanned := scan.Target.Snapshot
 		switch {
 		case scan.Target.Table.Location() != target.Table.Location() && scanned.ID != target.Snapshot.ID, scan.InPartition == nil:
-		case !table.StructOf(scanned.PartitionColumns...).Equal(table.StructOf(target.Snapshot.PartitionColumns...)):
+		case !slices.EqualFunc(scanned.PartitionFields(nil), target.Snapshot.PartitionFields(nil), samePartitionField):
 			// A past version was partitioned otherwise, so its test does not apply.
 			return func([]table.Value) bool { return true }
 		default:
@@ -94,6 +94,10 @@ func partitionsRead(target plan.Target, source *plan.Query) func([]table.Value) 
 		}
 	}
 	return read
+}
+
+func samePartitionField(a, b table.PartitionField) bool {
+	return a.Title == b.Title && a.Type.Equal(b.Type)
 }
 
 // eitherPartition joins two tests, of which the first may be nil.
@@ -110,7 +114,7 @@ func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 	}
 	var terms []string
 	for _, fixed := range static {
-		column := snapshot.PartitionColumns[fixed.column]
+		column := fixed.field
 		if rules.NullsEmpty(column) && fixed.value.Equal(table.StringValue("")) {
 			return fault.New("INVALID_PARTITION_VALUE", "an empty value of %s is stored as NULL, so this would replace the rows in which it is NULL", column.Name).
 				WithKind(fault.Refused).At(fixed.pos).WithNext("if that is meant, write %s = NULL", table.QuoteName(column.Name))
@@ -122,8 +126,22 @@ func (p *planner) overwrite(insert *plan.Insert, static staticValues) error {
 		terms = append(terms, "("+table.QuoteName(column.Name)+" <=> "+text+")")
 	}
 	insert.Predicate = strings.Join(terms, " AND ")
-	insert.Replaced = slices.DeleteFunc(slices.Clone(snapshot.Files), func(file *table.File) bool { return !static.match(file.Partition) })
-	if strings.EqualFold(settings.PartitionOverwriteMode.Get(p.settings), "dynamic") && len(snapshot.PartitionColumns) > 0 {
+	dynamic := strings.EqualFold(settings.PartitionOverwriteMode.Get(p.settings), "dynamic") && len(snapshot.PartitionFields(nil)) > 0
+	for _, file := range snapshot.Files {
+		chosen, decides := static, true
+		if file.Spec != nil && file.Spec.ID != snapshot.Spec.ID {
+			chosen, decides = static.under(snapshot, file.Spec)
+			decides = decides && (!dynamic || !chosen.match(file.Partition))
+		}
+		if !decides {
+			return fault.New("OVERWRITE_ACROSS_PARTITION_SPECS", "%s was written under an earlier partitioning of %s, so it may hold both rows to replace and rows to keep", file.Location, insert.Target.Name).
+				WithKind(fault.Refused).WithNext("choose the rows with INSERT INTO … REPLACE WHERE")
+		}
+		if chosen.match(file.Partition) {
+			insert.Replaced = append(insert.Replaced, file)
+		}
+	}
+	if dynamic {
 		insert.Mode = plan.OverwriteWritten
 	} else {
 		insert.Mode, insert.Read = plan.Overwrite, eitherPartition(insert.Read, static.match)

@@ -16,7 +16,7 @@ import (
 // staticValue is a partition column whose value PARTITION (…) fixes.
 type staticValue struct {
 	field table.Field
-	// column is its index among the partition columns.
+	// column is its index among the values of a partition.
 	column int
 	value  table.Value
 	pos    fault.Position
@@ -37,14 +37,34 @@ func (s staticValues) match(partition []table.Value) bool {
 	})
 }
 
+// under restates the values for the partitions of a spec, or is false if those lack one.
+func (s staticValues) under(snapshot *table.Snapshot, spec *table.PartitionSpec) (staticValues, bool) {
+	restated := slices.Clone(s)
+	for i, fixed := range s {
+		if restated[i].column = slices.Index(snapshot.IdentityColumns(spec), snapshot.Schema.Index(fixed.field.Name)); restated[i].column < 0 {
+			return nil, false
+		}
+	}
+	return restated, true
+}
+
 func (p *planner) staticPartition(target plan.Target, clause []ast.PartitionValue) (staticValues, error) {
-	columns := target.Snapshot.PartitionColumns
+	var columns table.Schema
+	var positions []int
+	for position, index := range target.Snapshot.IdentityColumns(nil) {
+		if index >= 0 {
+			columns, positions = append(columns, target.Snapshot.Schema[index]), append(positions, position)
+		}
+	}
 	var static staticValues
 	named := map[int]bool{}
 	for _, entry := range clause {
 		c := columns.Index(entry.Column.Parts[0])
 		if c < 0 || len(entry.Column.Parts) > 1 {
 			err := fault.New("NON_PARTITION_COLUMN", "%s is not a partition column of %s", entry.Column, target.Name).At(entry.Column.Pos)
+			if titles := plan.PartitionTitles(target.Snapshot); len(titles) > len(columns) {
+				return nil, err.WithNext("it is partitioned by %s; PARTITION (…) takes no transform, so choose rows with REPLACE WHERE", strings.Join(titles, ", "))
+			}
 			if len(columns) == 0 {
 				return nil, err.WithNext("the table is not partitioned; leave out PARTITION (…)")
 			}
@@ -61,7 +81,7 @@ func (p *planner) staticPartition(target plan.Target, clause []ast.PartitionValu
 		if err != nil {
 			return nil, err
 		}
-		static = append(static, staticValue{field: columns[c], column: c, value: value, pos: entry.Column.Pos})
+		static = append(static, staticValue{field: columns[c], column: positions[c], value: value, pos: entry.Column.Pos})
 	}
 	return static, nil
 }

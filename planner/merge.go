@@ -61,7 +61,7 @@ func (p *planner) merge(ctx context.Context, statement *ast.Merge) (_ plan.Plan,
 		return nil, err
 	}
 	planned := &plan.Merge{
-		Edits: plan.Edits{Target: m.target, Source: m.joined, Read: partitionsRead(m.target, m.joined)},
+		Edits: plan.Edits{Statement: table.Merging, Target: m.target, Source: m.joined, Read: partitionsRead(m.target, m.joined)},
 		On:    spell(statement.On),
 	}
 	for _, clause := range statement.Clauses {

@@ -109,7 +109,7 @@ func (p *planner) update(ctx context.Context, statement *ast.Update) (plan.Plan,
 	}
 	recipe, err := p.updateRecipe(target, ref, selected[:len(schema)], statement.Set, values)
 	return &plan.Modify{Kind: plan.Update, Predicate: spell(statement.Where), Edits: plan.Edits{
-		Target: target, Source: source, Clauses: []plan.Edit{{Kind: plan.UpdateRow, Recipe: recipe}}, Read: partitionsRead(target, source),
+		Statement: table.Updating, Target: target, Source: source, Clauses: []plan.Edit{{Kind: plan.UpdateRow, Recipe: recipe}}, Read: partitionsRead(target, source),
 	}}, err
 }
 

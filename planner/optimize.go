@@ -139,7 +139,7 @@ func zOrderColumn(target plan.Target, name ast.Name) (table.Path, error) {
 	case !found:
 		return nil, fault.New("DELTA_ZORDERING_COLUMN_DOES_NOT_EXIST", "%s has no column %s to Z-order by", target.Name, name).
 			WithNext("DESCRIBE %s lists its columns", target.Name).Suggest(name.String(), fieldPaths(nil, snapshot.Schema))
-	case snapshot.PartitionColumns.Index(path[0]) >= 0:
+	case slices.Contains(snapshot.IdentityColumns(nil), snapshot.Schema.Index(path[0])):
 		return nil, fault.New("DELTA_ZORDERING_ON_PARTITION_COLUMN", "%s is a partition column, so each file already holds one value of it", path).
 			WithNext("leave it out of ZORDER BY")
 	case field.Type.Kind.Nested():
@@ -181,35 +181,52 @@ func filesToOptimize(snapshot *table.Snapshot, where ast.Expr, env bind.Env) ([]
 	if err := expr.CheckConstants(predicate); err != nil {
 		return nil, err
 	}
-	var partitionColumns []int
-	for _, field := range snapshot.PartitionColumns {
-		partitionColumns = append(partitionColumns, snapshot.Schema.Index(field.Name))
+	filters := map[*table.PartitionSpec]fileFilter{}
+	var files []*table.File
+	for _, partition := range byPartition(snapshot.Files) {
+		spec := partition[0].Spec
+		filter, known := filters[spec]
+		if !known {
+			filter = newFileFilter(snapshot, spec, predicate)
+			filters[spec] = filter
+		}
+		chosen, err := filter.choose(partition)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, chosen...)
 	}
+	return files, nil
+}
+
+// fileFilter is a predicate as it bears on the files of one spec. Either part may be nil.
+type fileFilter struct {
+	onPartition expr.Expr
+	mayMatch    func(table.Stats) bool
+}
+
+func newFileFilter(snapshot *table.Snapshot, spec *table.PartitionSpec, predicate expr.Expr) fileFilter {
 	var exact, inexact []expr.Expr
 	for _, condition := range expr.Conjuncts(predicate) {
-		if restated, ok := expr.OverPartition(condition, partitionColumns); ok {
+		if restated, ok := expr.OverPartition(condition, snapshot.IdentityColumns(spec)); ok {
 			exact = append(exact, restated)
 		} else {
 			inexact = append(inexact, condition)
 		}
 	}
-	onPartition, pruner := expr.And(exact...), expr.NewPruner(expr.And(inexact...), snapshot.Schema)
-	var files []*table.File
-	for _, partition := range byPartition(snapshot.Files) {
-		if onPartition != nil {
-			matches, err := expr.EvalRow(onPartition, partition[0].Partition)
-			if err != nil {
-				return nil, err
-			}
-			if matches.IsNull() || !matches.Bool() {
-				continue
-			}
-		}
-		for _, file := range partition {
-			if inexact == nil || pruner.MayMatch(file.Source.Stats()) {
-				files = append(files, file)
-			}
+	filter := fileFilter{onPartition: expr.And(exact...)}
+	if inexact != nil {
+		filter.mayMatch = expr.NewPruner(expr.And(inexact...), snapshot.Schema).MayMatch
+	}
+	return filter
+}
+
+// choose takes the files of one partition.
+func (f fileFilter) choose(partition []*table.File) ([]*table.File, error) {
+	if f.onPartition != nil {
+		if matches, err := expr.EvalRow(f.onPartition, partition[0].Partition); err != nil || matches.IsNull() || !matches.Bool() {
+			return nil, err
 		}
 	}
-	return files, nil
+	return filesWhere(partition, func(file *table.File) bool { return f.mayMatch == nil || f.mayMatch(file.Source.Stats()) }), nil
 }

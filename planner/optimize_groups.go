@@ -88,7 +88,7 @@ func splitEvenly(files []*table.File, maxSize int64) [][]*table.File {
 	return pieces
 }
 
-// byPartition splits files by partition, in order of value, and keeps their order.
+// byPartition splits files by spec and partition, in order of value, and keeps their order.
 func byPartition(files []*table.File) [][]*table.File {
 	sorted := slices.Clone(files)
 	slices.SortStableFunc(sorted, comparePartitions)
@@ -103,6 +103,9 @@ func byPartition(files []*table.File) [][]*table.File {
 }
 
 func comparePartitions(a, b *table.File) int {
+	if a.Spec != nil && b.Spec != nil && a.Spec.ID != b.Spec.ID {
+		return cmp.Compare(a.Spec.ID, b.Spec.ID)
+	}
 	return slices.CompareFunc(a.Partition, b.Partition, func(x, y table.Value) int {
 		// -0.0 equals 0.0, but merging the two partitions would change a value.
 		return cmp.Or(table.Compare(x, y), cmp.Compare(math.Float64bits(x.Float()), math.Float64bits(y.Float())))

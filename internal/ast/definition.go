@@ -28,7 +28,7 @@ type CreateTable struct {
 	Columns []ColumnDefinition
 	// Using is the format in lower case, or "".
 	Using         string
-	PartitionedBy []Name
+	PartitionedBy []table.PartitionTerm
 	ClusterBy     []Name
 	Location      *string
 	Comment       string

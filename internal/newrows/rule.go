@@ -102,7 +102,7 @@ func checkIdentity(definition table.Definition, field table.Field, identity tabl
 		return fault.New("DELTA_IDENTITY_COLUMNS_UNSUPPORTED_DATA_TYPE", "the identity column %s is of type %s", name, field.Type).WithNext("make it a BIGINT")
 	case identity.Step == 0:
 		return fault.New("IDENTITY_COLUMNS_ILLEGAL_STEP", "the identity column %s has an increment of 0", name).WithNext("give a positive or negative increment")
-	case slices.ContainsFunc(definition.PartitionColumns, func(column string) bool { return table.Schema{field}.Index(column) == 0 }):
+	case slices.ContainsFunc(definition.Partitioning, func(term table.PartitionTerm) bool { return table.Schema{field}.Index(term.Column[0]) == 0 }):
 		return fault.New("DELTA_IDENTITY_COLUMNS_PARTITION_NOT_SUPPORTED", "the identity column %s cannot be a partition column", name).
 			WithNext("partition by a column whose values repeat")
 	}

@@ -51,10 +51,15 @@ func (p *CreateTable) Explain() Step {
 		}
 		step.Details = append(step.Details, detail)
 	}
+<<<<<<< Updated upstream
 	if fields := snapshot.PartitionFields(nil); len(fields) > len(snapshot.PartitionColumns) {
 		for _, field := range fields {
 			step.Details = append(step.Details, "partition by "+field.Title)
 		}
+=======
+	if titles := PartitionTitles(snapshot); snapshot.Spec != nil && len(titles) > 0 {
+		step.Details = append(step.Details, "partition by "+strings.Join(titles, ", "))
+>>>>>>> Stashed changes
 	}
 	if len(snapshot.ClusteringColumns) > 0 {
 		step.Details = append(step.Details, "cluster by "+strings.Join(PathNames(snapshot.ClusteringColumns), ", "))
@@ -64,6 +69,15 @@ func (p *CreateTable) Explain() Step {
 		step.Inputs = []Step{p.Load.Explain()}
 	}
 	return step
+}
+
+// PartitionTitles spells each entry of a table's PARTITIONED BY.
+func PartitionTitles(snapshot *table.Snapshot) []string {
+	var titles []string
+	for _, field := range snapshot.PartitionFields(nil) {
+		titles = append(titles, field.Title)
+	}
+	return titles
 }
 
 // RegisterTable gives a name to a table that exists.

@@ -40,7 +40,8 @@ const (
 
 // Edits deletes, replaces and adds rows of a table in one commit.
 type Edits struct {
-	Target Target
+	Statement table.RowStatement
+	Target    Target
 	// Source gives the rows to judge, each starting with its address. It may be nil.
 	Source *Query
 	// Each row of Source gets the first of Clauses that applies to it, if any does.
@@ -87,7 +88,7 @@ func (e *Edits) Step(title string) Step {
 		step.Details = append(step.Details, files+", unread")
 	} else {
 		way := "rewrites the files that hold a changed row"
-		if snapshot.Layout.MarksDeletes {
+		if snapshot.Layout.Marks(e.Statement) {
 			way = "marks old rows in deletion vectors"
 		}
 		step.Details, step.Inputs = append(step.Details, way), append(step.Inputs, readable(e.Source.Explain()))

@@ -51,6 +51,14 @@ type RewriteGroup struct {
 	Ordering table.Ordering
 }
 
+// Spec is what the group's Partition follows.
+func (g RewriteGroup) Spec() *table.PartitionSpec {
+	if len(g.Files) == 0 {
+		return nil
+	}
+	return g.Files[0].Spec
+}
+
 // Action says in a few words what happens to the files.
 func (g RewriteGroup) Action() string {
 	action := "compact"
@@ -61,7 +69,7 @@ func (g RewriteGroup) Action() string {
 		action = "cluster by (" + strings.Join(PathNames(g.Ordering.ZOrderBy), ", ") + ")"
 	case g.Cluster:
 		action = "zorder by (" + strings.Join(PathNames(g.Ordering.ZOrderBy), ", ") + ")"
-	case len(g.Files) == 1 && g.Files[0].DeletedRows > 0:
+	case len(g.Files) == 1 && g.Files[0].HasDeletes():
 		action = "drop deleted rows"
 	case len(g.Files) == 1 && g.Ordering.VOrder:
 		return "vorder"
@@ -100,7 +108,7 @@ func (o *Optimize) Ordering() table.Ordering {
 
 // Suspects returns the inputs of a purge that have no deleted rows.
 func (o *Optimize) Suspects() []*table.File {
-	return slices.DeleteFunc(o.Inputs(), func(file *table.File) bool { return file.DeletedRows > 0 })
+	return slices.DeleteFunc(o.Inputs(), (*table.File).HasDeletes)
 }
 
 // Batches returns the groups of each commit. A group is never divided.
@@ -129,7 +137,7 @@ func (o *Optimize) Describe(group RewriteGroup) string {
 // It is empty if the table has no partitions.
 func (o *Optimize) PartitionName(group RewriteGroup) string {
 	parts := make([]string, len(group.Partition))
-	for i, field := range o.Snapshot.PartitionColumns {
+	for i, field := range o.Snapshot.PartitionFields(group.Spec()) {
 		parts[i] = field.Name + "=" + group.Partition[i].Text(field.Type, o.Zone)
 	}
 	return strings.Join(parts, "/")

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -37,6 +38,48 @@ type Change struct {
 
 // NewFiles returns the files that were written for the change.
 func (c Change) NewFiles() []NewFile { return slices.Concat(c.Added, c.Feed) }
+
+// CheckRowsKept compares the rows that come and go, where metadata counts them.
+func (c Change) CheckRowsKept() error {
+	var before, after int64
+	for _, file := range c.Removed {
+		if file.LiveRows() == Unknown {
+			return nil
+		}
+		before += file.LiveRows()
+	}
+	for _, file := range c.Added {
+		after += file.Rows
+	}
+	if before != after {
+		return fault.New("DELTA_NUM_RECORDS_MISMATCH", "the rewritten files hold %d rows, but the log counts %d in those that they replace", after, before).
+			WithKind(fault.Refused).WithState("the table is unchanged").WithNext("check the table's statistics against its data files")
+	}
+	return nil
+}
+
+// Placement is what the rows of a new file have in common.
+type Placement struct {
+	// Spec is what Partition follows. Nil means the snapshot's own partitioning.
+	Spec      *PartitionSpec
+	Partition []Value
+	Ordering  Ordering
+}
+
+// RowStatement is a statement that takes some rows out of files.
+type RowStatement uint8
+
+// The statements for which a table may choose between marking and copying.
+const (
+	Deleting RowStatement = iota
+	Updating
+	Merging
+)
+
+// Marks reports whether a statement marks the rows that it takes out of a file.
+func (l Layout) Marks(statement RowStatement) bool {
+	return l.MarksDeletes && !slices.Contains(l.CopiesFor, statement)
+}
 
 // Thinned is a file and the positions of all its deleted rows, old and new.
 type Thinned struct {
@@ -94,13 +137,43 @@ const OutcomeUnknown = "COMMIT_OUTCOME_UNKNOWN"
 
 // Definition is what CREATE TABLE asks for.
 type Definition struct {
-	Schema           Schema
-	PartitionColumns []string
-	ClusterBy        []Path
-	Description      string
-	Properties       map[string]string
+	Schema       Schema
+	Partitioning []PartitionTerm
+	ClusterBy    []Path
+	Description  string
+	Properties   map[string]string
 	// Rules are by the schema's names for columns.
 	Rules map[string]ColumnRule
+}
+
+// PartitionTerm is one entry of PARTITIONED BY.
+type PartitionTerm struct {
+	Column Path
+	// Transform is years, months, days, hours, bucket or truncate, or "" for the
+	// column as it is. The last two take a Width.
+	Transform string
+	Width     int32
+}
+
+// PartitionBy returns the terms that take columns as they are.
+func PartitionBy(columns ...string) []PartitionTerm {
+	var terms []PartitionTerm
+	for _, name := range columns {
+		terms = append(terms, PartitionTerm{Column: Path{name}})
+	}
+	return terms
+}
+
+// String spells the term as a PartitionField's Title does.
+func (t PartitionTerm) String() string {
+	switch {
+	case t.Transform == "":
+		return t.Column.String()
+	case t.Width > 0:
+		return fmt.Sprintf("%s(%d, %s)", t.Transform, t.Width, t.Column)
+	default:
+		return fmt.Sprintf("%s(%s)", t.Transform, t.Column)
+	}
 }
 
 // Commit is one entry of a table's history. Absent details are zero or nil.

@@ -46,10 +46,10 @@ type Snapshot struct {
 type SnapshotSource interface {
 	// HasStats reports whether writers keep bounds for a column or struct field.
 	HasStats(path Path) bool
-	// NewFileLocation returns an unused location for a data file of a partition.
-	NewFileLocation(partition []Value) string
+	// NewFileLocation returns an unused location for a data file.
+	NewFileLocation(place Placement) string
 	// NewChangeFileLocation is NewFileLocation for a file of Change.Feed.
-	NewChangeFileLocation(partition []Value) string
+	NewChangeFileLocation(place Placement) string
 	// TargetFileSize returns the size that the table asks for, or 0.
 	TargetFileSize() (int64, error)
 	// Retention returns how long the table keeps its past.
@@ -103,6 +103,8 @@ type Layout struct {
 	Lineage *Lineage
 	// MarksDeletes has deleted rows marked by position, so that their files stay.
 	MarksDeletes bool
+	// CopiesFor lists the statements that rewrite files all the same.
+	CopiesFor []RowStatement
 	// RecordsChanges asks for a Change.Feed, unless only whole files come and go.
 	RecordsChanges bool
 }

@@ -145,25 +145,7 @@ func (s *state) check(change table.Change) error {
 		}
 	}
 	if change.KeepsRows {
-		return cmp.Or(checkRowsKept(change), s.checkLineageKept(change.Added))
-	}
-	return nil
-}
-
-func checkRowsKept(change table.Change) error {
-	var before, after int64
-	for _, file := range change.Removed {
-		if file.Rows == table.Unknown {
-			return nil
-		}
-		before += file.LiveRows()
-	}
-	for _, file := range change.Added {
-		after += file.Rows
-	}
-	if before != after {
-		return fault.New("DELTA_NUM_RECORDS_MISMATCH", "the rewritten files hold %d rows, but the log counts %d in those that they replace", after, before).
-			WithKind(fault.Refused).WithState("the table is unchanged").WithNext("check the table's statistics against its data files")
+		return cmp.Or(change.CheckRowsKept(), s.checkLineageKept(change.Added))
 	}
 	return nil
 }

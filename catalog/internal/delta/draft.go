@@ -69,7 +69,7 @@ func draftMetadata(definition table.Definition, now time.Time) (action.Metadata,
 	if err != nil {
 		return action.Metadata{}, err
 	}
-	partitionColumns, err := checkPartitionColumns(definition.Schema, definition.PartitionColumns)
+	partitionColumns, err := checkPartitionColumns(definition.Schema, definition.Partitioning)
 	if err != nil {
 		return action.Metadata{}, err
 	}
@@ -85,9 +85,14 @@ func draftMetadata(definition table.Definition, now time.Time) (action.Metadata,
 }
 
 // checkPartitionColumns returns the names as the schema spells them.
-func checkPartitionColumns(columns table.Schema, names []string) ([]string, error) {
+func checkPartitionColumns(columns table.Schema, terms []table.PartitionTerm) ([]string, error) {
 	spelled := []string{}
-	for _, name := range names {
+	for _, term := range terms {
+		if term.Transform != "" || len(term.Column) > 1 {
+			return nil, fault.New("DELTA_OPERATION_NOT_ALLOWED", "a Delta table is partitioned by whole columns, so not by %s", term).
+				WithNext("store the value in a column and partition by that, or create the table USING iceberg")
+		}
+		name := term.Column[0]
 		column, err := partitionColumn(columns, name)
 		if err != nil {
 			return nil, err

@@ -57,7 +57,7 @@ func (s *state) checkReplaceable(definition table.Definition) error {
 	if err := s.Allows(access); err != nil {
 		return err
 	}
-	if len(definition.PartitionColumns) > 0 && s.has(protocol.Clustering) {
+	if len(definition.Partitioning) > 0 && s.has(protocol.Clustering) {
 		return fault.New("DELTA_CLUSTERING_REPLACE_TABLE_WITH_PARTITIONED_TABLE", "a table with the feature clustering cannot become a partitioned one").
 			WithNext("use CLUSTER BY, or create another table")
 	}

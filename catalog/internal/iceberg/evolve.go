@@ -3,38 +3,70 @@ package iceberg
 import (
 	"context"
 
+	icetable "github.com/apache/iceberg-go/table"
+
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
 func (t *icebergTable) PreviewColumns(base *table.Snapshot, change table.ColumnChange) (table.ColumnPreview, error) {
-	return table.ColumnPreview{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+	edited, err := editColumns(base, change)
+	if err != nil {
+		return table.ColumnPreview{}, err
+	}
+	return table.ColumnPreview{Steps: edited.steps, Protocol: base.Protocol, Notices: edited.notices}, nil
 }
 
-func (t *icebergTable) AlterColumns(ctx context.Context, base *table.Snapshot, change table.ColumnChange, userMetadata string) (table.Receipt, error) {
-	return table.Receipt{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+// AlterColumns makes no snapshot, so there is no place for the user's note.
+func (t *icebergTable) AlterColumns(ctx context.Context, base *table.Snapshot, change table.ColumnChange, _ string) (table.Receipt, error) {
+	loaded := sourceOf(base).loaded
+	committed, err := t.transact(ctx, loaded, func(current *icetable.Table) (_ []icetable.Update, err error) {
+		latest := base
+		if current != loaded {
+			if err := checkSameShape(loaded.Metadata(), current.Metadata()); err != nil {
+				return nil, err
+			}
+			if latest, err = t.snapshotOf(ctx, current, table.Latest); err != nil {
+				return nil, err
+			}
+		}
+		edited, err := editColumns(latest, change)
+		if err != nil {
+			return nil, err
+		}
+		return edited.updates()
+	})
+	if err != nil {
+		return table.Receipt{}, err
+	}
+	return receiptOf(committed), nil
 }
 
-func (t *icebergTable) PreviewConstraint(base *table.Snapshot, change table.ConstraintChange) (table.ColumnPreview, error) {
-	return table.ColumnPreview{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+func errNoConstraints() error {
+	return lacking("CHECK constraints").WithNext("look for the rows that would break it with SELECT, or keep the data in a table USING delta")
 }
 
-func (t *icebergTable) AlterConstraint(ctx context.Context, base *table.Snapshot, change table.ConstraintChange, userMetadata string) (table.Receipt, error) {
-	return table.Receipt{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+func errNoClustering() error {
+	return lacking("CLUSTER BY").WithNext("cluster the files with OPTIMIZE … ZORDER BY (…)")
 }
 
-func (t *icebergTable) Redefine(base *table.Snapshot, definition table.Definition) (table.Table, *table.Snapshot, error) {
-	return nil, nil, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+func (*icebergTable) PreviewConstraint(*table.Snapshot, table.ConstraintChange) (table.ColumnPreview, error) {
+	return table.ColumnPreview{}, errNoConstraints()
 }
 
-func (t *icebergTable) Adopt(ctx context.Context, base *table.Snapshot, adoption table.Adoption) (table.Receipt, error) {
-	return table.Receipt{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+func (*icebergTable) AlterConstraint(context.Context, *table.Snapshot, table.ConstraintChange, string) (table.Receipt, error) {
+	return table.Receipt{}, errNoConstraints()
 }
 
-func (t *icebergTable) PreviewClustering(base *table.Snapshot, columns []table.Path) (table.ClusteringPreview, error) {
-	return table.ClusteringPreview{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+func (*icebergTable) PreviewClustering(*table.Snapshot, []table.Path) (table.ClusteringPreview, error) {
+	return table.ClusteringPreview{}, errNoClustering()
 }
 
-func (t *icebergTable) SetClustering(ctx context.Context, base *table.Snapshot, columns []table.Path, operation table.Operation) (table.Receipt, error) {
-	return table.Receipt{}, fault.New("INTERNAL_ERROR", "PLACEHOLDER")
+func (*icebergTable) SetClustering(context.Context, *table.Snapshot, []table.Path, table.Operation) (table.Receipt, error) {
+	return table.Receipt{}, errNoClustering()
+}
+
+func (*icebergTable) Adopt(context.Context, *table.Snapshot, table.Adoption) (table.Receipt, error) {
+	return table.Receipt{}, fault.New(unsupportedFeature, "CONVERT makes only Delta tables").
+		WithNext("copy the rows with CREATE TABLE … USING iceberg AS SELECT * FROM parquet.`path`")
 }

@@ -57,6 +57,8 @@ const (
 	concurrentDeleteRead   = "DELTA_CONCURRENT_DELETE_READ"
 	concurrentDeleteDelete = "DELTA_CONCURRENT_DELETE_DELETE"
 	concurrentTransaction  = "DELTA_CONCURRENT_TRANSACTION"
+	protocolChanged        = "DELTA_PROTOCOL_CHANGED"
+	concurrentVacuum       = "DELTA_CONCURRENT_VACUUM"
 	concurrentWrite        = "DELTA_CONCURRENT_WRITE"
 )
 

@@ -26,10 +26,10 @@ type loss struct {
 	// spared has the rows whose edit is to stay as they are.
 	spared roaring64.Bitmap
 
-	// stored counts the file's rows, and dead has the positions of all that will
-	// be deleted, now or before. Both are set by measure.
-	stored int64
-	dead   *roaring64.Bitmap
+	// stored counts the file's rows, and before those that were deleted already. dead
+	// has the positions of all that will be deleted, now or before. measure sets them.
+	stored, before int64
+	dead           *roaring64.Bitmap
 }
 
 // lose notes the rows at some addresses, and counts those that were not noted before.
@@ -90,7 +90,10 @@ func (e *editor) measureLosses(ctx context.Context) ([]*loss, error) {
 
 // measure goes by the file's footer where rows may stay: too low a count in the
 // log would have them removed with the rest.
-func (e *editor) measure(ctx context.Context, l *loss) error {
+func (e *editor) measure(ctx context.Context, l *loss) (err error) {
+	if l.before, err = l.file.CountDeleted(ctx); err != nil {
+		return err
+	}
 	if l.stored = l.file.Rows; l.gone == nil && l.stored != table.Unknown {
 		return nil
 	}
@@ -116,18 +119,18 @@ func (e *editor) measure(ctx context.Context, l *loss) error {
 
 func (l *loss) lostRows() int64 {
 	if l.gone == nil {
-		return l.stored - l.file.DeletedRows
+		return l.stored - l.before
 	}
 	return int64(l.gone.GetCardinality())
 }
 
-func (l *loss) keptRows() int64 { return l.stored - l.file.DeletedRows - l.lostRows() }
+func (l *loss) keptRows() int64 { return l.stored - l.before - l.lostRows() }
 
 // settle decides and counts what becomes of each file. It returns the change
 // without its new files, and the groups that must be rewritten for it.
 func (e *editor) settle(losses []*loss) (change table.Change, groups []plan.RewriteGroup) {
 	for _, l := range losses {
-		updated, hadVector := int64(l.updated.GetCardinality()), min(1, l.file.DeletedRows)
+		updated, hadVector := int64(l.updated.GetCardinality()), min(1, l.before)
 		e.Updated, e.Deleted = e.Updated+updated, e.Deleted+l.lostRows()-updated
 		e.VectorsRemoved += hadVector
 		switch {
@@ -135,7 +138,7 @@ func (e *editor) settle(losses []*loss) (change table.Change, groups []plan.Rewr
 			e.EmptiedFiles++
 			change.Removed = append(change.Removed, l.file)
 		// Marks are valid only beside a recorded count of rows.
-		case e.snapshot.Layout.MarksDeletes && l.file.Rows != table.Unknown:
+		case e.snapshot.Layout.Marks(e.plan.Statement) && l.file.Rows != table.Unknown:
 			e.MarkedFiles, e.VectorsAdded, e.VectorsUpdated = e.MarkedFiles+1, e.VectorsAdded+1, e.VectorsUpdated+hadVector
 			change.Thinned = append(change.Thinned, table.Thinned{File: l.file, Deleted: l.dead})
 		default:
@@ -151,6 +154,7 @@ func (e *editor) settle(losses []*loss) (change table.Change, groups []plan.Rewr
 // survivors returns the file as it would be with the lost rows marked as deleted.
 func (l *loss) survivors() *table.File {
 	file := *l.file
+	file.DeletesUncounted = false
 	file.Rows, file.DeletedRows, file.Source = l.stored, int64(l.dead.GetCardinality()), thinnedSource{l.file.Source, l.dead}
 	return &file
 }

@@ -63,7 +63,7 @@ func (c *clustering) plan(ctx context.Context) (*cell, error) {
 	builder := cellBuilder{
 		ranks: ranks, perFile: float64(len(sampled)) / max(1, files), perRowGroup: float64(rowGroupRows) / rowsPerSample,
 		newOutput: func(sampled int) *output {
-			return &output{partition: c.group.Partition, ordering: c.group.Ordering, rows: int64(float64(sampled) * rowsPerSample)}
+			return &output{Placement: c.placement(), rows: int64(float64(sampled) * rowsPerSample)}
 		},
 	}
 	return builder.build(sampled, c.curve.first, nil), nil

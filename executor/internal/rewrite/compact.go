@@ -34,7 +34,7 @@ func (r *groupRewrite) compact(ctx context.Context) ([]table.NewFile, error) {
 			decoded = append(decoded, part)
 		}
 	}
-	to := &output{partition: r.group.Partition, ordering: r.group.Ordering, rows: r.rows}
+	to := &output{Placement: r.placement(), rows: r.rows}
 	return r.run(ctx, func(_ context.Context, submit func(job) error) error {
 		for _, part := range joinNeighbours(copied) {
 			if err := submit(job{output: to, copied: &part}); err != nil {

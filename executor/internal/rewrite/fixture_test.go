@@ -55,7 +55,7 @@ func newFixture(t *testing.T, schema table.Schema) *fixture {
 	return f
 }
 
-func (f *fixture) NewFileLocation([]table.Value) string {
+func (f *fixture) NewFileLocation(table.Placement) string {
 	return storage.Join(f.root, uuid.NewString()+".parquet")
 }
 

@@ -57,7 +57,7 @@ func (f *fixture) addInt96(julianDays ...uint32) *table.File {
 	_, err = chunk.(*file.Int96ColumnChunkWriter).WriteBatch(values, nil, nil)
 	f.must(err)
 	f.must(writer.Close())
-	location := f.NewFileLocation(nil)
+	location := f.NewFileLocation(table.Placement{})
 	f.must(os.WriteFile(location, data.Bytes(), 0o666))
 	return &table.File{Location: location, Size: int64(data.Len()), Rows: table.Unknown, Source: deletions{}}
 }

@@ -131,6 +131,11 @@ func rewriteGroup(ctx context.Context, config Config, options Options, group pla
 	return outcome, r.checkRows(outcome.Files)
 }
 
+// placement keeps the rows in the partition, and under the spec, that they came from.
+func (r *groupRewrite) placement() table.Placement {
+	return table.Placement{Spec: r.group.Spec(), Partition: r.group.Partition, Ordering: r.group.Ordering}
+}
+
 // checkRows compares what the new files' footers say with the old files' live rows.
 func (r *groupRewrite) checkRows(files []table.NewFile) error {
 	var written int64

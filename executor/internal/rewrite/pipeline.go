@@ -34,8 +34,8 @@ type pipeline struct {
 	Config
 	layout      *datafile.Layout
 	compression datafile.Compression
-	// locate names a new file of a partition.
-	locate func(partition []table.Value) string
+	// locate names a new file.
+	locate func(table.Placement) string
 	// minSize is the size under which only an output's last file may be.
 	minSize int64
 	// advance is told of rows as they are dealt with.

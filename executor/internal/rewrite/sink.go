@@ -12,8 +12,7 @@ import (
 
 // output is rows that may share files: a partition, or one cell of a clustering.
 type output struct {
-	partition []table.Value
-	ordering  table.Ordering
+	table.Placement
 	// rows is how many are expected, or table.Unknown. It only guides where files end.
 	rows int64
 }
@@ -130,7 +129,7 @@ func (s *sink) makeRoom(ctx context.Context, rows, size int64) error {
 		return nil
 	}
 	var err error
-	s.writer, err = datafile.Create(ctx, s.Store, s.locate(s.output.partition), s.layout)
+	s.writer, err = datafile.Create(ctx, s.Store, s.locate(s.output.Placement), s.layout)
 	return err
 }
 
@@ -165,7 +164,7 @@ func (s *sink) endFile(ctx context.Context) {
 			s.stop(err)
 			return err
 		}
-		file.Partition, file.Ordering = output.partition, output.ordering
+		file.Spec, file.Partition, file.Ordering = output.Spec, output.Partition, output.Ordering
 		*place = file
 		return nil
 	})

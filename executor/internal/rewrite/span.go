@@ -92,7 +92,7 @@ func (r *groupRewrite) surveyFile(ctx context.Context, file *table.File, mayCopy
 			spans = append(spans, part)
 		}
 	}
-	if file.Rows != table.Unknown && liveRows != file.LiveRows() {
+	if file.LiveRows() != table.Unknown && liveRows != file.LiveRows() {
 		return nil, wrongRowCount(file, liveRows, file.LiveRows())
 	}
 	return spans, nil

@@ -27,8 +27,8 @@ func WriteChanges(ctx context.Context, config Config, rows table.Batches) ([]tab
 	return write(ctx, config, table.Schema{table.ChangeKindColumn}, config.Snapshot.Source.NewChangeFileLocation, rows)
 }
 
-func write(ctx context.Context, config Config, further table.Schema, locate func([]table.Value) string, rows table.Batches) ([]table.NewFile, error) {
-	partitioned := len(config.Snapshot.PartitionColumns) > 0
+func write(ctx context.Context, config Config, further table.Schema, locate func(table.Placement) string, rows table.Batches) ([]table.NewFile, error) {
+	partitioned := len(config.Snapshot.PartitionFields(nil)) > 0
 	if partitioned {
 		config.Memory /= 2 // the other half holds the partitions' rows
 	}
@@ -51,7 +51,8 @@ func write(ctx context.Context, config Config, further table.Schema, locate func
 	}
 	return p.run(ctx, func(ctx context.Context, submit func(job) error) error {
 		for number, partition := range router.partitions {
-			if err := p.submitStream(&output{partition: partition, rows: buckets.Rows(number)}, buckets.Read(ctx, number), submit); err != nil {
+			to := &output{Placement: table.Placement{Partition: partition}, rows: buckets.Rows(number)}
+			if err := p.submitStream(to, buckets.Read(ctx, number), submit); err != nil {
 				return err
 			}
 		}
@@ -89,20 +90,19 @@ func (p *pipeline) submitStream(to *output, input table.Batches, submit func(job
 
 // partitionRouter numbers partitions as they first appear.
 type partitionRouter struct {
-	stored                          *arrow.Schema
-	storedColumns, partitionColumns []int
-	numbers                         map[string]int32
-	partitions                      [][]table.Value
+	given         table.Schema
+	fields        []table.PartitionField
+	stored        *arrow.Schema
+	storedColumns []int
+	numbers       map[string]int32
+	partitions    [][]table.Value
 }
 
 func newPartitionRouter(snapshot *table.Snapshot, further table.Schema) *partitionRouter {
 	stored, given := append(snapshot.StoredSchema(), further...), slices.Concat(snapshot.Schema, further)
-	router := &partitionRouter{stored: stored.Arrow(), numbers: map[string]int32{}}
+	router := &partitionRouter{given: given, fields: snapshot.PartitionFields(nil), stored: stored.Arrow(), numbers: map[string]int32{}}
 	for _, field := range stored {
 		router.storedColumns = append(router.storedColumns, given.Index(field.Name))
-	}
-	for _, field := range snapshot.PartitionColumns {
-		router.partitionColumns = append(router.partitionColumns, snapshot.Schema.Index(field.Name))
 	}
 	return router
 }
@@ -117,17 +117,24 @@ func (r *partitionRouter) fill(ctx context.Context, buckets *spill.Buckets, inpu
 		for i, index := range r.storedColumns {
 			columns[i] = rows.Column(index)
 		}
-		if err := buckets.Add(ctx, array.NewRecordBatch(r.stored, columns, rows.NumRows()), r.route(rows)); err != nil {
+		numbers, err := r.route(rows)
+		if err != nil {
+			return err
+		}
+		if err := buckets.Add(ctx, array.NewRecordBatch(r.stored, columns, rows.NumRows()), numbers); err != nil {
 			return err
 		}
 	}
 	return buckets.Seal(ctx)
 }
 
-func (r *partitionRouter) route(rows arrow.RecordBatch) []int32 {
-	encoders := make([]spill.KeyEncoder, len(r.partitionColumns))
-	for i, index := range r.partitionColumns {
-		encoders[i] = spill.Ascending(floatsAsBits(rows.Column(index)))
+func (r *partitionRouter) route(rows arrow.RecordBatch) (_ []int32, err error) {
+	values, encoders := make([]arrow.Array, len(r.fields)), make([]spill.KeyEncoder, len(r.fields))
+	for i, field := range r.fields {
+		if values[i], err = field.Derive(r.given, rows); err != nil {
+			return nil, err
+		}
+		encoders[i] = spill.Ascending(floatsAsBits(values[i]))
 	}
 	encode, numbers := spill.Join(encoders), make([]int32, rows.NumRows())
 	var key []byte
@@ -135,16 +142,16 @@ func (r *partitionRouter) route(rows arrow.RecordBatch) []int32 {
 		key = encode(key[:0], row)
 		number, seen := r.numbers[string(key)]
 		if !seen {
-			partition := make([]table.Value, len(r.partitionColumns))
-			for i, index := range r.partitionColumns {
-				partition[i] = table.ValueAt(rows.Column(index), row)
+			partition := make([]table.Value, len(values))
+			for i, column := range values {
+				partition[i] = table.ValueAt(column, row)
 			}
 			number = int32(len(r.partitions))
 			r.numbers[string(key)], r.partitions = number, append(r.partitions, partition)
 		}
 		numbers[row] = number
 	}
-	return numbers
+	return numbers, nil
 }
 
 // floatsAsBits keeps -0.0 apart from 0.0, which has the same sort key.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/iceberg-go"
 
+	"github.com/lakesql/lakesql/catalog/internal/iceberg/translate"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -28,10 +29,10 @@ func (m Modes) Record(entry *iceberg.DataFileBuilder, columns table.Schema, leav
 		if field.Type.Kind.Floating() && (leaf.Nulls == leaf.Rows || leaf.NaNCovered && !leaf.Max.IsNull() && !math.IsNaN(leaf.Max.Float())) {
 			nans[id] = 0
 		}
-		if bound, ok := mode.bound(field.Type, leaf.Min, false); ok {
+		if bound, ok := mode.bound(field, leaf.Min, false); ok {
 			lower[id] = bound
 		}
-		if bound, ok := mode.bound(field.Type, leaf.Max, true); ok {
+		if bound, ok := mode.bound(field, leaf.Max, true); ok {
 			upper[id] = bound
 		}
 	}
@@ -39,29 +40,38 @@ func (m Modes) Record(entry *iceberg.DataFileBuilder, columns table.Schema, leav
 }
 
 // bound spells a value as a manifest does, or is false if it can be no bound.
-func (m Mode) bound(valueType table.Type, value table.Value, upper bool) ([]byte, bool) {
-	if m.length == 0 || value.IsNull() {
+func (m Mode) bound(field table.Field, value table.Value, upper bool) ([]byte, bool) {
+	switch kind, form := field.Type.Kind, field.Form.Kind; {
+	// Engines disagree on the order of UUIDs.
+	case m.length == 0, value.IsNull(), form == table.UUIDForm:
 		return nil, false
-	}
-	switch valueType.Kind {
-	case table.Boolean:
-		return []byte{byte(value.Int())}, true
-	case table.Integer, table.Date:
-		return binary.LittleEndian.AppendUint32(nil, uint32(value.Int())), true
-	case table.Long, table.Timestamp, table.TimestampNTZ:
-		return binary.LittleEndian.AppendUint64(nil, uint64(value.Int())), true
-	case table.Float, table.Double:
-		return floatBound(valueType.Kind, value.Float(), upper)
-	case table.Decimal:
-		spelled, err := iceberg.DecimalLiteral{Val: value.Decimal(), Scale: int(valueType.Scale)}.MarshalBinary()
-		return spelled, err == nil
-	case table.String:
+	case kind.Floating():
+		return floatBound(kind, value.Float(), upper)
+	case kind == table.String && form == table.UsualForm:
 		return textBound(value.Str(), m.length, upper)
-	case table.Binary:
+	case kind == table.Binary && form == table.UsualForm:
 		return bytesBound([]byte(value.Str()), m.length, upper)
-	default:
+	}
+	literal, err := translate.Literal(field, value)
+	if err != nil {
 		return nil, false
 	}
+	spelled, err := literal.MarshalBinary()
+	return spelled, err == nil
+}
+
+// Recorded returns the columns, and of structs the fields, that have any metrics.
+func (m Modes) Recorded(columns table.Schema) (recorded table.Schema) {
+	for _, field := range columns {
+		if field.Type.Kind == table.Struct {
+			if field.Type.Fields = m.Recorded(field.Type.Fields); field.Type.Fields != nil {
+				recorded = append(recorded, field)
+			}
+		} else if m[int(field.ID)].counts && field.Type.Kind != table.Void && field.Form.Kind != table.SpatialForm {
+			recorded = append(recorded, field)
+		}
+	}
+	return recorded
 }
 
 func floatBound(kind table.Kind, value float64, upper bool) ([]byte, bool) {

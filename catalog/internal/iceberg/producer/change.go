@@ -14,9 +14,12 @@ import (
 // Change is the data files and delete files that come and go.
 type Change struct {
 	Added []Addition
-	// Removes picks the live entries that go. If it is nil, none does, and
-	// manifests are read only to merge them.
+	// Removes, unless nil, picks the live entries that go.
 	Removes func(entry iceberg.ManifestEntry) bool
+	// Revises, unless nil, returns a file that stays, or a better description of it.
+	Revises func(file iceberg.DataFile) (iceberg.DataFile, error)
+	// Merges merges the small manifests however few they are, and whatever the table asks.
+	Merges bool
 }
 
 // Addition is a new file.
@@ -46,19 +49,18 @@ func (s *Snapshot) Apply(ctx context.Context, change Change) ([]iceberg.Manifest
 		return nil, err
 	}
 	inherited = slices.DeleteFunc(inherited, func(m iceberg.ManifestFile) bool { return !m.HasAddedFiles() && !m.HasExistingFiles() })
-	due := s.dueForRewrite(inherited)
+	due := s.dueForRewrite(inherited, change.Merges)
 	rewritten := make([][]Entry, len(inherited))
-	err = parallel.For(ctx, runtime.GOMAXPROCS(0), len(inherited), func(_ context.Context, i int) (err error) {
-		if !due[i] && change.Removes == nil {
+	err = parallel.For(ctx, runtime.GOMAXPROCS(0), len(inherited), func(_ context.Context, i int) error {
+		if !due[i] && change.Removes == nil && change.Revises == nil {
 			return nil
 		}
 		entries, err := s.Read(inherited[i])
-		for e := range entries {
-			if change.Removes != nil && change.Removes(entries[e].Listed) {
-				entries[e].Status, due[i] = iceberg.EntryStatusDELETED, true
-			}
+		if err != nil {
+			return err
 		}
-		if due[i] {
+		edited, err := change.edit(entries)
+		if due[i] = due[i] || edited; due[i] {
 			rewritten[i] = entries
 		}
 		return err
@@ -97,6 +99,25 @@ func (s *Snapshot) Apply(ctx context.Context, change Change) ([]iceberg.Manifest
 	return append(created, kept...), nil
 }
 
+// edit reports whether it has changed any entry.
+func (c Change) edit(entries []Entry) (edited bool, err error) {
+	for i, entry := range entries {
+		listed := entry.Listed
+		if c.Removes != nil && c.Removes(listed) {
+			entries[i].Status, edited = iceberg.EntryStatusDELETED, true
+		} else if c.Revises != nil {
+			revised, err := c.Revises(listed.DataFile())
+			if err != nil {
+				return false, err
+			}
+			if revised != listed.DataFile() {
+				entries[i].Listed, edited = iceberg.NewManifestEntry(entry.Status, new(listed.SnapshotID()), new(listed.SequenceNum()), listed.FileSequenceNum(), revised), true
+			}
+		}
+	}
+	return edited, nil
+}
+
 // Read returns a manifest's live entries, to be written again as they are.
 func (s *Snapshot) Read(manifest iceberg.ManifestFile) ([]Entry, error) {
 	var entries []Entry
@@ -111,21 +132,46 @@ func (s *Snapshot) Read(manifest iceberg.ManifestFile) ([]Entry, error) {
 
 // dueForRewrite marks the small manifests of each kind that has too many, and
 // those without the counts that format versions after 1 require.
-func (s *Snapshot) dueForRewrite(manifests []iceberg.ManifestFile) []bool {
-	properties, halfFull := s.metadata.Properties(), s.TargetSize()/2
+func (s *Snapshot) dueForRewrite(manifests []iceberg.ManifestFile, merges bool) []bool {
+	properties, tooMany := s.metadata.Properties(), 2
 	// Spark merges unless told not to, whereas iceberg-go's default is not to.
-	merges := properties.GetBool(icetable.ManifestMergeEnabledKey, true)
-	tooMany := max(2, properties.GetInt(icetable.ManifestMinMergeCountKey, icetable.ManifestMinMergeCountDefault))
-	small := map[Kind]int{}
-	for _, manifest := range manifests {
-		if manifest.Length() < halfFull {
-			small[KindOf(manifest)]++
+	if !merges && properties.GetBool(icetable.ManifestMergeEnabledKey, true) {
+		// The new snapshot's own manifest counts too.
+		merges, tooMany = true, max(1, properties.GetInt(icetable.ManifestMinMergeCountKey, icetable.ManifestMinMergeCountDefault)-1)
+	}
+	small, due := smallByKind(s.metadata, manifests), make([]bool, len(manifests))
+	for _, alike := range small {
+		for _, i := range alike {
+			due[i] = merges && len(alike) >= tooMany
 		}
 	}
-	due := make([]bool, len(manifests))
 	for i, manifest := range manifests {
-		uncounted := min(manifest.AddedRows(), manifest.ExistingRows(), manifest.DeletedRows()) < 0
-		due[i] = uncounted || merges && manifest.Length() < halfFull && small[KindOf(manifest)]+1 >= tooMany
+		due[i] = due[i] || min(manifest.AddedRows(), manifest.ExistingRows(), manifest.DeletedRows()) < 0
 	}
 	return due
+}
+
+// smallByKind returns the indices of the manifests of which any two fit in one.
+func smallByKind(metadata icetable.Metadata, manifests []iceberg.ManifestFile) map[Kind][]int {
+	small, halfFull := map[Kind][]int{}, TargetSize(metadata)/2
+	for i, manifest := range manifests {
+		if manifest.Length() < halfFull {
+			small[KindOf(manifest)] = append(small[KindOf(manifest)], i)
+		}
+	}
+	return small
+}
+
+// Mergeable counts the manifests that Change.Merges takes, and about how many they become at most.
+func Mergeable(metadata icetable.Metadata, manifests []iceberg.ManifestFile) (small, merged int64) {
+	for _, alike := range smallByKind(metadata, manifests) {
+		var size int64
+		for _, i := range alike {
+			size += manifests[i].Length()
+		}
+		if len(alike) > 1 {
+			small, merged = small+int64(len(alike)), merged+1+size/TargetSize(metadata)
+		}
+	}
+	return small, merged
 }

@@ -36,8 +36,8 @@ type Entry struct {
 }
 
 // TargetSize is the size in bytes that manifests aim at.
-func (s *Snapshot) TargetSize() int64 {
-	return int64(s.metadata.Properties().GetInt(icetable.ManifestTargetSizeBytesKey, icetable.ManifestTargetSizeBytesDefault))
+func TargetSize(metadata icetable.Metadata) int64 {
+	return max(1, int64(metadata.Properties().GetInt(icetable.ManifestTargetSizeBytesKey, icetable.ManifestTargetSizeBytesDefault)))
 }
 
 // Write stores entries, in order, as manifests of the target size.
@@ -75,7 +75,7 @@ func (s *Snapshot) encode(out *bytes.Buffer, uri string, kind Kind, entries []En
 	if err != nil {
 		return nil, 0, err
 	}
-	for target := s.TargetSize(); taken < len(entries) && (taken == 0 || int64(out.Len()) < target); taken++ {
+	for target := TargetSize(s.metadata); taken < len(entries) && (taken == 0 || int64(out.Len()) < target); taken++ {
 		switch entry := entries[taken]; entry.Status {
 		case iceberg.EntryStatusADDED:
 			err = writer.Add(entry.Listed)

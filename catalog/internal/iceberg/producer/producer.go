@@ -57,11 +57,11 @@ func (s *Snapshot) Inherited() ([]iceberg.ManifestFile, error) {
 
 // Finish writes the manifest list, and returns the updates that make the snapshot
 // current. Notes join the counts in its summary.
-func (s *Snapshot) Finish(manifests []iceberg.ManifestFile, operation icetable.Operation, notes map[string]string, now time.Time) ([]icetable.Update, error) {
+func (s *Snapshot) Finish(manifests []iceberg.ManifestFile, operation icetable.Operation, notes map[string]string, timestamp int64) ([]icetable.Update, error) {
 	summary := s.tally.summary(s.parent)
 	maps.Copy(summary, notes)
 	snapshot := &icetable.Snapshot{
-		SnapshotID: s.id, TimestampMs: s.timestamp(now), SchemaID: new(s.metadata.CurrentSchema().ID),
+		SnapshotID: s.id, TimestampMs: timestamp, SchemaID: new(s.metadata.CurrentSchema().ID),
 		ManifestList: fmt.Sprintf("%s/snap-%d-1-%s.avro", s.directory, s.id, s.attempt),
 		Summary:      &icetable.Summary{Operation: operation, Properties: summary},
 	}
@@ -77,10 +77,11 @@ func (s *Snapshot) Finish(manifests []iceberg.ManifestFile, operation icetable.O
 	return []icetable.Update{icetable.NewAddSnapshotUpdate(snapshot), MoveMain(s.metadata, s.id)}, nil
 }
 
-// timestamp never goes back, whatever the clock does, so that a time names one snapshot.
-func (s *Snapshot) timestamp(now time.Time) int64 {
-	millis := max(now.UnixMilli(), s.metadata.LastUpdatedMillis())
-	for entry := range s.metadata.SnapshotLogs() {
+// NextTime returns the timestamp of a new snapshot. It never goes back, whatever
+// the clock does, so that a time names one snapshot.
+func NextTime(metadata icetable.Metadata, now time.Time) int64 {
+	millis := max(now.UnixMilli(), metadata.LastUpdatedMillis())
+	for entry := range metadata.SnapshotLogs() {
 		millis = max(millis, entry.TimestampMs+1)
 	}
 	return millis

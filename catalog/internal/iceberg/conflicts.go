@@ -1,0 +1,174 @@
+package iceberg
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strconv"
+
+	"github.com/apache/iceberg-go"
+	icetable "github.com/apache/iceberg-go/table"
+
+	"github.com/lakesql/lakesql/catalog/internal/iceberg/keeper"
+	"github.com/lakesql/lakesql/catalog/internal/iceberg/producer"
+	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// rebase checks the change against current, and returns the files that it meets there.
+//
+// It compares states and does not replay commits, so it also holds across a
+// rollback, and when the snapshots in between have expired.
+func (c *commit) rebase(ctx context.Context, current *icetable.Table) (*table.Snapshot, error) {
+	if err := checkSameShape(sourceOf(c.base).loaded.Metadata(), current.Metadata()); err != nil {
+		return nil, err
+	}
+	if currentVersion(current.Metadata()) == c.base.Version || !c.takesRows() && c.change.Read == nil {
+		return c.base, nil
+	}
+	latest, err := c.table.snapshotOf(ctx, current, table.Latest)
+	if err != nil {
+		return nil, err
+	}
+	live := filesByLocation(latest.Files)
+	for _, file := range c.touched() {
+		if err := c.checkUntouched(file, live[file.Location]); err != nil {
+			return nil, err
+		}
+	}
+	if c.change.Read == nil || onlyRewrittenSince(current.Metadata(), c.base.Version) {
+		return latest, nil
+	}
+	return latest, c.checkRead(latest, live)
+}
+
+// checkSameShape refuses a table that new files no longer fit.
+func checkSameShape(base, current icetable.Metadata) error {
+	switch {
+	case current.Version() != base.Version():
+		return conflict(protocolChanged, "another writer has raised the table's format version to %d", current.Version())
+	case current.CurrentSchema().ID != base.CurrentSchema().ID:
+		return conflict(metadataChanged, "another writer has changed the table's columns")
+	case current.DefaultPartitionSpec() != base.DefaultPartitionSpec():
+		return conflict(metadataChanged, "another writer has changed the table's partitioning")
+	default:
+		return nil
+	}
+}
+
+// checkUnchanged is for a change that any other commit of rows or columns spoils.
+func checkUnchanged(base, current icetable.Metadata) error {
+	if currentVersion(current) != currentVersion(base) {
+		return conflict(concurrentWrite, "another writer has committed version %d", currentVersion(current))
+	}
+	return checkSameShape(base, current)
+}
+
+func filesByLocation(files []*table.File) map[string]*table.File {
+	byLocation := make(map[string]*table.File, len(files))
+	for _, file := range files {
+		byLocation[file.Location] = file
+	}
+	return byLocation
+}
+
+func (c *commit) touched() []*table.File {
+	files := slices.Clone(c.change.Removed)
+	for _, thinned := range c.change.Thinned {
+		files = append(files, thinned.File)
+	}
+	return files
+}
+
+func (c *commit) checkUntouched(file, now *table.File) error {
+	if now == nil {
+		return conflict(concurrentDeleteDelete, "another writer has removed %s", file.Location)
+	}
+	deletes := now.Source.(*fileSource).deletes
+	if c.change.KeepsRows {
+		deletes = slices.DeleteFunc(slices.Clone(deletes), c.outlivesRewrite)
+	}
+	if !sameDeletes(file.Source.(*fileSource).deletes, deletes) {
+		return conflict(concurrentDeleteDelete, "another writer has changed which rows of %s are deleted", file.Location)
+	}
+	if file.Origin == nil && now.Origin != nil {
+		return conflict(concurrentWrite, "another writer has given ids to the rows of %s", file.Location)
+	}
+	return nil
+}
+
+// outlivesRewrite reports whether a delete applies to the new files as it did to
+// the old. They keep their partition and spec, and take the base's sequence number.
+func (c *commit) outlivesRewrite(deletes iceberg.ManifestEntry) bool {
+	return deletes.DataFile().ContentType() == iceberg.EntryContentEqDeletes && deletes.SequenceNum() > sourceOf(c.base).snapshot.SequenceNumber
+}
+
+func sameDeletes(a, b []iceberg.ManifestEntry) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	keys := make(map[producer.Key]bool, len(a))
+	for _, entry := range a {
+		keys[producer.KeyOf(entry)] = true
+	}
+	return !slices.ContainsFunc(b, func(entry iceberg.ManifestEntry) bool { return !keys[producer.KeyOf(entry)] })
+}
+
+// onlyRewrittenSince reports whether every commit after a version has kept the rows as they were.
+func onlyRewrittenSince(metadata icetable.Metadata, version int64) bool {
+	snapshot := metadata.CurrentSnapshot()
+	for range metadata.Snapshots() { // a damaged table's parents may form a loop
+		if snapshot == nil || snapshot.Summary == nil || snapshot.Summary.Operation != icetable.OpReplace || snapshot.ParentSnapshotID == nil {
+			return false
+		}
+		if *snapshot.ParentSnapshotID == version {
+			return true
+		}
+		snapshot = metadata.SnapshotByID(*snapshot.ParentSnapshotID)
+	}
+	return false
+}
+
+// checkRead makes the change serializable: the partitions that it read must be as they were.
+func (c *commit) checkRead(latest *table.Snapshot, live map[string]*table.File) error {
+	read := func(file *table.File) bool { return file.Spec.ID != c.base.Spec.ID || c.change.Read(file.Partition) }
+	for _, file := range c.base.Files {
+		now := live[file.Location]
+		if (now == nil || !sameDeletes(file.Source.(*fileSource).deletes, now.Source.(*fileSource).deletes)) && read(file) {
+			return conflict(concurrentDeleteRead, "another writer has removed rows from %s, which this statement read", file.Location)
+		}
+	}
+	known := filesByLocation(c.base.Files)
+	for _, file := range latest.Files {
+		if known[file.Location] == nil && read(file) {
+			return conflict(concurrentAppend, "another writer has added %s, which this statement would have read", file.Location)
+		}
+	}
+	return nil
+}
+
+// orphanCutoffKey is the table property by which a removal of young orphans announces itself.
+const orphanCutoffKey = "lakesql.orphans.cutoff-ms"
+
+// statWorkers look for new files at once.
+const statWorkers = 16
+
+// checkNewFilesStay keeps a commit from naming a file that was taken for an orphan.
+func (c *commit) checkNewFilesStay(ctx context.Context, current icetable.Metadata) error {
+	if announced := current.Properties()[orphanCutoffKey]; len(c.added) > 0 && announced != sourceOf(c.base).loaded.Properties()[orphanCutoffKey] {
+		if cutoff, err := strconv.ParseInt(announced, 10, 64); err == nil && cutoff >= c.change.Started.UnixMilli() {
+			return conflict(concurrentVacuum, "a removal of orphan files has begun, and may delete this statement's new files")
+		}
+	}
+	return parallel.For(ctx, statWorkers, len(c.added), func(ctx context.Context, i int) error {
+		location, err := keeper.Location(c.added[i].File.FilePath())
+		if err == nil {
+			_, err = c.table.store.Stat(ctx, location)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return conflict(concurrentVacuum, "the new file %s was deleted before it could be committed", location)
+		}
+		return err
+	})
+}

@@ -1,0 +1,47 @@
+package iceberg
+
+import (
+	"context"
+	"slices"
+
+	"github.com/apache/iceberg-go"
+
+	"github.com/lakesql/lakesql/catalog/internal/iceberg/producer"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// removals picks the entries of latest that go: the change's data files, and the
+// delete files that will then apply to no live file.
+func (c *commit) removals(ctx context.Context, latest *table.Snapshot) (func(iceberg.ManifestEntry) bool, error) {
+	removed, touched := filesByLocation(c.change.Removed), filesByLocation(c.touched())
+	gone, needed := map[producer.Key]bool{}, map[producer.Key]bool{}
+	for _, file := range latest.Files {
+		from := file.Source.(*fileSource)
+		if removed[file.Location] != nil {
+			gone[producer.KeyOf(from.entry)] = true
+		}
+		for _, deletes := range from.deletes {
+			switch {
+			case removed[file.Location] != nil:
+				if c.change.KeepsRows && c.outlivesRewrite(deletes) {
+					needed[producer.KeyOf(deletes)] = true
+				}
+			// A thinned file's new marks hold all its old positions.
+			case touched[file.Location] == nil, deletes.DataFile().ContentType() == iceberg.EntryContentEqDeletes:
+				needed[producer.KeyOf(deletes)] = true
+			}
+		}
+	}
+	if len(gone) < len(removed) {
+		return nil, conflict(concurrentDeleteDelete, "a file that this statement removes is no longer in the table")
+	}
+	if err := releaseUnnamed(ctx, latest, touched, needed); err != nil {
+		return nil, err
+	}
+	for _, deletes := range sourceOf(latest).deletes {
+		if key := producer.KeyOf(deletes); !needed[key] {
+			gone[key] = true
+		}
+	}
+	return func(entry iceberg.ManifestEntry) bool { return gone[producer.KeyOf(entry)] }, nil
+}

@@ -51,15 +51,10 @@ func (p *CreateTable) Explain() Step {
 		}
 		step.Details = append(step.Details, detail)
 	}
-<<<<<<< Updated upstream
 	if fields := snapshot.PartitionFields(nil); len(fields) > len(snapshot.PartitionColumns) {
 		for _, field := range fields {
 			step.Details = append(step.Details, "partition by "+field.Title)
 		}
-=======
-	if titles := PartitionTitles(snapshot); snapshot.Spec != nil && len(titles) > 0 {
-		step.Details = append(step.Details, "partition by "+strings.Join(titles, ", "))
->>>>>>> Stashed changes
 	}
 	if len(snapshot.ClusteringColumns) > 0 {
 		step.Details = append(step.Details, "cluster by "+strings.Join(PathNames(snapshot.ClusteringColumns), ", "))

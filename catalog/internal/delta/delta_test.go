@@ -19,13 +19,13 @@ var orders = table.Schema{
 
 func (f *fixture) draft(properties map[string]string) *table.Snapshot {
 	f.Helper()
-	_, snapshot, err := Draft(f.store, f.root, f.now, table.Definition{Schema: orders, PartitionColumns: []string{"REGION"}, Properties: properties})
+	_, snapshot, err := Draft(f.store, f.root, f.now, table.Definition{Schema: orders, Partitioning: table.PartitionBy("REGION"), Properties: properties})
 	f.must(err)
 	return snapshot
 }
 
 func newFile(base *table.Snapshot, rows int64, partition ...table.Value) table.NewFile {
-	return table.NewFile{Location: base.Source.NewFileLocation(partition), Size: 10, Rows: rows, Partition: partition, Columns: []table.LeafStats{
+	return table.NewFile{Location: base.Source.NewFileLocation(table.Placement{Partition: partition}), Size: 10, Rows: rows, Partition: partition, Columns: []table.LeafStats{
 		{Path: table.Path{"amount"}, ColumnStats: table.ColumnStats{Min: table.FloatValue(1), Max: table.FloatValue(2), NaNCovered: true}},
 	}}
 }
@@ -61,10 +61,10 @@ func TestDraftRefusesBadDefinitions(t *testing.T) {
 	f := newFixture(t)
 	spaced := table.Schema{table.Column("a b", table.Of(table.Long))}
 	for class, definition := range map[string]table.Definition{
-		"DELTA_PARTITION_COLUMN_NOT_FOUND":           {Schema: orders, PartitionColumns: []string{"regoin"}},
-		"DELTA_DUPLICATE_COLUMNS_FOUND":              {Schema: orders, PartitionColumns: []string{"id", "ID"}},
-		"DELTA_CANNOT_USE_ALL_COLUMNS_FOR_PARTITION": {Schema: orders, PartitionColumns: orders.Names()},
-		"DELTA_INVALID_PARTITION_COLUMN_TYPE":        {Schema: table.Schema{orders[0], table.Column("v", table.Of(table.Variant))}, PartitionColumns: []string{"v"}},
+		"DELTA_PARTITION_COLUMN_NOT_FOUND":           {Schema: orders, Partitioning: table.PartitionBy("regoin")},
+		"DELTA_DUPLICATE_COLUMNS_FOUND":              {Schema: orders, Partitioning: table.PartitionBy("id", "ID")},
+		"DELTA_CANNOT_USE_ALL_COLUMNS_FOR_PARTITION": {Schema: orders, Partitioning: table.PartitionBy(orders.Names()...)},
+		"DELTA_INVALID_PARTITION_COLUMN_TYPE":        {Schema: table.Schema{orders[0], table.Column("v", table.Of(table.Variant))}, Partitioning: table.PartitionBy("v")},
 		"DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES":   {Schema: spaced},
 		"DELTA_UNKNOWN_CONFIGURATION":                {Schema: orders, Properties: map[string]string{"delta.nope": "1"}},
 	} {
@@ -114,7 +114,7 @@ func TestColumnMappingKeysTheLogByPhysicalName(t *testing.T) {
 
 func TestPartitionTooLongForADirectoryGetsARandomOne(t *testing.T) {
 	f := newFixture(t)
-	location := f.draft(nil).Source.NewFileLocation([]table.Value{table.StringValue(strings.Repeat("/", 100))})
+	location := f.draft(nil).Source.NewFileLocation(table.Placement{Partition: []table.Value{table.StringValue(strings.Repeat("/", 100))}})
 	if !regexp.MustCompile(`^/[0-9a-f]{2}/part-[^/]+\.parquet$`).MatchString(strings.TrimPrefix(location, f.root)) {
 		t.Errorf("got %s", location)
 	}

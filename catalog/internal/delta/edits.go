@@ -19,8 +19,8 @@ import (
 
 const changeDirectory = "_change_data"
 
-func (s *state) NewChangeFileLocation(values []table.Value) string {
-	return s.newLocation(storage.Join(s.table.root, changeDirectory), "cdc-", values)
+func (s *state) NewChangeFileLocation(place table.Placement) string {
+	return s.newLocation(storage.Join(s.table.root, changeDirectory), "cdc-", place.Partition)
 }
 
 // recordFeed adds the actions for change files.

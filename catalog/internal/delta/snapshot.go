@@ -205,8 +205,8 @@ func (s *state) HasStats(path table.Path) bool { return s.index.HasBounds(path) 
 // longestName is the most bytes that common file systems allow in a name.
 const longestName = 255
 
-func (s *state) NewFileLocation(values []table.Value) string {
-	return s.newLocation(s.table.root, "part-", values)
+func (s *state) NewFileLocation(place table.Placement) string {
+	return s.newLocation(s.table.root, "part-", place.Partition)
 }
 
 func (s *state) newLocation(parent, prefix string, values []table.Value) string {

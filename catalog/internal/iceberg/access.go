@@ -29,7 +29,7 @@ func (s *source) Allows(access table.Access) error {
 			return err
 		}
 	}
-	properties := s.loaded.Properties()
+	properties := s.properties
 	switch access {
 	case table.AlterMetadata:
 		return nil
@@ -61,10 +61,7 @@ func chooseMarking(layout *table.Layout, metadata icetable.Metadata) {
 }
 
 func (s *source) Rules() (table.Rules, error) {
-	columns, err := translate.Schema(s.schema, nil)
-	if err != nil {
-		return table.Rules{}, err
-	}
+	columns := s.columns
 	rules := table.Rules{Schema: columns, Columns: map[string]table.ColumnRule{}}
 	for i, field := range s.schema.Fields() {
 		value, err := translate.Default(columns[i], field.WriteDefault)

@@ -23,14 +23,10 @@ import (
 const maxDirectoryName = 200
 
 func (s *source) NewFileLocation(place table.Placement) string {
-	var columns table.Schema
-	if place.Ordering.Clustered() {
-		columns, _ = translate.Schema(s.schema, nil) // the snapshot was made of it
-	}
 	if place.Spec == nil {
 		place.Spec = s.specs[int32(s.loaded.Metadata().DefaultPartitionSpec())]
 	}
-	return s.dataLocation(place, uuid.NewString()+translate.FileSuffix(place.Ordering, columns))
+	return s.dataLocation(place, uuid.NewString()+translate.FileSuffix(place.Ordering, s.columns))
 }
 
 // NewChangeFileLocation is never asked for, since no layout of Iceberg's records changes.
@@ -38,7 +34,7 @@ func (s *source) NewChangeFileLocation(place table.Placement) string { return s.
 
 // dataLocation places a file as Spark would. Without a spec it is in no partition's directory.
 func (s *source) dataLocation(place table.Placement, name string) string {
-	properties := s.loaded.Properties()
+	properties := s.properties
 	location, _ := keeper.Location(s.table.directoryURI(dataPath(properties), "data")) // Allows has checked it
 	partitioned := place.Spec != nil
 	if properties.GetBool(icetable.ObjectStoreEnabledKey, false) {
@@ -84,7 +80,7 @@ func partitionText(field table.PartitionField, value table.Value) string {
 // dataFilesOf describes new files for a manifest.
 func dataFilesOf(base *table.Snapshot, files []table.NewFile) ([]iceberg.DataFile, error) {
 	s := sourceOf(base)
-	modes, described := metrics.Of(s.schema, s.loaded.Properties()), make([]iceberg.DataFile, len(files))
+	modes, described := metrics.Of(s.schema, s.properties), make([]iceberg.DataFile, len(files))
 	for i, file := range files {
 		spec := cmp.Or(file.Spec, base.Spec)
 		partition, err := translate.PartitionData(spec, file.Partition)

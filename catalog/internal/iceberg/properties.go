@@ -167,7 +167,7 @@ func (s *source) Mark(name string) (int64, bool) {
 
 func (s *source) TargetFileSize() (int64, error) {
 	known, _, _ := findProperty(targetSizeKey)
-	size, err := known.check(cmp.Or(s.loaded.Properties()[targetSizeKey], strconv.Itoa(defaultTargetSize)))
+	size, err := known.check(cmp.Or(s.properties[targetSizeKey], strconv.Itoa(defaultTargetSize)))
 	if err != nil {
 		return 0, fault.From(err).WithNext("change it with ALTER TABLE … SET TBLPROPERTIES")
 	}
@@ -180,7 +180,7 @@ func (s *source) ListedProperties() map[string]string {
 	if s.snapshot != nil {
 		listed["current-snapshot-id"] = strconv.FormatInt(s.snapshot.SnapshotID, 10)
 	}
-	for key, value := range s.loaded.Properties() {
+	for key, value := range s.properties {
 		if key != commentKey && !strings.HasPrefix(key, markPrefix) {
 			listed[key] = value
 		}

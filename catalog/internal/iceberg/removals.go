@@ -2,7 +2,6 @@ package iceberg
 
 import (
 	"context"
-	"slices"
 
 	"github.com/apache/iceberg-go"
 
@@ -35,13 +34,38 @@ func (c *commit) removals(ctx context.Context, latest *table.Snapshot) (func(ice
 	if len(gone) < len(removed) {
 		return nil, conflict(concurrentDeleteDelete, "a file that this statement removes is no longer in the table")
 	}
-	if err := releaseUnnamed(ctx, latest, touched, needed); err != nil {
-		return nil, err
-	}
+	releaseUnnamed(ctx, latest, touched, needed)
 	for _, deletes := range sourceOf(latest).deletes {
 		if key := producer.KeyOf(deletes); !needed[key] {
 			gone[key] = true
 		}
 	}
 	return func(entry iceberg.ManifestEntry) bool { return gone[producer.KeyOf(entry)] }, nil
+}
+
+// releaseUnnamed reads the position delete files that a touched file shared with
+// others of its partition, and lets go of those that name none of the others.
+func releaseUnnamed(ctx context.Context, latest *table.Snapshot, touched map[string]*table.File, needed map[producer.Key]bool) {
+	unnamed := map[producer.Key]bool{}
+	for _, file := range latest.Files {
+		if touched[file.Location] != nil {
+			for _, shared := range file.Source.(*fileSource).applying.Shared() {
+				key := producer.KeyOf(shared)
+				unnamed[key] = needed[key]
+			}
+		}
+	}
+	for _, file := range latest.Files {
+		applying := file.Source.(*fileSource).applying
+		for _, shared := range applying.Shared() {
+			if key := producer.KeyOf(shared); unnamed[key] && touched[file.Location] == nil && applying.MayBeNamedIn(ctx, shared) {
+				unnamed[key] = false
+			}
+		}
+	}
+	for key, released := range unnamed {
+		if released {
+			delete(needed, key)
+		}
+	}
 }

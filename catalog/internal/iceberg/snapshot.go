@@ -10,6 +10,7 @@ import (
 	"github.com/apache/iceberg-go"
 	icetable "github.com/apache/iceberg-go/table"
 
+	"github.com/lakesql/lakesql/catalog/internal/iceberg/metrics"
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/translate"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
@@ -24,6 +25,8 @@ type source struct {
 	// schema is the one that the table.Snapshot presents, as columns.
 	schema  *iceberg.Schema
 	columns table.Schema
+	// properties are loaded's, which copies them each time that it is asked.
+	properties iceberg.Properties
 	// specs are all the table's partition specs, by id.
 	specs map[int32]*table.PartitionSpec
 	// manifests are those of snapshot, of data and of deletes.
@@ -70,7 +73,7 @@ func (t *icebergTable) describeAt(loaded *icetable.Table, at table.AsOf) (*table
 func (t *icebergTable) describe(loaded *icetable.Table, chosen *icetable.Snapshot, schema *iceberg.Schema) (_ *table.Snapshot, err error) {
 	metadata := loaded.Metadata()
 	properties, mapping, format := metadata.Properties(), metadata.NameMapping(), int32(metadata.Version())
-	s := &source{table: t, loaded: loaded, snapshot: chosen, schema: schema, specs: map[int32]*table.PartitionSpec{}}
+	s := &source{table: t, loaded: loaded, snapshot: chosen, schema: schema, properties: properties, specs: map[int32]*table.PartitionSpec{}}
 	if s.columns, err = translate.Schema(schema, mapping); err != nil {
 		return nil, err
 	}
@@ -93,6 +96,7 @@ func (t *icebergTable) describe(loaded *icetable.Table, chosen *icetable.Snapsho
 			Codec: strings.ToLower(properties.Get("write.parquet.compression-codec", "zstd")),
 		},
 	}
+	chooseMarking(&snapshot.Layout, metadata)
 	if chosen == nil {
 		return snapshot, nil
 	}
@@ -142,4 +146,7 @@ func lineageBeside(columns table.Schema) (*table.Lineage, error) {
 	return lineage, nil
 }
 
-func (s *source) HasStats(path table.Path) bool { return true }
+func (s *source) HasStats(path table.Path) bool {
+	field, _, found := s.columns.Find(path)
+	return found && metrics.Of(s.schema, s.properties).Bounded(int(field.ID))
+}

@@ -76,7 +76,7 @@ func (t *icebergTable) relist(ctx context.Context, base *icetable.Table, operati
 
 func (t *icebergTable) LackingStats(base *table.Snapshot) ([]*table.File, table.Schema, error) {
 	s := sourceOf(base)
-	columns := metrics.Of(s.schema, s.loaded.Properties()).Recorded(base.Schema)
+	columns := metrics.Of(s.schema, s.properties).Recorded(base.Schema)
 	return slices.DeleteFunc(slices.Clone(base.Files), func(file *table.File) bool {
 		return len(columns) == 0 || len(file.Source.(*fileSource).entry.DataFile().ValueCounts()) > 0
 	}), columns, nil
@@ -84,7 +84,7 @@ func (t *icebergTable) LackingStats(base *table.Snapshot) ([]*table.File, table.
 
 func (t *icebergTable) CommitStats(ctx context.Context, base *table.Snapshot, measured []table.Measurement, userMetadata string) (table.Receipt, error) {
 	s := sourceOf(base)
-	modes, byPath := metrics.Of(s.schema, s.loaded.Properties()), make(map[string]table.Measurement, len(measured))
+	modes, byPath := metrics.Of(s.schema, s.properties), make(map[string]table.Measurement, len(measured))
 	for _, measurement := range measured {
 		if measurement.Rows != measurement.File.Rows {
 			return table.Receipt{}, fault.New("ROW_COUNT_MISMATCH", "%s holds %d rows where %d are recorded", measurement.File.Location, measurement.Rows, measurement.File.Rows).

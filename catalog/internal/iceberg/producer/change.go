@@ -127,6 +127,10 @@ func (s *Snapshot) Read(manifest iceberg.ManifestFile) ([]Entry, error) {
 		}
 		entries = append(entries, Entry{iceberg.EntryStatusEXISTING, listed})
 	}
+	// An Avro file that is cut short between blocks reads without an error.
+	if counted := int(max(manifest.AddedDataFiles(), 0) + max(manifest.ExistingDataFiles(), 0)); len(entries) < counted {
+		return nil, damaged("%s has %d of the %d files that are counted in it", manifest.FilePath(), len(entries), counted)
+	}
 	return entries, nil
 }
 

@@ -52,7 +52,11 @@ func (s *Snapshot) Inherited() ([]iceberg.ManifestFile, error) {
 		return nil, fault.New("ICEBERG_UNSUPPORTED_FEATURE", "snapshot %d has no manifest list, so lakesql cannot build on it", s.parent.SnapshotID).
 			WithKind(fault.Refused).WithNext("commit once with the engine that wrote the table")
 	}
-	return s.parent.Manifests(s.files)
+	manifests, err := s.parent.Manifests(s.files)
+	if files, _ := totalOf(s.parent, "total-data-files"); err == nil && len(manifests) == 0 && files > 0 {
+		return nil, damaged("snapshot %d has files, but %s lists none", s.parent.SnapshotID, s.parent.ManifestList)
+	}
+	return manifests, err
 }
 
 // Finish writes the manifest list, and returns the updates that make the snapshot
@@ -141,6 +145,10 @@ func orZero[N int | int64](n *N) N {
 		return 0
 	}
 	return *n
+}
+
+func damaged(format string, args ...any) error {
+	return fault.New("ICEBERG_INVALID_METADATA", format, args...).WithNext("restore that file from a backup")
 }
 
 func unwritable(uri string, cause error) error {

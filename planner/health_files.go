@@ -3,6 +3,7 @@ package planner
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/fault"
@@ -108,7 +109,7 @@ func (c *checkup) retention() finding {
 	kept, err := c.Snapshot.Source.Retention()
 	if err != nil {
 		problem := fault.From(err)
-		found.status, found.detail = statusWarning, problem.Message+"; "+problem.Next
+		found.status, found.detail = statusWarning, strings.TrimSuffix(problem.Message+"; "+problem.Next, "; ")
 		return found
 	}
 	log, ok := c.Snapshot.Source.(table.Checkpointed)

@@ -1,12 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"iter"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -31,6 +31,12 @@ var reasonsByRole = map[table.FileRole]string{
 	table.ChangeFeedFile: "change feed",
 }
 
+var reasonsByKind = map[table.FileKind]string{
+	table.StatisticsFile:   "statistics",
+	table.ManifestFile:     "manifest",
+	table.ManifestListFile: "manifest list",
+}
+
 // Candidate is a file that the latest version does not need.
 type Candidate struct {
 	Location string
@@ -38,7 +44,12 @@ type Candidate struct {
 	Reason   string
 	// Since is when the file was removed or, if the log does not know it, modified.
 	Since time.Time
+	// Role and Kind say what a file holds, if the log knows it.
+	Role table.FileRole
+	Kind table.FileKind
 }
+
+func (c Candidate) unknown() bool { return c.Reason == orphanReason || c.Reason == foreignReason }
 
 // Tally counts files and their bytes.
 type Tally struct{ Files, Bytes int64 }
@@ -61,22 +72,46 @@ type Clearance struct {
 	EndedVersions string
 	Notices       []fault.Notice
 
-	catalog     *Catalog
-	table       table.Table
-	snapshot    *table.Snapshot
-	run         table.Deletion
-	files       []Candidate
+	catalog        *Catalog
+	request        VacuumRequest
+	run            table.Deletion
+	files, deleted []Candidate
+	// chain gives the place of each file that must be deleted in turn.
+	chain       map[string]int
 	directories []string
 }
 
 func (c *Clearance) adopt(found *survey) {
 	c.files, c.directories = found.expired, found.found.Directories
 	c.Expired, c.Retained = tally(found.expired), tally(found.recent)
-	c.EndedVersions = found.endedVersions().String()
-	if len(found.recent) > 0 {
-		bySince := func(a, b Candidate) int { return a.Since.Compare(b.Since) }
-		c.FirstReclaimable = slices.MinFunc(found.recent, bySince).Since.Add(c.Retention)
-		c.AllReclaimable = slices.MaxFunc(found.recent, bySince).Since.Add(c.Retention)
+	orphanPeriod := c.Retention
+	if listing := found.ledger.Listing; listing == nil {
+		c.EndedVersions = found.endedVersions().String()
+	} else {
+		c.EndedVersions, c.chain = spellSnapshots(c.Expiry().Versions), make(map[string]int, len(listing.Chain))
+		for i, location := range listing.Chain {
+			c.chain[location] = i + 1
+		}
+		if orphanPeriod = c.request.Now.Sub(found.orphanCutoff); slices.ContainsFunc(c.files, Candidate.unknown) {
+			c.run.OrphanCutoff = found.orphanCutoff
+		}
+	}
+	for _, file := range found.recent {
+		due := file.Since.Add(c.Retention)
+		if c.chain[file.Location] > 0 {
+			due = file.Since.Add(max(orphanPeriod, table.OrphanFloor))
+		} else if file.unknown() {
+			due = file.Since.Add(orphanPeriod)
+		}
+		if due.Before(c.request.Now) {
+			continue // a count of versions holds it, not its age
+		}
+		if c.FirstReclaimable.IsZero() || due.Before(c.FirstReclaimable) {
+			c.FirstReclaimable = due
+		}
+		if due.After(c.AllReclaimable) {
+			c.AllReclaimable = due
+		}
 	}
 }
 
@@ -91,24 +126,50 @@ func tally(files []Candidate) Tally {
 // Files lists the cleared files in order of location.
 func (c *Clearance) Files() iter.Seq[Candidate] { return slices.Values(c.files) }
 
-// Delete announces the run in the table's log, deletes the cleared files that no
-// commit has referred to since the check, and records the end. With nothing to
-// delete it commits nothing. It tells progress of each file, and returns what it
-// really deleted.
+// Deleted lists, in order of location, the files that Delete has deleted.
+func (c *Clearance) Deleted() iter.Seq[Candidate] { return slices.Values(c.deleted) }
+
+// Expiry says what Delete takes off the table's list of versions or, afterwards, took.
+func (c *Clearance) Expiry() table.ExpiryReport {
+	if c.run.Expiry == nil {
+		return table.ExpiryReport{}
+	}
+	return c.run.Expiry.Report()
+}
+
+// Empty reports whether Delete has nothing to do.
+func (c *Clearance) Empty() bool { return len(c.files) == 0 && c.Expiry().Empty() }
+
+// Delete announces the run in the table's log, which is when listed versions
+// expire, deletes the cleared files that no commit has referred to since the
+// check, and records the end. With nothing to do it commits nothing. It tells
+// progress of each file, and returns what it really deleted.
 func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tally, []fault.Notice, error) {
-	if len(c.files) == 0 {
+	if c.Empty() {
 		return Tally{}, nil, nil
 	}
 	run, cleared := c.run, tally(c.files)
 	run.RunID, run.Files, run.Bytes = uuid.NewString(), cleared.Files, cleared.Bytes
 	run.UserMetadata = settings.UserMetadata.Get(c.catalog.settings)
-	referenced, notices, err := c.table.BeginDeletion(ctx, c.snapshot, run)
+	referenced, notices, err := c.request.Table.BeginDeletion(ctx, c.request.Snapshot, run)
 	if err != nil {
 		return Tally{}, notices, fault.From(err).WithState("nothing was deleted")
 	}
-	files := slices.DeleteFunc(slices.Clone(c.files), func(file Candidate) bool { return referenced[file.Location] })
+	if run.Expiry != nil {
+		c.EndedVersions = spellSnapshots(c.Expiry().Versions)
+	}
+	// A commit may spell a file's directory in a way that the listing does not.
+	names := map[string]bool{}
+	for location := range referenced {
+		if _, inside := storage.Relative(c.request.Table.Location(), location); !inside {
+			names[storage.Base(location)] = true
+		}
+	}
+	files := slices.DeleteFunc(slices.Clone(c.files), func(file Candidate) bool {
+		return referenced[file.Location] || names[storage.Base(file.Location)]
+	})
 	if spared := len(c.files) - len(files); spared > 0 {
-		notices = append(notices, fault.Noticef("keeping %s that a commit has referred to since the plan was made", units.Count(spared, "file")))
+		notices = append(notices, fault.Noticef("keeping %s that a commit or a tag has referred to since the plan was made", units.Count(spared, "file")))
 	}
 	deleted, deleteErr := c.deleteFiles(ctx, files, progress)
 	if deleteErr == nil {
@@ -116,40 +177,81 @@ func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tal
 	}
 	// The end is recorded even after an interruption: an open run blocks others.
 	outcome := table.DeletionOutcome{Completed: deleteErr == nil, Files: deleted.Files, Directories: int64(len(c.directories))}
-	receipt, endErr := c.table.EndDeletion(context.WithoutCancel(ctx), c.snapshot, run, outcome)
+	receipt, endErr := c.request.Table.EndDeletion(context.WithoutCancel(ctx), c.request.Snapshot, run, outcome)
 	if err := errors.Join(deleteErr, endErr); err != nil {
-		return deleted, notices, fault.New("VACUUM_FAILED", "VACUUM did not finish").WithCause(err).
+		return deleted, notices, fault.New("VACUUM_FAILED", "%s did not finish", c.activity()).WithCause(err).
 			WithState("%d of %s were deleted; every version inside the retention period still reads", deleted.Files, units.Count(len(files), "expired file")).
 			WithNext("run it again")
 	}
 	return deleted, append(notices, receipt.Notices...), nil
 }
 
+func (c *Clearance) activity() string {
+	switch {
+	case c.request.Expiry != nil:
+		return "the expiry of snapshots"
+	case c.request.Orphans != nil:
+		return "the removal of orphans"
+	default:
+		return "VACUUM"
+	}
+}
+
+// deleteFiles deletes a file before those that list it, so that the next run can
+// find what this one leaves.
 func (c *Clearance) deleteFiles(ctx context.Context, files []Candidate, progress func(int64)) (Tally, error) {
-	// Each worker takes a stretch of the sorted list, so that workers seldom wait
-	// for the lock of one directory.
-	const stretch = 256
-	stretches := slices.Collect(slices.Chunk(files, stretch))
-	var count, size atomic.Int64
-	err := parallel.For(ctx, storageWorkers, len(stretches), func(ctx context.Context, i int) error {
-		for _, file := range stretches[i] {
-			switch err := c.catalog.store.Delete(ctx, file.Location); {
-			case err == nil:
-				count.Add(1)
-				size.Add(file.Size)
-			case !errors.Is(err, fs.ErrNotExist): // if so, another run was first
-				return err
-			}
+	var listed, manifests, lists, chained []int
+	for i, file := range files {
+		switch {
+		case c.chain[file.Location] > 0:
+			chained = append(chained, i)
+		case file.Kind == table.ManifestListFile:
+			lists = append(lists, i)
+		case file.Kind == table.ManifestFile:
+			manifests = append(manifests, i)
+		default:
+			listed = append(listed, i)
 		}
-		progress(int64(len(stretches[i])))
-		return nil
-	})
-	return Tally{Files: count.Load(), Bytes: size.Load()}, err
+	}
+	slices.SortFunc(chained, func(a, b int) int { return c.chain[files[a].Location] - c.chain[files[b].Location] })
+	workers, gone := cmp.Or(c.request.Workers, storageWorkers), make([]bool, len(files))
+	inParallel := func(workers int, indexes []int) error {
+		// Each worker takes a stretch of the sorted list, so that workers seldom wait
+		// for the lock of one directory.
+		const stretch = 256
+		stretches := slices.Collect(slices.Chunk(indexes, stretch))
+		return parallel.For(ctx, workers, len(stretches), func(ctx context.Context, s int) error {
+			for _, i := range stretches[s] {
+				err := c.catalog.store.Delete(ctx, files[i].Location)
+				if gone[i] = err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) { // if so, another run was first
+					return err
+				}
+			}
+			progress(int64(len(stretches[s])))
+			return nil
+		})
+	}
+	var err error
+	for _, stage := range [][]int{listed, manifests, lists} {
+		if err == nil {
+			err = inParallel(workers, stage)
+		}
+	}
+	if err == nil {
+		err = inParallel(1, chained)
+	}
+	c.deleted = make([]Candidate, 0, len(files))
+	for i, file := range files {
+		if gone[i] {
+			c.deleted = append(c.deleted, file)
+		}
+	}
+	return tally(c.deleted), err
 }
 
 // parentsOf lists the directories below the root that held the files, parents first.
 func (c *Clearance) parentsOf(files []Candidate) []string {
-	root, held := c.table.Location(), map[string]bool{}
+	root, held := c.request.Table.Location(), map[string]bool{}
 	for _, file := range files {
 		for directory := storage.Parent(file.Location); directory != root && !held[directory]; directory = storage.Parent(directory) {
 			held[directory] = true

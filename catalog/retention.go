@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"context"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/catalog/internal/tree"
@@ -28,6 +30,13 @@ type VacuumRequest struct {
 	Enforce bool
 	// Listed is told how many files each listed directory had.
 	Listed func(files int64)
+	// Workers, if set, is how many files are deleted at once.
+	Workers int
+
+	// On a table that lists its versions, a VACUUM ends old ones and then deletes
+	// orphans. One of these, if set, asks for that half alone.
+	Expiry  *ExpiryRequest
+	Orphans *OrphanRequest
 }
 
 // CheckRetention is the one way to a Clearance. It refuses an unsafe retention
@@ -36,23 +45,37 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 	if err := request.Snapshot.Source.Allows(table.DeleteFiles); err != nil {
 		return nil, err
 	}
-	clearance := &Clearance{catalog: c, table: request.Table, snapshot: request.Snapshot}
-	if err := clearance.settlePeriod(request, request.Enforce || settings.RetentionCheck.Get(c.settings)); err != nil {
+	if err := table.CheckVacuumEnabled(request.Name, request.Snapshot.Properties); err != nil {
 		return nil, err
 	}
-	ledger, err := request.Table.Ledger(ctx, request.Snapshot)
+	check := retentionCheck{VacuumRequest: request, enabled: request.Enforce || settings.RetentionCheck.Get(c.settings)}
+	if err := check.settlePeriod(); err != nil {
+		return nil, err
+	}
+	if err := check.judgePeriod(); err != nil {
+		return nil, err
+	}
+	found, expiry, err := c.decide(ctx, &check)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkNotShared(ctx, request, ledger); err != nil {
-		return nil, err
+	if found.ledger.Listing == nil {
+		err = c.checkNotShared(ctx, request, found.ledger)
+	} else {
+		err = check.judgeListing(ctx, found, expiry)
 	}
-	survey, err := c.surveyLedger(ctx, request, ledger, clearance.Cutoff)
 	if err != nil {
 		return nil, err
 	}
-	clearance.adopt(survey)
-	clearance.Notices = append(clearance.Notices, survey.notices(request.LogOnly, settings.TimeZone.Get(c.settings))...)
+	clearance := &Clearance{
+		Retention: check.period, Cutoff: check.cutoff(), catalog: c, request: request,
+		Notices: append(check.notices, found.notices(request.LogOnly && request.Expiry == nil, settings.TimeZone.Get(c.settings))...),
+		run: table.Deletion{
+			Cutoff: check.cutoff(), Retention: check.period, CheckEnabled: check.enabled, Expiry: expiry,
+			Explicit: request.Retain != nil && !request.Enforce && request.Orphans == nil,
+		},
+	}
+	clearance.adopt(found)
 	clearance.warnOfMirrors(request)
 	return clearance, nil
 }
@@ -60,27 +83,28 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 // assess makes the decision of a VACUUM and none of its refusals, so that
 // accounting can tell what one would free. Nothing can be deleted with the result.
 func (c *Catalog) assess(ctx context.Context, request VacuumRequest) (*survey, error) {
-	retention, err := request.Snapshot.Source.Retention()
-	if err != nil {
+	check := retentionCheck{VacuumRequest: request, enabled: request.Enforce || settings.RetentionCheck.Get(c.settings)}
+	if err := check.settlePeriod(); err != nil {
 		return nil, err
 	}
-	period := retention.Files
-	if request.Retain != nil {
-		period = *request.Retain
-	}
-	ledger, err := request.Table.Ledger(ctx, request.Snapshot)
-	if err != nil {
-		return nil, err
-	}
-	return c.surveyLedger(ctx, request, ledger, request.Now.Add(-period))
+	found, _, err := c.decide(ctx, &check)
+	return found, err
 }
 
-func (c *Catalog) surveyLedger(ctx context.Context, request VacuumRequest, ledger *table.Ledger, cutoff time.Time) (*survey, error) {
-	found := &survey{
-		store: c.store, root: request.Table.Location(), ledger: ledger, cutoff: cutoff,
+func (c *Catalog) decide(ctx context.Context, check *retentionCheck) (found *survey, expiry table.Expiry, err error) {
+	ledger, err := check.Table.Ledger(ctx, check.Snapshot)
+	if err != nil {
+		return nil, nil, err
+	}
+	found = &survey{
+		store: c.store, root: check.Table.Location(), ledger: ledger, cutoff: check.cutoff(),
 		deleteForeign: settings.DeleteForeignFiles.Get(c.settings),
 	}
-	return found, found.run(ctx, request)
+	if ledger.Listing == nil {
+		return found, nil, found.run(ctx, check.VacuumRequest)
+	}
+	expiry, err = check.surveyListing(ctx, found)
+	return found, expiry, err
 }
 
 // warnOfMirrors speaks while there is still time to bring them up to date.
@@ -95,38 +119,96 @@ func (c *Clearance) warnOfMirrors(request VacuumRequest) {
 	}
 }
 
-func (c *Clearance) settlePeriod(request VacuumRequest, checkEnabled bool) error {
-	retention, err := request.Snapshot.Source.Retention()
-	if err != nil {
+// retentionCheck sets a request against the least that its table keeps.
+type retentionCheck struct {
+	VacuumRequest
+	enabled   bool
+	retention table.Retention
+	// period is the one in force. It is negative for a cutoff in the future.
+	period  time.Duration
+	notices []fault.Notice
+}
+
+// defaultOrphanAge is Spark's.
+const defaultOrphanAge = 3 * 24 * time.Hour
+
+func (r *retentionCheck) cutoff() time.Time { return r.Now.Add(-r.period) }
+
+func (r *retentionCheck) settlePeriod() (err error) {
+	if r.retention, err = r.Snapshot.Source.Retention(); err != nil {
 		return err
 	}
-	period := retention.Files
-	if request.Retain != nil {
-		period = *request.Retain
-	}
-	alter := "ALTER TABLE " + request.Name + " SET TBLPROPERTIES (" + ast.QuoteString(retention.FilesProperty) + " = " +
-		ast.QuoteString("interval "+units.Period(period)) + ")"
 	switch {
-	case period < 0:
+	case r.Retain != nil && *r.Retain < 0:
 		return fault.New("DELTA_VACUUM_RETENTION_PERIOD_NEGATIVE", "the retention period cannot be negative").
 			WithNext("give RETAIN a period of 0 or more")
-	case period < retention.Files && checkEnabled:
-		return fault.New("DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT", "%s is too low a retention period: %s keeps removed files for %s",
-			units.Period(period), request.Name, units.Period(retention.Files)).
-			WithKind(fault.Refused).WithState("nothing was deleted").
-			WithNext("retain at least %s; or, if nothing is writing to the table or reading its older versions, first SET %s = false",
-				units.Period(retention.Files), settings.RetentionCheck.Key)
-	case period < retention.Files:
-		c.Notices = append(c.Notices, fault.Warningf(
-			"retaining %s, less than the table's %s: this can destroy the data of a writer that has not committed yet, and break readers of older versions",
-			units.Period(period), units.Period(retention.Files)))
-	case period > retention.Files:
-		c.Notices = append(c.Notices, fault.Noticef(
-			"RETAIN holds for this run only, and other runs keep %s; to make it permanent: %s", units.Period(retention.Files), alter))
+	case r.Retain != nil:
+		r.period = *r.Retain
+	case r.olderThan() != nil:
+		r.period = r.Now.Sub(*r.olderThan())
+	case r.Orphans != nil:
+		r.period = defaultOrphanAge
+	default:
+		r.period = r.retention.Files
 	}
-	c.Retention, c.Cutoff = period, request.Now.Add(-period)
-	c.run = table.Deletion{Cutoff: c.Cutoff, Retention: period, Explicit: request.Retain != nil, CheckEnabled: checkEnabled}
 	return nil
+}
+
+func (r *retentionCheck) olderThan() *time.Time {
+	switch {
+	case r.Expiry != nil:
+		return r.Expiry.OlderThan
+	case r.Orphans != nil:
+		return r.Orphans.OlderThan
+	default:
+		return nil
+	}
+}
+
+func (r *retentionCheck) judgePeriod() error {
+	floor, kept, whose := r.retention.Files, "removed files", "the table's "
+	if r.Orphans != nil {
+		floor, kept, whose = table.OrphanFloor, "files that a writer may yet commit", ""
+	} else if r.Expiry != nil {
+		kept = "snapshots"
+	}
+	period := r.spellPeriod()
+	switch {
+	case r.period < floor && r.enabled:
+		return tooShort("%s is too low a retention period: %s keeps %s for %s", period, r.Name, kept, units.Period(floor)).
+			WithNext("retain at least %s; or, if nothing is writing to the table or reading its older versions, first SET %s = false",
+				units.Period(floor), settings.RetentionCheck.Key)
+	case r.period < floor:
+		r.notices = append(r.notices, fault.Warningf(
+			"retaining %s, less than %s%s: this can destroy the data of a writer that has not committed yet, and break readers of older versions",
+			period, whose, units.Period(floor)))
+	case r.period > floor && r.Retain != nil && !r.Enforce:
+		value := "interval " + period
+		if strings.HasSuffix(r.retention.FilesProperty, "-ms") {
+			value = strconv.FormatInt(r.period.Milliseconds(), 10)
+		}
+		r.notices = append(r.notices, fault.Noticef(
+			"RETAIN holds for this run only, and other runs keep %s; to make it permanent: ALTER TABLE %s SET TBLPROPERTIES (%s = %s)",
+			units.Period(floor), r.Name, ast.QuoteString(r.retention.FilesProperty), ast.QuoteString(value)))
+	}
+	return nil
+}
+
+// spellPeriod rounds down a period that comes from a time, and so has no round length.
+func (r *retentionCheck) spellPeriod() string {
+	switch {
+	case r.olderThan() == nil:
+		return units.Period(r.period)
+	case r.period < time.Hour:
+		return units.Period(max(r.period, 0).Truncate(time.Minute))
+	default:
+		return units.Period(r.period.Truncate(time.Hour))
+	}
+}
+
+// tooShort has one class for every format and statement, so that one script handles all.
+func tooShort(format string, args ...any) *fault.Error {
+	return fault.New("DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT", format, args...).WithKind(fault.Refused).WithState("nothing was deleted")
 }
 
 // checkNotShared refuses a root that a table of another format also uses, since

@@ -186,7 +186,7 @@ func (s *survey) findAliases(ctx context.Context) error {
 func (s *survey) judge(item tree.Item) {
 	reference, known := s.ledger.Files[item.Location]
 	item.Size = cmp.Or(item.Size, max(reference.Size, 0))
-	candidate := Candidate{Location: item.Location, Size: item.Size, Reason: reasonsByRole[reference.Role], Since: reference.Released}
+	candidate := Candidate{Location: item.Location, Size: item.Size, Reason: s.reason(reference), Since: reference.Released, Role: reference.Role, Kind: reference.Kind}
 	expired := reference.Expired(s.cutoff)
 	if !known {
 		candidate.Reason, candidate.Since = orphanReason, item.Modified
@@ -211,6 +211,13 @@ func (s *survey) judge(item tree.Item) {
 	default:
 		s.expired, s.ended = append(s.expired, candidate), s.ended.with(reference.NeededBy...)
 	}
+}
+
+func (s *survey) reason(reference table.Reference) string {
+	if reference.Role == table.DeletesFile && s.ledger.Listing != nil {
+		return "deletes" // they come in several forms
+	}
+	return cmp.Or(reasonsByKind[reference.Kind], reasonsByRole[reference.Role])
 }
 
 // notices reports what the survey left alone, and what it could not see.

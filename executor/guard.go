@@ -3,6 +3,7 @@ package executor
 import (
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/procedure"
 )
 
 // Check refuses a script that ReadOnly or Strict forbids, before any of it runs.
@@ -31,6 +32,10 @@ func (s *Session) checkStatement(statement ast.Statement) error {
 	}
 	if vacuum, ok := statement.(*ast.Vacuum); ok && vacuum.Retain == nil {
 		return refuse("STRICT_NEEDS_RETENTION", "under --strict, VACUUM needs an explicit retention", "add one, such as RETAIN 168 HOURS")
+	}
+	if call, ok := statement.(*ast.CallProcedure); ok && call.Procedure.Takes(procedure.OlderThan) && call.Arguments[procedure.OlderThan] == nil {
+		return refuse("STRICT_NEEDS_RETENTION", "under --strict, "+call.Procedure.Name+" needs an explicit retention",
+			"add one, such as "+procedure.OlderThan+" => now() - INTERVAL 168 HOURS")
 	}
 	if deletion, ok := statement.(*ast.Delete); ok && deletion.Where == nil {
 		return refuse("STRICT_NEEDS_WHERE", "under --strict, DELETE needs a WHERE", "add one, or empty the table with TRUNCATE TABLE")

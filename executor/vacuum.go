@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
@@ -31,10 +32,7 @@ func (s *Session) vacuum(ctx context.Context, planned *plan.Vacuum) (Result, err
 		return previewVacuum(planned), nil
 	}
 	clearance := planned.Clearance
-	advance, finish := s.startTask(Progress{Task: "Vacuuming " + planned.Target.Name, Total: clearance.Expired.Files})
-	deleted, notices, err := clearance.Delete(ctx, advance)
-	finish()
-	s.notify(notices...)
+	deleted, err := s.deleteCleared(ctx, "Vacuuming "+planned.Target.Name, clearance)
 	if err != nil {
 		return Result{}, err
 	}
@@ -49,7 +47,15 @@ func (s *Session) vacuum(ctx context.Context, planned *plan.Vacuum) (Result, err
 	if clearance.EndedVersions != "" {
 		result.Summary = append(result.Summary, fault.Noticef("versions that stopped being readable: %s", clearance.EndedVersions))
 	}
-	return withRetained(result, planned), nil
+	return withRetained(withDropped(result, clearance, "dropped"), planned), nil
+}
+
+func (s *Session) deleteCleared(ctx context.Context, task string, clearance *catalog.Clearance) (catalog.Tally, error) {
+	advance, finish := s.startTask(Progress{Task: task, Total: clearance.Expired.Files})
+	deleted, notices, err := clearance.Delete(ctx, advance)
+	finish()
+	s.notify(notices...)
+	return deleted, err
 }
 
 func previewVacuum(planned *plan.Vacuum) Result {
@@ -65,12 +71,19 @@ func previewVacuum(planned *plan.Vacuum) Result {
 	})
 	result.Summary = []Notice{fault.Noticef("would delete %s; versions that would stop being readable: %s",
 		clearance.Expired, cmp.Or(clearance.EndedVersions, "none"))}
-	return withRetained(result, planned)
+	return withRetained(withDropped(result, clearance, "would drop"), planned)
 }
 
 func withRetained(result Result, planned *plan.Vacuum) Result {
 	if retained := planned.Retained(); retained != "" {
 		result.Summary = append(result.Summary, fault.Noticef("%s", retained))
+	}
+	return result
+}
+
+func withDropped(result Result, clearance *catalog.Clearance, verb string) Result {
+	for _, line := range plan.Dropped(clearance.Expiry(), verb) {
+		result.Summary = append(result.Summary, fault.Noticef("%s", line))
 	}
 	return result
 }

@@ -2,27 +2,26 @@ package ast
 
 import (
 	"time"
+
+	"github.com/lakesql/lakesql/internal/procedure"
 )
 
-// CallProcedure is CALL [catalog.]system.name(…).
+// CallProcedure is CALL [[catalog.]system.]name(…).
 type CallProcedure struct {
 	Node
-	Name      Name
-	Arguments []Argument
-}
-
-// Argument is one argument of a procedure. A positional one has no Name.
-type Argument struct {
-	Node
-	Name  string
-	Value Expr
+	// Catalog is "" for the current one.
+	Catalog   string
+	Procedure *procedure.Procedure
+	// Arguments are keyed by parameter. A plain NULL counts as not given.
+	Arguments map[string]Expr
 }
 
 // Expire is EXPIRE[_SNAPSHOTS] name RETAIN n HOURS|DAYS [RETAIN LAST k] [DRY RUN].
 type Expire struct {
 	Node
-	Table      TableName
-	Retain     time.Duration
+	Table  TableName
+	Retain time.Duration
+	// RetainLast is 0 if it was not given.
 	RetainLast int64
 	DryRun     bool
 }
@@ -34,8 +33,16 @@ type RewriteManifests struct {
 	DryRun bool
 }
 
-// Effect implements Statement.
-func (*CallProcedure) Effect() Effect { return Deletes }
+// Effect implements Statement. It is told before any expression is evaluated, so
+// only a plain true makes a dry run harmless.
+func (s *CallProcedure) Effect() Effect {
+	literal, ok := s.Arguments[procedure.DryRun].(*Literal)
+	dryRun := ok && literal.Kind == BooleanLiteral && literal.Text == "true"
+	if s.Procedure.Deletes {
+		return unlessDryRun(dryRun, Deletes)
+	}
+	return unlessDryRun(dryRun, Changes)
+}
 
 // Effect implements Statement.
 func (s *Expire) Effect() Effect { return unlessDryRun(s.DryRun, Deletes) }

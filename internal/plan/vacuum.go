@@ -27,6 +27,7 @@ func (p *Vacuum) Explain() Step {
 	if clearance.EndedVersions != "" {
 		details = append(details, "versions that will stop being readable: "+clearance.EndedVersions)
 	}
+	details = append(details, Dropped(clearance.Expiry(), "drop")...)
 	if retained := p.Retained(); retained != "" {
 		details = append(details, retained)
 	}
@@ -39,10 +40,14 @@ func (p *Vacuum) Retained() string {
 	if clearance.Retained.Files == 0 {
 		return ""
 	}
+	retaining := fmt.Sprintf("retaining %s that the latest version does not need", clearance.Retained)
+	if clearance.AllReclaimable.IsZero() {
+		return retaining
+	}
 	first, all := units.Instant(clearance.FirstReclaimable, p.Zone), units.Instant(clearance.AllReclaimable, p.Zone)
 	when := "after " + all
 	if first != all {
 		when = "between " + first + " and " + all
 	}
-	return fmt.Sprintf("retaining %s that the latest version does not need, reclaimable %s", clearance.Retained, when)
+	return retaining + ", reclaimable " + when
 }

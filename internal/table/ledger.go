@@ -42,8 +42,9 @@ type Listing struct {
 	// ledger's files to match. It writes nothing, and is called at most once.
 	Expire func(ctx context.Context, policy ExpiryPolicy) (Expiry, error)
 	// Trusted says why files cannot be deleted on this evidence, if they cannot.
-	// Deleting files that the ledger does not know takes more trust.
-	Trusted func(ctx context.Context, unknownFiles bool) error
+	// It is given the files under the root that the ledger does not know, if those
+	// are to be judged too.
+	Trusted func(ctx context.Context, unknown []string) error
 }
 
 // ListedVersion is a version in a Listing.
@@ -108,6 +109,10 @@ type ExpiryReport struct {
 
 // Empty reports whether there is nothing to commit.
 func (r ExpiryReport) Empty() bool { return len(r.Versions)+len(r.Tags)+r.Descriptions == 0 }
+
+// OrphanFloor is the longest that a writer is taken to need between making a
+// file and committing it, where the table has a Listing.
+const OrphanFloor = 24 * time.Hour
 
 // FileRole is what a file holds.
 type FileRole uint8
@@ -182,6 +187,9 @@ type Deletion struct {
 	UserMetadata string
 	// Expiry, if set, is committed as the run begins.
 	Expiry Expiry
+	// OrphanCutoff is the cutoff for files that the ledger does not know. It is
+	// zero if the run deletes none.
+	OrphanCutoff time.Time
 }
 
 // DeletionOutcome is how a Deletion ended.

@@ -1,0 +1,151 @@
+package iceberg
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	icetable "github.com/apache/iceberg-go/table"
+
+	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
+)
+
+// orphanCutoffProperty tells writers that files which they have not committed may be gone.
+const orphanCutoffProperty = "lakesql.orphans.cutoff-ms"
+
+// BeginDeletion commits the run's expiry. After that no commit can come to need
+// an expired snapshot, so the table as it then is settles which files stay.
+func (t *icebergTable) BeginDeletion(ctx context.Context, base *table.Snapshot, run table.Deletion) (map[string]bool, []fault.Notice, error) {
+	planned := sourceOf(base)
+	retention, err := planned.Retention()
+	if err != nil {
+		return nil, nil, err
+	}
+	e, _ := run.Expiry.(*expiry)
+	if e != nil && len(e.planned.Versions) > 0 {
+		if err := t.writeJournal(ctx, run, e); err != nil {
+			return nil, nil, err
+		}
+	}
+	current, err := t.keeper.Load(ctx)
+	if err == nil {
+		current, err = t.transact(ctx, current, func(current *icetable.Table) (updates []icetable.Update, err error) {
+			if err := checkSameRules(planned.loaded, current); err != nil {
+				return nil, err
+			}
+			if e != nil {
+				updates, err = e.updates(current)
+			}
+			return append(updates, t.deletionRecords(current, run, retention)...), err
+		})
+	}
+	if err != nil {
+		if fault.From(err).Kind == fault.Conflict { // after any other failure the commit may exist
+			err = errors.Join(err, t.dropJournals(ctx, t.journalOf(run)))
+		}
+		return nil, nil, err
+	}
+	var notices []fault.Notice
+	judged := map[int64]bool{}
+	for _, snapshot := range planned.loaded.Metadata().Snapshots() {
+		judged[snapshot.SnapshotID] = true
+	}
+	if e != nil {
+		spared := 0
+		for _, id := range e.planned.Versions {
+			if judged[id] = false; current.SnapshotByID(id) != nil {
+				spared++
+			}
+		}
+		if spared > 0 {
+			notices = append(notices, fault.Noticef("keeping %s that a commit has come to need since the plan was made", units.Count(spared, "snapshot")))
+		}
+		if e.report.Descriptions < e.planned.Descriptions {
+			notices = append(notices, fault.Noticef("keeping the unused schemas and partition specs, since the table has changed; run it again to drop them"))
+		}
+	}
+	needed, err := t.neededBeyond(ctx, current, judged)
+	return needed, notices, err
+}
+
+// checkSameRules refuses a plan that was made under other rules than the table has now.
+func checkSameRules(planned, current *icetable.Table) error {
+	if planned.Metadata().TableUUID() != current.Metadata().TableUUID() || planned.Location() != current.Location() {
+		return conflict(metadataChanged, "the table was replaced or moved since the plan was made")
+	}
+	for _, key := range []string{snapshotAgeProperty, snapshotCountProperty, refAgeProperty, gcProperty} {
+		if planned.Properties()[key] != current.Properties()[key] {
+			return conflict(metadataChanged, "the table's property %s has changed since the plan was made", key)
+		}
+	}
+	return table.CheckVacuumEnabled(current.Location(), current.Properties())
+}
+
+// deletionRecords sets the properties by which others learn of a run.
+func (t *icebergTable) deletionRecords(current *icetable.Table, run table.Deletion, retention table.Retention) (updates []icetable.Update) {
+	properties := map[string]string{}
+	if run.OrphanCutoff.After(t.now().Add(-table.OrphanFloor)) {
+		// Writers look for a change, so it always grows.
+		earlier, _ := strconv.ParseInt(current.Properties()[orphanCutoffProperty], 10, 64)
+		properties[orphanCutoffProperty] = strconv.FormatInt(max(run.OrphanCutoff.UnixMilli(), earlier+1), 10)
+	}
+	switch last, recorded := current.Properties()[lastRetainProperty]; {
+	case !run.Explicit:
+	case run.Retention > retention.Files && last != run.Retention.String():
+		properties[lastRetainProperty] = run.Retention.String()
+	case run.Retention <= retention.Files && recorded:
+		updates = append(updates, icetable.NewRemovePropertiesUpdate([]string{lastRetainProperty}))
+	}
+	if len(properties) > 0 {
+		updates = append(updates, icetable.NewSetPropertiesUpdate(properties))
+	}
+	return updates
+}
+
+// neededBeyond returns the files that a table needs, leaving out those of the
+// snapshots whose needs the plan has already met.
+func (t *icebergTable) neededBeyond(ctx context.Context, current *icetable.Table, judged map[int64]bool) (map[string]bool, error) {
+	reached := newReach(t)
+	unjudged := slices.DeleteFunc(inCommitOrder(current.Metadata()), func(snapshot icetable.Snapshot) bool { return judged[snapshot.SnapshotID] })
+	if err := reached.addSnapshots(ctx, unjudged); err != nil {
+		return nil, t.unlessOvertaken(ctx, current, err)
+	}
+	uris := metadataFiles(current)
+	for uri := range statisticsFiles(current.Metadata()) {
+		uris = append(uris, uri)
+	}
+	for _, uri := range uris {
+		if err := reached.add(ctx, uri, table.Reference{}); err != nil {
+			return nil, err
+		}
+	}
+	needed := make(map[string]bool, len(reached.files))
+	for location := range reached.files {
+		needed[location] = true
+	}
+	for uri := range reached.astray {
+		needed[uri] = true
+	}
+	return needed, nil
+}
+
+func (t *icebergTable) EndDeletion(ctx context.Context, _ *table.Snapshot, run table.Deletion, outcome table.DeletionOutcome) (table.Receipt, error) {
+	e, _ := run.Expiry.(*expiry)
+	if e == nil || !outcome.Completed {
+		return table.Receipt{}, nil
+	}
+	spent := e.journals
+	if len(e.planned.Versions) > 0 {
+		spent = append(spent, t.journalOf(run))
+	}
+	return table.Receipt{}, t.dropJournals(ctx, spent...)
+}
+
+// OpenDeletions finds none that matter: a run takes snapshots out of the table
+// before it deletes their files, so one that is still there is whole.
+func (*icebergTable) OpenDeletions(context.Context, *table.Snapshot) ([]table.OpenDeletion, error) {
+	return nil, nil
+}

@@ -1,12 +1,18 @@
 # Tools and other engines are installed here, outside the checkout.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/lakesql-tools
 
-GOLANGCI_VERSION := v2.15.0
-GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+SEAWEEDFS_VERSION := 4.18
+SEAWEEDFS := $(TOOLS)/seaweedfs-$(SEAWEEDFS_VERSION)/bin/weed
+AZURITE_VERSION := 3.35.0
+AZURITE := $(TOOLS)/azurite-$(AZURITE_VERSION)/node_modules/.bin/azurite-blob
 VENV := $(TOOLS)/venv-$(firstword $(shell cksum interop/requirements.txt))
 JARS := $(TOOLS)/jars-$(firstword $(shell cksum interop/pom.xml))
 
-.PHONY: build test fuzz vet lint example interop bench
+PEERS := LAKESQL_SPARK_JARS=$(JARS) LAKESQL_SEAWEEDFS=$(SEAWEEDFS) LAKESQL_AZURITE=$(AZURITE) LAKESQL_FAKE_GCS=$(CURDIR)/bin/fake-gcs-server
+
+.PHONY: build test fuzz vet lint example interop bench tools servers
 
 build:
 	CGO_ENABLED=0 go build -o bin/lakesql ./cmd/lakesql
@@ -33,19 +39,31 @@ example:
 	go run ./cmd/lakesql --warehouse example-warehouse -f examples/maintenance.sql
 
 # Choose tests with, for example, make interop PYTEST_FLAGS='-k races'.
-interop: build $(VENV)/installed $(JARS)/installed
-	cd interop && LAKESQL_SPARK_JARS=$(JARS) $(VENV)/bin/pytest $(PYTEST_FLAGS)
+interop: build tools servers
+	cd interop && $(PEERS) $(VENV)/bin/pytest $(PYTEST_FLAGS)
 
 # Needs a quiet Linux machine and 20 GB of disk. Try BENCH_FLAGS='--cases batch --spark-repeats 0'.
-bench: build $(VENV)/installed $(JARS)/installed
-	cd interop && LAKESQL_SPARK_JARS=$(JARS) $(VENV)/bin/python -m bench $(TOOLS)/bench $(BENCH_FLAGS)
+bench: build tools
+	cd interop && $(PEERS) $(VENV)/bin/python -m bench $(TOOLS)/bench $(BENCH_FLAGS)
+
+servers:
+	CGO_ENABLED=0 go build -o bin/ github.com/fsouza/fake-gcs-server
+	CGO_ENABLED=0 go test -c -tags servers -o bin/conformance ./internal/storage/object
+
+tools: $(VENV)/installed $(JARS)/installed $(GOLANGCI) $(SEAWEEDFS) $(AZURITE)
 
 $(GOLANGCI):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	micromamba create --quiet --yes --prefix $(dir $(@D)) --channel conda-forge golangci-lint=$(GOLANGCI_VERSION)
+
+$(SEAWEEDFS):
+	micromamba create --quiet --yes --prefix $(dir $(@D)) --channel conda-forge seaweedfs=$(SEAWEEDFS_VERSION)
+
+$(AZURITE):
+	npm install --silent --no-fund --no-audit --ignore-scripts --prefix $(TOOLS)/azurite-$(AZURITE_VERSION) azurite@$(AZURITE_VERSION)
 
 $(VENV)/installed:
 	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --requirement interop/requirements.txt
+	$(VENV)/bin/pip install --quiet --no-compile --requirement interop/requirements.txt
 	touch $@
 
 $(JARS)/installed:

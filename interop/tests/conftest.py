@@ -1,7 +1,11 @@
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 
 import engines.spark
 from engines.lakesql import Lakesql
+from engines.stores import SERVERS
 
 pytest.register_assert_rewrite("checks")
 
@@ -15,3 +19,10 @@ def lakesql(tmp_path):
 def spark(tmp_path_factory):
     with engines.spark.start(tmp_path_factory.mktemp("spark")) as session:
         yield session
+
+
+@pytest.fixture(scope="session")
+def stores(tmp_path_factory):
+    """Returns the store of a kind, whose server starts when it is first asked for."""
+    with ExitStack() as servers:
+        yield cache(lambda kind: servers.enter_context(SERVERS[kind](tmp_path_factory.mktemp(kind))))

@@ -1,0 +1,20 @@
+"""The storage conformance suite, which is written in Go, on each kind of server."""
+
+import subprocess
+
+import pytest
+
+from engines.lakesql import BINARY
+from engines.stores import BUCKET, SERVERS, s3_client
+
+
+@pytest.mark.parametrize("kind", SERVERS)
+def test_conforms(stores, kind):
+    store = stores(kind)
+    env = {**store.env(), "LAKESQL_TEST_ROOT": f"{store.root}/conformance"}
+    command = [BINARY.with_name("conformance"), "-test.run=ServerConforms", "-test.v"]
+    done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=600, check=False)
+    print(done.stdout, done.stderr)
+    assert done.returncode == 0 and "--- PASS: TestServerConforms " in done.stdout
+    if kind == "s3":
+        assert not s3_client(store).list_multipart_uploads(Bucket=BUCKET).get("Uploads")

@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
@@ -84,6 +85,9 @@ func (p *tablePrinter) drawPage() {
 	header, alignment := make([]string, len(p.schema)), make([]tw.Align, len(p.schema))
 	for c, column := range p.schema {
 		header[c], alignment[c] = Printable(column.Name), tw.AlignLeft
+		if p.bars != nil && holdsSize(column) {
+			header[c] = strings.TrimSuffix(header[c], "_bytes") // the cells have units
+		}
 		if column.Type.Kind.Numeric() {
 			alignment[c] = tw.AlignRight
 		}

@@ -58,6 +58,7 @@ func run(args []string, console *shell.Console) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	defer sh.Close()
 	return sh.RunREPL(context.Background(), os.Stdin, version(), shell.HistoryPath()), nil
 }
 

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/metrics"
 	"github.com/lakesql/lakesql/internal/report"
+	"github.com/lakesql/lakesql/internal/secret"
 )
 
 // newPublishers returns what writes the report and the metrics, once it knows that they can be written.
@@ -20,7 +22,7 @@ func newPublishers(options options) (publishers []func(*journal.Run) error, err 
 		if err != nil {
 			return nil, err
 		}
-		page := report.New(version())
+		page := report.New(version(), lakeName(options.shell.Session.Warehouse))
 		publishers = append(publishers, func(run *journal.Run) error {
 			if run.Outcome() == journal.Interrupted || len(run.Statements)+len(run.Storage) == 0 && run.ExitCode != 0 {
 				return nil // the lake was not measured, so the last page says more
@@ -43,6 +45,13 @@ func newPublishers(options options) (publishers []func(*journal.Run) error, err 
 		publishers = append(publishers, func(run *journal.Run) error { return file.replace(counts.Add(run)) })
 	}
 	return publishers, nil
+}
+
+func lakeName(warehouse string) string {
+	if absolute, err := filepath.Abs(warehouse); err == nil && !strings.Contains(warehouse, "://") {
+		return absolute
+	}
+	return new(secret.Redactor).Redact(warehouse)
 }
 
 // outputFile is a local file that readers only ever see whole.

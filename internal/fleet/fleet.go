@@ -13,6 +13,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/filesource"
+	"github.com/lakesql/lakesql/internal/secret"
 )
 
 // Row is one run of the script.
@@ -70,7 +71,10 @@ func Parse(ctx context.Context, name, content string, scripts [][]byte, defaults
 	}
 	rows := make([]Row, len(sheet.Rows))
 	for i, cells := range sheet.Rows {
-		row := Row{Place: fmt.Sprintf("%s:%d", name, cells.Line), Subject: strings.TrimSpace(cells.Cells[subject]), Vars: map[string]string{}}
+		row := Row{Place: fmt.Sprintf("%s:%d", name, cells.Line), Vars: map[string]string{}}
+		if !secret.NamedBy(sheet.Columns[subject]) {
+			row.Subject = strings.TrimSpace(cells.Cells[subject])
+		}
 		maps.Copy(row.Vars, defaults)
 		for _, variable := range slices.Sorted(maps.Keys(columnOf)) {
 			if value := strings.TrimSpace(cells.Cells[columnOf[variable]]); value != "" {

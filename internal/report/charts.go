@@ -98,13 +98,15 @@ func severity(finding journal.Finding) int { return max(slices.Index(statuses[:]
 type tally struct {
 	Name   string
 	Counts [len(statuses)]int64
+	// Of is the number of tables that a full bar stands for.
+	Of int64
 }
 
 // Parts returns a segment for each status that some table has.
 func (t tally) Parts() (parts []segment) {
 	for i, count := range t.Counts {
 		if count > 0 {
-			parts = append(parts, segment{statuses[i], units.Count(count, "table"), count, t.Counts[0] + t.Counts[1] + t.Counts[2]})
+			parts = append(parts, segment{statuses[i], units.Count(count, "table"), count, t.Of})
 		}
 	}
 	return parts
@@ -126,6 +128,7 @@ type healthChart struct {
 }
 
 func chartHealth(run *journal.Run) (chart healthChart) {
+	chart.Lake.Of = int64(len(run.Health))
 	checks := map[string]tally{}
 	var rows []healthRow
 	for name, findings := range run.Health {
@@ -140,7 +143,7 @@ func chartHealth(run *journal.Run) (chart healthChart) {
 			}
 		}
 		for check, status := range worst {
-			counted := tally{check, checks[check].Counts}
+			counted := tally{check, checks[check].Counts, chart.Lake.Of}
 			counted.Counts[status]++
 			checks[check] = counted
 		}
@@ -152,7 +155,10 @@ func chartHealth(run *journal.Run) (chart healthChart) {
 		chart.Lake.Counts[severity(row.Findings[0])]++
 		rows = append(rows, row)
 	}
-	slices.SortFunc(rows, func(a, b healthRow) int { return worstFirst(a.tally, b.tally) })
+	slices.SortFunc(rows, func(a, b healthRow) int {
+		// Among tables that are as badly off, the larger matters more.
+		return cmp.Or(severity(a.Findings[0])-severity(b.Findings[0]), cmp.Compare(run.Storage[b.Name].Total, run.Storage[a.Name].Total), worstFirst(a.tally, b.tally))
+	})
 	chart.Checks, chart.Rows = slices.SortedFunc(maps.Values(checks), worstFirst), fold(rows)
 	return chart
 }

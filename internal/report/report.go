@@ -32,8 +32,8 @@ const (
 
 // Report remembers the earlier runs of a process.
 type Report struct {
-	version string
-	runs    []pastRun
+	version, lake string
+	runs          []pastRun
 }
 
 type pastRun struct {
@@ -42,15 +42,15 @@ type pastRun struct {
 	Rewritten, Deleted int64
 }
 
-// New returns a report of no runs.
-func New(version string) *Report { return &Report{version: version} }
+// New returns a report of no runs. Lake says where the tables are.
+func New(version, lake string) *Report { return &Report{version: version, lake: lake} }
 
 // page is what the template draws.
 type page struct {
-	Version string
-	Style   template.CSS
-	Run     *journal.Run
-	Took    time.Duration
+	Version, Lake string
+	Style         template.CSS
+	Run           *journal.Run
+	Took          time.Duration
 	pastRun
 	Storage storageChart
 	Health  healthChart
@@ -66,18 +66,20 @@ func (r *Report) Add(run *journal.Run) ([]byte, error) {
 	latest.Rewritten, latest.Deleted = run.Bytes()
 	r.runs = append(r.runs[max(len(r.runs)+1-keptRuns, 0):], latest)
 	drawn := page{
-		Version: r.version, Style: template.CSS(styleText), Run: run, Took: run.Ended.Sub(run.Started).Round(time.Millisecond), pastRun: latest,
+		Version: r.version, Lake: r.lake, Style: template.CSS(styleText), Run: run, Took: run.Ended.Sub(run.Started).Round(time.Millisecond), pastRun: latest,
 		Storage: chartStorage(run), Health: chartHealth(run), Actions: chartActions(run), Runs: r.runs,
 	}
 	for _, past := range r.runs {
 		drawn.Busiest = max(drawn.Busiest, past.Rewritten+past.Deleted)
 	}
+	prefix := sharedCatalog(run)
 	layout, err := template.New("page").Funcs(template.FuncMap{
 		"text":    render.Printable,
 		"bytes":   units.Bytes,
 		"comma":   humanize.Comma,
 		"count":   units.Count[int],
-		"money":   func(amount float64) string { return humanize.FormatFloat("#,###.##", amount) },
+		"money":   money,
+		"table":   func(name string) string { return render.Printable(strings.TrimPrefix(name, prefix)) },
 		"instant": func(instant time.Time) string { return units.Instant(instant, time.UTC) },
 		"share":   share,
 		"words":   func(name string) string { return render.Printable(strings.ReplaceAll(name, "_", " ")) },
@@ -88,6 +90,25 @@ func (r *Report) Add(run *journal.Run) ([]byte, error) {
 	var html bytes.Buffer
 	err = layout.Execute(&html, drawn)
 	return html.Bytes(), err
+}
+
+// sharedCatalog returns the catalog and dot with which every table's name starts, if there is one.
+func sharedCatalog(run *journal.Run) (prefix string) {
+	for name := range run.Storage {
+		catalog, _, _ := strings.Cut(name, ".")
+		if prefix != "" && prefix != catalog+"." || strings.ContainsAny(catalog, "`'/") {
+			return ""
+		}
+		prefix = catalog + "."
+	}
+	return prefix
+}
+
+func money(amount float64) string {
+	if amount > 0 && amount < 0.01 {
+		return "<0.01"
+	}
+	return humanize.FormatFloat("#,###.##", amount)
 }
 
 // share spells a percentage for CSS.

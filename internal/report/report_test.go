@@ -19,7 +19,7 @@ func TestLargeLakeShowsTheWorstFirst(t *testing.T) {
 	}
 	run.Health["t007"] = append(run.Health["t007"], journal.Finding{Check: "small_files", Status: "warning", Fix: "OPTIMIZE t007"})
 	run.Actions = append(run.Actions, journal.Action{Table: "broken", Kind: "compact", Outcome: journal.Failed})
-	report := New("1.0")
+	report := New("1.0", "/lake")
 	report.runs = make([]pastRun, keptRuns)
 	html, err := report.Add(run)
 	if err != nil {
@@ -29,7 +29,7 @@ func TestLargeLakeShowsTheWorstFirst(t *testing.T) {
 	rest := page
 	for _, want := range []string{
 		"in 200 tables", "2,000.00", "<b>200 MiB</b>", "t199", "width:99.50%", "t188", "188 more tables", "t187", "t000",
-		"1 with warnings, 0 with advice", "<code>OPTIMIZE t007</code>", "broken", "t000", "189 more actions", "The last 48 runs",
+		"1 with warnings", "<code>OPTIMIZE t007</code>", "broken", "t000", "189 more actions", "The last 48 runs",
 	} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -39,10 +40,13 @@ var (
 // costs only an echo or a history entry.
 func MayBeIn(text string) bool { return statementPattern.MatchString(text) }
 
+// NamedBy reports whether a variable's name marks its value as a secret.
+func NamedBy(variable string) bool { return variablePattern.MatchString(variable) }
+
 const (
 	mask = "[redacted]"
-	// shortest keeps a value such as 1 or true from being struck out of every message.
-	shortest = 6
+	// shortest keeps a value such as 1 from being struck out of every message.
+	shortest = 4
 )
 
 // Redactor strikes secrets out of text. The zero value is ready, and may be used concurrently.
@@ -55,16 +59,24 @@ type Redactor struct {
 func (r *Redactor) learn(value string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if value = strings.TrimSpace(value); len(value) >= shortest && !slices.Contains(r.values, value) {
-		r.values = append(r.values, value)
-		slices.SortFunc(r.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	value = strings.TrimSpace(value)
+	if _, notSwitch := strconv.ParseBool(value); len(value) < shortest || notSwitch == nil {
+		return
+	}
+	// Messages fold names to lower case, and quote values as Go or SQL does.
+	inGo, inSQL := strconv.Quote(value), ast.QuoteString(value)
+	for _, spelling := range []string{value, strings.ToLower(value), inGo[1 : len(inGo)-1], inSQL[1 : len(inSQL)-1]} {
+		if !slices.Contains(r.values, spelling) {
+			r.values = append(r.values, spelling)
+			slices.SortFunc(r.values, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+		}
 	}
 }
 
 // LearnVariables remembers the values whose names mark them as secrets.
 func (r *Redactor) LearnVariables(variables map[string]string) {
 	for name, value := range variables {
-		if variablePattern.MatchString(name) {
+		if NamedBy(name) {
 			r.learn(value)
 		}
 	}

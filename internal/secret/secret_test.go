@@ -8,10 +8,11 @@ import (
 
 func TestRedact(t *testing.T) {
 	var r Redactor
-	r.LearnVariables(map[string]string{"sort_key": "customer_id", "Password": "hunter2", "token": "1"})
+	r.LearnVariables(map[string]string{"sort_key": "customer_id", "Password": "hunter2", "token": "1", "use_token": "true", "pwd": `Ab"c`})
 	r.LearnStatement(&ast.CreateCatalog{Options: []ast.Property{{Key: "credential", Value: "id:hunter2:more"}, {Key: "uri", Value: "localhost"}}})
 	for text, want := range map[string]string{
 		"customer_id 1 localhost":            "customer_id 1 localhost",
+		`true "Ab\"c" ab"c`:                  `true "[redacted]" [redacted]`,
 		"a hunter2, id:hunter2:more":         "a [redacted], [redacted]",
 		"'postgres://me:pw@db/x'":            "'postgres://me:[redacted]@db/x'",
 		"'https://h/t?sv=1&sig=a%2Fb&se=2'":  "'https://h/t?sv=1&sig=[redacted]&se=2'",

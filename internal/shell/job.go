@@ -118,6 +118,7 @@ func (r *runner) runOnce(ctx context.Context) int {
 	} else {
 		outcome = r.runScript(ctx, r.passes[0])
 	}
+	defer r.Close() // no connection is held between runs
 	r.backoff.EndRun()
 	if r.job.Survey && outcome != fault.Interrupted {
 		if err := r.survey(ctx); err != nil {

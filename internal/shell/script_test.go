@@ -26,6 +26,7 @@ type fakeSession struct {
 }
 
 func (f *fakeSession) Check([]grammar.Statement) error { return f.refusal }
+func (f *fakeSession) Close()                          {}
 func (f *fakeSession) TimeZone() *time.Location        { return time.UTC }
 
 func (f *fakeSession) Identify(_ context.Context, name ast.TableName) (fullName, location string) {

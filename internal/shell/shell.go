@@ -38,6 +38,7 @@ type session interface {
 	Check(script []grammar.Statement) error
 	Execute(ctx context.Context, statement grammar.Statement) (executor.Result, error)
 	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
+	Close()
 	TimeZone() *time.Location
 	TableNames(ctx context.Context) []string
 	ColumnNames(ctx context.Context, tableName string) []string
@@ -86,10 +87,19 @@ func New(config Config, console *Console) (*Shell, error) {
 
 func (s *Shell) restart() error {
 	started, err := s.start()
-	if err == nil {
-		s.session = started
+	if err != nil {
+		return err
 	}
-	return err
+	s.Close()
+	s.session = started
+	return nil
+}
+
+// Close ends the session's connections. A later statement makes new ones.
+func (s *Shell) Close() {
+	if s.session != nil {
+		s.session.Close()
+	}
 }
 
 // execute runs one statement and prints its result, if it has one. The entry may be nil.

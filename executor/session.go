@@ -20,6 +20,7 @@ import (
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/storage/object"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/planner"
 )
@@ -36,6 +37,7 @@ type Session struct {
 	// config has every default filled in.
 	config   Config
 	store    storage.Store
+	objects  *object.Store
 	settings *settings.Values
 	catalog  *catalog.Catalog
 	// reporting keeps calls of Notify and Progress apart.
@@ -58,7 +60,9 @@ func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session,
 		return nil, fault.From(err).WithKind(fault.Usage)
 	}
 	s := &Session{config: config, settings: &settings.Values{}}
-	s.store = wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }})
+	allowUnsafeCommits := func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }
+	s.objects = &object.Store{AllowUnsafeCommits: allowUnsafeCommits}
+	s.store = storage.Router{Local: wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: allowUnsafeCommits}), Remote: s.objects}
 	s.catalog = catalog.New(s.store, warehouse, s.settings, config.Now)
 	for _, key := range slices.Sorted(maps.Keys(config.Settings)) {
 		if err := s.set(key, config.Settings[key]); err != nil {
@@ -75,6 +79,7 @@ func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result 
 			result, err = Result{}, fault.Locate(err, statement.Position())
 		}
 	}()
+	defer s.reportTraffic(s.objects.Traffic(), &result)
 	defer fault.Recover(&err)
 	if err := s.checkStatement(statement); err != nil {
 		return Result{}, err

@@ -39,7 +39,9 @@ var (
 	DeadVacuums = define("lakesql.vacuum.deadRuns", "", parseText,
 		"Ids, with commas between, of unfinished VACUUM runs that are known to be dead and so do not block RESTORE and CREATE TAG.")
 	AllowUnsafeCommits = define("lakesql.storage.allowUnsafeCommits", "false", parseBool,
-		"Commit on a file system without hard links. Safe only with a single writer.")
+		"Commit on a file system without hard links, or an object store without conditional writes. Safe only with a single writer.")
+	ShowTraffic = define("lakesql.storage.showTraffic", "false", parseBool,
+		"After each statement, report its requests to object stores and the bytes that they moved.")
 	SpillDirectory = define("lakesql.spill.directory", "", parseText,
 		"Where sorts put what exceeds the memory limit. Unset: the system's temporary directory.")
 )

@@ -62,13 +62,16 @@ func withStore(ctx context.Context, store storage.Store) context.Context {
 }
 
 func init() {
-	for _, scheme := range []string{"", "file"} {
+	for _, scheme := range []string{"", "file", "s3", "s3a", "s3n", "gs", "abfs", "abfss", "wasb", "wasbs"} {
 		iceio.Unregister(scheme)
 		iceio.Register(scheme, func(ctx context.Context, _ *url.URL, _ map[string]string) (iceio.IO, error) {
 			if store, ok := ctx.Value(storeKey{}).(storage.Store); ok {
 				return IO(ctx, store), nil
 			}
-			return iceio.LocalFS{}, nil // the program's own use of iceberg-go
+			if scheme == "" || scheme == "file" { // the program's own use of iceberg-go
+				return iceio.LocalFS{}, nil
+			}
+			return nil, iceio.ErrIOSchemeNotFound
 		})
 	}
 }

@@ -209,7 +209,7 @@ func (h *hinted) put(ctx context.Context, location string, text []byte) error {
 		return nil
 	case readErr == nil:
 		return ErrStale
-	case errors.Is(readErr, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist):
+	case errors.Is(readErr, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) && !errors.Is(err, storage.ErrUnsettled):
 		return err
 	default:
 		return outcomeUnknown(h.root, err.Error())

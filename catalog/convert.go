@@ -40,8 +40,10 @@ func (c *Catalog) PlanConversion(ctx context.Context, name ast.TableName, listed
 	if err != nil {
 		return nil, err
 	}
-	if site.Name = shown; site.Home == InService && !site.Exists {
-		return nil, c.tableNotFound(ctx, site)
+	if site.Name = shown; site.Home == InService {
+		if _, err := c.Open(ctx, site); err != nil {
+			return nil, err
+		}
 	}
 	// A conversion that crashed may have left an empty log.
 	format, err := c.committedFormat(ctx, site.Location)

@@ -33,8 +33,8 @@ type Purge struct {
 // PlanPurge lists the files of a table that lives in its catalog's directory or is
 // a service's. It refuses to delete anything that the table's name does not own.
 func (c *Catalog) PlanPurge(ctx context.Context, entry Entry) (*Purge, error) {
-	if !entry.Exists {
-		return nil, c.tableNotFound(ctx, entry)
+	if _, err := c.Open(ctx, entry); err != nil {
+		return nil, err
 	}
 	purge := &Purge{catalog: c, entry: entry}
 	if err := purge.checkOwnership(ctx); err != nil {

@@ -82,7 +82,8 @@ func (c *Catalog) entriesUnder(ctx context.Context, schema Schema, whole bool) (
 			found, err = c.entriesUnder(ctx, nested, false)
 		}
 		if err != nil {
-			found = []Entry{Entry{unreadable: err}.listedAs(Schema{Root: schema.Root, Path: path}.fullName())}
+			broken := Entry{unreadable: err}
+			found = []Entry{broken.listedAs(append(table.Path{schema.Root.Name}, path...))}
 		}
 		entries = append(entries, found...)
 	}

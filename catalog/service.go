@@ -114,8 +114,13 @@ func (c *Catalog) findInService(ctx context.Context, schema Schema, name string)
 		return Entry{}, err
 	}
 	entry.keeper = service.Keeper(entry.identifier())
-	if entry.directory, err = service.Locate(ctx, entry.identifier()); err != nil || entry.directory == "" {
-		return entry, err
+	if entry.directory, err = service.Locate(ctx, entry.identifier()); err != nil {
+		// A table whose metadata is lost or out of reach still has a name to drop.
+		entry.Exists, entry.unreadable = true, err
+		return entry, ctx.Err()
+	}
+	if entry.directory == "" {
+		return entry, nil
 	}
 	entry.Exists = true
 	if entry.Location, err = c.store.Canonical(ctx, entry.directory); err != nil {
@@ -136,6 +141,9 @@ func checkServiceName(named Entry) error {
 
 // siteInService is Site for a table of a service.
 func (c *Catalog) siteInService(ctx context.Context, named Entry, format string, location *string) (site Entry, err error) {
+	if named.Exists && named.unreadable != nil {
+		return Entry{}, named.unreadable
+	}
 	if format == deltaFormat {
 		return Entry{}, fault.New("UNSUPPORTED_TABLE_FORMAT", "the catalog %s holds only Iceberg tables", named.FullName[:1]).WithNext("leave USING out")
 	}

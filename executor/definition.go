@@ -30,7 +30,7 @@ func (s *Session) forgetTable(ctx context.Context, planned *plan.ForgetTable) er
 	if err := s.catalog.Forget(ctx, planned.Entry); err != nil {
 		return err
 	}
-	s.notify(fault.Noticef("only the name %s was dropped; its files stay at %s", planned.Entry.Name, planned.Entry.Location))
+	s.notify(fault.Noticef("only the name %s was dropped; %s", planned.Entry.Name, planned.Outcome()))
 	return nil
 }
 

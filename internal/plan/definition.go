@@ -83,12 +83,20 @@ func (p *RegisterTable) Explain() Step {
 	return Step{Title: "Register the table at " + p.Site.Location + " as " + p.Site.Name}
 }
 
-// ForgetTable removes the name of a registered table.
+// ForgetTable removes the name of a registered table, or of one in an Iceberg catalog.
 type ForgetTable struct{ Entry catalog.Entry }
 
 // Explain implements Plan.
 func (p *ForgetTable) Explain() Step {
-	return Step{Title: "Forget table " + p.Entry.Name, Details: []string{"its files stay at " + p.Entry.Location}}
+	return Step{Title: "Forget table " + p.Entry.Name, Details: []string{p.Outcome()}}
+}
+
+// Outcome says what becomes of the table's files.
+func (p *ForgetTable) Outcome() string {
+	if p.Entry.Location == "" {
+		return "its files stay where they are"
+	}
+	return "its files stay at " + p.Entry.Location
 }
 
 // PurgeTable deletes a table with all of its versions.

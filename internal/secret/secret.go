@@ -25,6 +25,8 @@ var (
 	statementPattern = regexp.MustCompile(`(?is)` +
 		// A setting, option or property with such a name.
 		`(?:\bSET|PROPERTIES|\bOPTIONS|%configure)\b.*` + keyWord +
+		// A catalog's definition, even without OPTIONS, with such a name, or with a user or a query in an address.
+		`|\bCREATE\s+CATALOG\b.*(?:` + keyWord + `|://[^\s'"]*[@?])` +
 		// A quoted or dotted key that is given a value, even in a mistyped statement.
 		`|['"][\w.-]*` + keyWord + `[\w.-]*['"]\s*[=:]` +
 		`|\w\.[\w-]+\.[\w.-]*` + keyWord + `[\w.-]*\s*=|\bfs\.[\w.-]*` + keyWord +
@@ -42,6 +44,11 @@ func MayBeIn(text string) bool { return statementPattern.MatchString(text) }
 
 // NamedBy reports whether a variable's name marks its value as a secret.
 func NamedBy(variable string) bool { return variablePattern.MatchString(variable) }
+
+// IsProperty reports whether a property surely holds a secret, and so must not be stored.
+func IsProperty(key, value string) bool {
+	return variablePattern.MatchString(key) || passwordPattern.MatchString(value) || parameterPattern.MatchString(value)
+}
 
 const (
 	mask = "[redacted]"

@@ -23,10 +23,10 @@ import (
 func (c *Catalog) Account(ctx context.Context, request VacuumRequest) (*table.Account, error) {
 	request.LogOnly = false
 	found, err := c.assess(ctx, request)
-	if err != nil {
-		return nil, err
+	if err == nil && found.ledger.Listing == nil {
+		err = c.checkNotShared(ctx, request, found.ledger)
 	}
-	if err := c.checkNotShared(ctx, request, found.ledger); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	// The parts say all that VACUUM's plain notices do.

@@ -125,8 +125,10 @@ func TestReclaimableIsWhatVacuumFrees(t *testing.T) {
 	definitions := []string{
 		"USING delta PARTITIONED BY (p) TBLPROPERTIES ('delta.enableChangeDataFeed' = 'true')",
 		"USING delta TBLPROPERTIES ('delta.enableDeletionVectors' = 'true', 'delta.logRetentionDuration' = 'interval 8 days')",
+		"USING iceberg PARTITIONED BY (p)",
+		"USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read', 'write.metadata.previous-versions-max' = '3')",
 	}
-	for seed := range uint64(4 * len(definitions)) {
+	for seed := range uint64(3 * len(definitions)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s := &storageStory{lake: newLake(t), random: rand.New(rand.NewPCG(seed, 1)), tagged: map[string][]string{}}
 			s.run(disableCheckSQL + "; CREATE TABLE t (id BIGINT, p INT) " + definitions[int(seed)%len(definitions)] + "; INSERT INTO t VALUES (0, 0), (1, 1)")

@@ -218,3 +218,32 @@ func TestLookingAtStorageAndTagsWritesNothing(t *testing.T) {
 	}
 	l.reopen(Config{ReadOnly: true}, nil).fails("ALTER TABLE t CREATE TAG b", "READ_ONLY")
 }
+
+func TestTagsAndVersionsOfAnIcebergTable(t *testing.T) {
+	l := newLake(t)
+	l.expect("CREATE TABLE t (id BIGINT) USING iceberg; SHOW VERSIONS t")
+	l.storageParts("DESCRIBE STORAGE t")
+	l.run("INSERT INTO t VALUES (1); ALTER TABLE t CREATE TAG keep; INSERT OVERWRITE t VALUES (2); INSERT OVERWRITE t VALUES (3)")
+	versions := l.run("SHOW VERSIONS t")
+	ids := versions.column("version")
+	// The second snapshot was superseded at 00:00:06, and Iceberg keeps five days.
+	if got, want := slices.Concat(versions.column("state"), versions.column("expires_after"), versions.column("tags")),
+		[]string{"current", "readable", "readable", "NULL", "2030-01-06 00:00:06", "NULL", "[main]", "[]", "[keep]"}; !slices.Equal(got, want) {
+		t.Errorf("versions %q, want %q", got, want)
+	}
+	l.expect("SHOW TAGS t", "keep | "+ids[2]+" | tag | active | NULL | NULL", "main | "+ids[0]+" | branch | active | NULL | NULL")
+	l.fails("ALTER TABLE t DROP TAG main", "TAG_NOT_FOUND")
+	if parts := l.storageParts("DESCRIBE STORAGE t"); parts["live"].files != 1 || parts["tagged"].files != 1 || parts["time_travel"].files != 1 || parts["other"].files != 0 {
+		t.Errorf("parts: %v", parts)
+	}
+	l.run("DESCRIBE STORAGE t RETAIN 0 HOURS")
+	l.expectNotice("versions that would stop being readable: " + ids[1])
+	l.expect(vacuumAllSQL+"; "+readTagSQL, "1")
+	if left := l.run("SHOW VERSIONS t").column("version"); !slices.Equal(left, []string{ids[0], ids[2]}) {
+		t.Errorf("versions left: %q", left)
+	}
+	l.expect("RESTORE t TO VERSION AS OF 'keep'; SELECT * FROM t", "1")
+	if states := l.run("SHOW VERSIONS t").column("state"); !slices.Contains(states, "current") {
+		t.Errorf("states: %q", states)
+	}
+}

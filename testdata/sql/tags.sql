@@ -43,6 +43,8 @@ SELECT * FROM t VERSION AS OF 'audti';
 -- > error TAG_NOT_FOUND: <warehouse>/t has no tag "audti"
 -- >   next:  did you mean audit?
 SELECT * FROM t VERSION AS OF '2030-01-01';
+-- > error TAG_NOT_FOUND: <warehouse>/t has no tag "2030-01-01"
+-- >   next:  for a time, write TIMESTAMP AS OF; SHOW TAGS lists the tags
 SELECT * FROM t VERSION AS OF 1.5;
 -- > error INVALID_TIME_TRAVEL_SPEC: '1.5' is neither a version number nor the name of a tag
 -- >   next:  DESCRIBE HISTORY lists the versions and SHOW TAGS the tags; for a time, write TIMESTAMP AS OF
@@ -76,9 +78,9 @@ VACUUM t;
 -- > notice: versions that stopped being readable: 2
 SHOW VERSIONS t;
 -- > version | timestamp | operation | readable | state | expires_after | tags
--- > 6 | 2030-01-11 00:00:21.001 | VACUUM END | true | current | NULL | []
--- > 5 | 2030-01-11 00:00:21 | VACUUM START | true | readable | 2030-02-10 00:00:21.001 | []
--- > 4 | 2030-01-01 00:00:05 | WRITE | true | readable | 2030-02-10 00:00:21 | []
+-- > 6 | 2030-01-11 00:00:22.001 | VACUUM END | true | current | NULL | []
+-- > 5 | 2030-01-11 00:00:22 | VACUUM START | true | readable | 2030-02-10 00:00:22.001 | []
+-- > 4 | 2030-01-01 00:00:05 | WRITE | true | readable | 2030-02-10 00:00:22 | []
 -- > 3 | 2030-01-01 00:00:04 | WRITE | true | readable | 2030-01-21 00:00:07 | [month end]
 -- > 2 | 2030-01-01 00:00:03 | WRITE | false | vacuumed | NULL | []
 -- > 1 | 2030-01-01 00:00:01 | WRITE | true | readable | NULL | [audit]
@@ -121,7 +123,7 @@ ALTER TABLE t CREATE TAG restored;
 -- > notice: the tag "restored" keeps version 9, of 1 data file (<size>), until it is dropped
 SHOW TAGS t;
 -- > name | version | type | state | created | expires
--- > restored | 9 | tag | active | 2030-01-22 00:00:31 | NULL
+-- > restored | 9 | tag | active | 2030-01-22 00:00:32 | NULL
 
 -- Tags outlast a replacement of the table, and go with a purge.
 CREATE OR REPLACE TABLE t USING delta AS SELECT 'new' AS name;
@@ -143,8 +145,9 @@ ALTER TABLE t SET TBLPROPERTIES ('lakesql.vacuum.enable' = 'false');
 -- > warning: lakesql.vacuum.enable is stored, but means nothing to lakesql; did you mean lakesql.vacuum.enabled?
 ALTER TABLE t SET TBLPROPERTIES ('LAKESQL.vacuum.enabled' = 'FALSE');
 VACUUM t DRY RUN;
--- > path | size_bytes | reason | since
--- > notice: would delete 0 files (0 B); versions that would stop being readable: none
+-- > error VACUUM_DISABLED: t forbids the deletion of its files: its property lakesql.vacuum.enabled is "false"
+-- >   state: nothing was deleted
+-- >   next:  to allow it: ALTER TABLE t UNSET TBLPROPERTIES ('lakesql.vacuum.enabled')
 CREATE OR REPLACE TABLE t (id BIGINT) USING delta;
 -- > warning: VACUUM is no longer forbidden; set lakesql.vacuum.enabled to false again to forbid it
 -- > notice: the new definition drops these properties: lakesql.vacuum.enable, lakesql.vacuum.enabled

@@ -10,7 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// inspect reads a metadata table. It returns nil if the table or its metadata table is not found.
+// inspect reads a metadata table. It returns nil if the name is of no table that has any.
 func (p *planner) inspect(ctx context.Context, name ast.TableName, metadataTable string, asOf *ast.AsOf) (*plan.Values, error) {
 	entry, source, err := p.find(ctx, name)
 	inspector, ok := source.(table.Inspector)
@@ -22,7 +22,7 @@ func (p *planner) inspect(ctx context.Context, name ast.TableName, metadataTable
 		return nil, fault.Locate(err, asOf.Pos)
 	}
 	found, err := inspector.Inspect(ctx, metadataTable, at)
-	if found == nil || err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return &plan.Values{Columns: found.Columns, Rows: found.Rows, Origin: fmt.Sprintf("the %s of %s, from its metadata", metadataTable, entry.Name)}, nil

@@ -3,7 +3,7 @@
 // A file is read as the schema that the caller asks for: missing fields are
 // NULL, narrower types are widened, the legacy calendar is rebased, and any
 // other difference is an error. Scan and TableFile add what the table knows of
-// the file: its partition values and deleted rows.
+// the file: its partition values, deleted rows and the defaults of later fields.
 //
 // A file is written by joining row groups. Encoders build them in memory, in
 // parallel; a Writer appends those, and copies others from existing files

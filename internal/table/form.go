@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 	"time"
 
@@ -98,11 +99,14 @@ func (f Form) Store(value Value) (Value, error) {
 	}
 }
 
+// belowNanos finds the digits that time.Parse would drop.
+var belowNanos = regexp.MustCompile(`[.,]\d{10}`)
+
 func (f Form) count(value Value) (Value, error) {
 	for _, layout := range countLayouts[f.Kind] {
 		instant, err := time.Parse(layout, strings.Replace(value.Str(), "T", " ", 1))
 		switch {
-		case err != nil:
+		case err != nil, belowNanos.MatchString(value.Str()):
 		case f.Kind == TimeForm:
 			if instant.Nanosecond()%1000 == 0 {
 				return IntValue(instant.AddDate(1970, 0, 0).UnixMicro()), nil

@@ -4,7 +4,7 @@ import "context"
 
 // Inspector is a Table whose own metadata can be queried, as in t.snapshots.
 type Inspector interface {
-	// Inspect returns the metadata table that has a name, in lower case, or nil.
+	// Inspect returns the metadata table that has a name, in lower case.
 	Inspect(ctx context.Context, name string, at AsOf) (*Inspection, error)
 }
 

@@ -2,7 +2,9 @@ package iceberg
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/apache/iceberg-go"
 
@@ -14,7 +16,9 @@ import (
 func (t *icebergTable) Inspect(ctx context.Context, name string, at table.AsOf) (*table.Inspection, error) {
 	kind, ok := inspect.Tables[name]
 	if !ok {
-		return nil, nil
+		names := slices.Sorted(maps.Keys(inspect.Tables))
+		return nil, fault.New("TABLE_OR_VIEW_NOT_FOUND", "the table at %s has no metadata table %s", t.root, table.QuoteName(name)).
+			WithNext("it has %s", strings.Join(names, ", ")).Suggest(name, names)
 	}
 	if kind.Needs == inspect.Metadata && (at.Version != nil || at.Time != nil || at.Tag != "") {
 		return nil, fault.New("UNSUPPORTED_FEATURE.TIME_TRAVEL", "%s describes the whole table, so it has no past versions", name).

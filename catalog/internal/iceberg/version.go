@@ -2,7 +2,6 @@ package iceberg
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/apache/iceberg-go"
@@ -62,7 +61,7 @@ func (t *icebergTable) namedRef(metadata icetable.Metadata, name string) (icetab
 		}
 		names = append(names, own)
 	}
-	slices.SortFunc(names, strings.Compare)
+	slices.Sort(names)
 	return icetable.SnapshotRef{}, fault.New(table.TagNotFound, "%s has no tag or branch %s", t.root, table.QuoteName(name)).
 		WithNext("SHOW TAGS lists them").Suggest(name, names)
 }

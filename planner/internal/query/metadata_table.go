@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/ast"
@@ -9,11 +10,17 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 )
 
+// notFound are the classes of error for a name that no table has.
+var notFound = []string{
+	"TABLE_OR_VIEW_NOT_FOUND", "SCHEMA_NOT_FOUND", "CATALOG_NOT_FOUND", "INVALID_SCHEMA_OR_RELATION_NAME",
+	"DELTA_MISSING_DELTA_TABLE", "ICEBERG_MISSING_TABLE",
+}
+
 // metadataTable reads a name that opens no table as one like t.snapshots. If it
 // is not that either, the first failure stands.
 func (p *planner) metadataTable(ctx context.Context, ref *ast.TableRef, failure error) (relation, error) {
 	parts := ref.Table.Parts
-	if len(parts) < 2 || p.Inspect == nil {
+	if len(parts) < 2 || p.Inspect == nil || !slices.Contains(notFound, fault.ClassOf(failure)) {
 		return relation{}, failure
 	}
 	owner, last := ast.TableName{Node: ref.Table.Node, Parts: parts[:len(parts)-1]}, parts[len(parts)-1]

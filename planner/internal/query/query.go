@@ -25,7 +25,7 @@ type Config struct {
 	Store storage.Store
 	// OpenChanges opens the feed that a call of table_changes names.
 	OpenChanges func(ctx context.Context, call *ast.TableFunction) (plan.Target, error)
-	// Inspect reads one of a table's metadata tables. It returns nil if there is no such table.
+	// Inspect reads one of a table's metadata tables. It returns nil if the name is of no table that has any.
 	Inspect func(ctx context.Context, name ast.TableName, metadataTable string, asOf *ast.AsOf) (*plan.Values, error)
 	// Edited is set if the query finds rows for a statement to change.
 	Edited Edited

@@ -75,6 +75,11 @@ func fieldsOf(fields []iceberg.NestedField, names map[int][]string) (table.Schem
 
 func fieldOf(from iceberg.NestedField, names map[int][]string) (field table.Field, err error) {
 	field = table.Field{Name: from.Name, Nullable: !from.Required, Comment: from.Doc, ID: int32(from.ID), MappedNames: names[from.ID]}
+	if from.ID <= 0 {
+		// Zero is how a field says that it has no id.
+		return field, fault.New(InvalidMetadata, "%s has the field id %d, and lakesql needs ids from 1 up", table.QuoteName(from.Name), from.ID).
+			WithKind(fault.Refused).WithNext("copy the table with the engine that made it")
+	}
 	switch stored := from.Type.(type) {
 	case *iceberg.StructType:
 		field.Type.Kind = table.Struct

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/translate"
+	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
@@ -118,7 +119,7 @@ func TestManifestStatsPrune(t *testing.T) {
 				t.Fatal(err)
 			}
 			for i, value := range append(c.may, c.cannot...) {
-				equal, err := expr.Call(expr.Env{Zone: time.UTC}, fault.Position{}, "=", expr.Column(0, columns[0].Type), expr.Literal(value, columns[0].Type))
+				equal, err := expr.Binary(expr.Env{Zone: time.UTC}, fault.Position{}, ast.Equal, expr.Column(0, columns[0].Type), expr.Literal(value, columns[0].Type))
 				if err != nil {
 					t.Fatal(err)
 				}

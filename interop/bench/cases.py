@@ -13,6 +13,7 @@ from deltalake import write_deltalake
 
 from bench import reader, tables
 from bench.figures import Figure, mib, race, spell
+from bench.maintain import maintain
 from bench.runner import GIB, MEMORY_LIMIT, Check, Runner
 
 SMALL_FILES = 16 << 20
@@ -223,5 +224,6 @@ def copied_groups(run: Runner) -> Iterator[Figure]:
 
 
 CASES: dict[str, Callable[[Runner], Iterator[Figure]]] = {
-    case.__name__: case for case in [batch, stream, zorder, vacuum, million, group_by, shapes, scale, copied_groups]
+    case.__name__: case
+    for case in [batch, stream, zorder, vacuum, million, group_by, shapes, scale, copied_groups, maintain]
 }

@@ -69,7 +69,14 @@ def stats(table: pa.Table) -> str:
 class Log:
     """Appends commits to a new table's log, each dated as the caller says."""
 
-    def __init__(self, root: Path, columns: Mapping[str, object], partition_by: list[str], at_ms: int) -> None:
+    def __init__(
+        self,
+        root: Path,
+        columns: Mapping[str, object],
+        partition_by: list[str],
+        at_ms: int,
+        properties: Mapping[str, str] | None = None,
+    ) -> None:
         self.dir, self.version = root / "_delta_log", 0
         self.dir.mkdir(parents=True)
         fields = [{"name": n, "type": t, "nullable": True, "metadata": {}} for n, t in columns.items()]
@@ -78,7 +85,7 @@ class Log:
             "format": {"provider": "parquet", "options": {}},
             "schemaString": json.dumps({"type": "struct", "fields": fields}),
             "partitionColumns": partition_by,
-            "configuration": {},
+            "configuration": dict(properties or {}),
             "createdTime": at_ms,
         }
         protocol: dict[str, object] = {"minReaderVersion": 1, "minWriterVersion": 2}
@@ -244,6 +251,23 @@ def litter(root: Path, files: int) -> None:
         log.commit("WRITE", at, removes + live)
 
 
+def lake(root: Path, count: int) -> None:
+    """A warehouse of enabled tables, each with five small files and one that was removed 10 days ago."""
+    part, start = readings(np.random.default_rng(7), 0, 100), int(time.time() * 1000) - 10 * DAY_MS
+    file_stats, sink = stats(part), pa.BufferOutputStream()
+    pq.write_table(part, sink, compression="snappy", store_schema=False)
+    body = sink.getvalue().to_pybytes()
+    for number in range(count):
+        table = root / f"t{number:04d}"
+        log = Log(table, COLUMNS, [], start, {"lakesql.predictiveOptimization.enabled": "true"})
+        for i in range(6):
+            name, at = f"part-{i}.snappy.parquet", start + (i + 1) * 1000
+            (table / name).write_bytes(body)
+            log.commit("WRITE", at, [add(table, name, at, file_stats, {})])
+        at = start + 7000
+        log.commit("DELETE", at, [{"remove": {"path": name, "deletionTimestamp": at, "dataChange": True}}])
+
+
 MAKERS: dict[str, Callable[[Path], None]] = {
     "stream": lambda root: appends(root, 2_000, 5_000),
     "stream10": lambda root: appends(root, 20_000, 5_000),
@@ -253,6 +277,9 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "nested": lambda root: nested(root, 200, 5_000),
     "partitioned": lambda root: partitioned(root, 1_000, 5, 1_000),
     "million": lambda root: log_only(root, 1_000_000),
+    "lake250": lambda root: lake(root, 250),
+    "lake500": lambda root: lake(root, 500),
+    "lake1000": lambda root: lake(root, 1_000),
 }
 
 

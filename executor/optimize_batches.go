@@ -24,6 +24,8 @@ type optimizeRun struct {
 	operation table.Operation
 	config    rewrite.Config
 	options   rewrite.Options
+	// enough, if set, is asked after each batch whether to leave the rest.
+	enough func() bool
 
 	// versions are the run's commits, which replaced removed by added.
 	versions []int64
@@ -64,6 +66,9 @@ func (r *optimizeRun) run(ctx context.Context) error {
 	for i, batch := range r.work.Batches() {
 		if err := r.runBatch(ctx, batch, i > 0); err != nil {
 			return r.stopped(err)
+		}
+		if r.enough != nil && r.enough() {
+			break
 		}
 	}
 	if len(r.lost) == 0 {

@@ -18,14 +18,11 @@ import (
 )
 
 // Account sorts every file under a table's root by why it is there. What it calls
-// reclaimable is what a full VACUUM of the same request deletes, but it makes
-// none of VACUUM's refusals of a short retention or a forbidding property.
+// reclaimable is what a full VACUUM of the same request deletes, or would if
+// it were not refused.
 func (c *Catalog) Account(ctx context.Context, request VacuumRequest) (*table.Account, error) {
 	request.LogOnly = false
 	found, err := c.assess(ctx, request)
-	if err == nil && found.ledger.Listing == nil {
-		err = c.checkNotShared(ctx, request, found.ledger)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -54,11 +51,36 @@ func (c *Catalog) Account(ctx context.Context, request VacuumRequest) (*table.Ac
 			account.Parts[found.partOf(item)].Add(item.Size)
 		}
 	}
+	if len(found.expired) > 0 {
+		if refusal := c.refusalOf(ctx, request, found); refusal != nil {
+			account.Notices = append(account.Notices, fault.Warningf("VACUUM is refused, and so frees nothing: %s", fault.From(refusal).Message))
+		}
+	}
 	offLimits, err := c.listOffLimits(ctx, found.found)
 	for _, item := range offLimits {
 		account.Parts[found.partOf(item)].Add(item.Size)
 	}
 	return account, err
+}
+
+// refusalOf says why the table allows no VACUUM of any retention, if so.
+func (c *Catalog) refusalOf(ctx context.Context, request VacuumRequest, found *survey) error {
+	if err := table.CheckVacuumEnabled(request.Name, request.Snapshot.Properties); err != nil {
+		return err
+	}
+	if found.ledger.Listing == nil {
+		return c.checkNotShared(ctx, request, found.ledger)
+	}
+	return found.ledger.Listing.Trusted(ctx, found.unknownFiles())
+}
+
+func (s *survey) unknownFiles() (locations []string) {
+	for _, item := range s.found.Items {
+		if _, known := s.ledger.Files[item.Location]; !known && item.Kind == storage.File {
+			locations = append(locations, item.Location)
+		}
+	}
+	return locations
 }
 
 func endedBy(found *survey) versionSet {
@@ -110,7 +132,8 @@ func (s *survey) partOf(item tree.Item) table.Part {
 
 // measure fills in the sizes that a listing left out, since a damaged file may
 // not have the size that the log gives it. It drops files that have gone since.
-func (c *Catalog) measure(ctx context.Context, items []tree.Item) ([]tree.Item, error) {
+func (c *Catalog) measure(ctx context.Context, listed []tree.Item) ([]tree.Item, error) {
+	items := slices.Clone(listed)
 	err := parallel.For(ctx, storageWorkers, len(items), func(ctx context.Context, i int) (err error) {
 		if items[i].Kind != storage.File || !items[i].Modified.IsZero() {
 			return nil

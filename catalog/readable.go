@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -160,21 +159,16 @@ func (c *Catalog) brokenVersions(ctx context.Context, ledger *table.Ledger, late
 	return broken, err
 }
 
-// spellPositions spells the versions at some positions of a ledger. Listed versions
-// have no ranges, so the middle of a long list is left out.
+// spellPositions spells the versions at some positions of a ledger.
 func spellPositions(ledger *table.Ledger, positions versionSet) string {
 	if ledger.Listing == nil {
 		return positions.String()
 	}
-	var ids []string
+	var ids []int64
 	for _, span := range positions {
 		for position := span.First; position <= span.Last; position++ {
-			ids = append(ids, strconv.FormatInt(ledger.VersionAt(position), 10))
+			ids = append(ids, ledger.VersionAt(position))
 		}
 	}
-	const atEachEnd = 3
-	if len(ids) > 2*atEachEnd+1 {
-		ids = slices.Replace(ids, atEachEnd, len(ids)-atEachEnd, "("+strconv.Itoa(len(ids)-2*atEachEnd)+" more)")
-	}
-	return strings.Join(ids, ", ")
+	return spellSnapshots(ids)
 }

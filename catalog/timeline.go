@@ -142,8 +142,8 @@ func (t *timeline) settleExpiry(retention table.Retention, vacuums bool) {
 			status.Expires = time.Time{}
 			continue
 		case t.ledger.Listing != nil:
-			if superseded := t.ledger.Listing.Versions[position].Superseded; vacuums {
-				status.Expires = latestOf(superseded, status.Committed).Add(retention.Files)
+			if vacuums {
+				status.Expires = t.ledger.Listing.Versions[position].Superseded.Add(retention.Files)
 			}
 		case next != nil:
 			status.Expires = earliestOf(status.Expires, latestOf(next.Committed, status.Committed).Add(max(retention.Log, retention.Files)))

@@ -193,11 +193,11 @@ func TestStorageSortsEachFileByWhyItIsThere(t *testing.T) {
 	l.expectNotice("versions that would stop being readable: 1, 3")
 	l.expectNotice("the retention check refuses that VACUUM")
 	l.run("ALTER TABLE t SET TBLPROPERTIES ('lakesql.vacuum.enabled' = false); DESCRIBE STORAGE t")
-	l.expectNotice("that VACUUM is refused")
+	l.expectNotice("VACUUM is refused, and so frees nothing")
 	l.fails(vacuumAllSQL, "VACUUM_DISABLED")
 
 	// A damaged file counts with the size that it has.
-	l.must(os.Truncate(l.run("SELECT _metadata.file_path FROM t").rows[0][0][len("file:"):], 3))
+	l.must(os.Truncate(strings.TrimPrefix(l.run("SELECT _metadata.file_path FROM t").rows[0][0], "file:"), 3))
 	if got := l.storageParts("DESCRIBE STORAGE t")["live"]; got != (held{1, 3}) {
 		t.Errorf("live: %v", got)
 	}
@@ -241,5 +241,23 @@ func TestVersionsExpireWhenShown(t *testing.T) {
 	l.must(os.Remove(l.path(l.dataFiles("t")[0])))
 	if states, want := l.run("SHOW VERSIONS t").column("state"), []string{"damaged", "vacuumed", "vacuumed", "vacuumed", "readable"}; !slices.Equal(states, want) {
 		t.Errorf("states %q, want %q", states, want)
+	}
+}
+
+func TestStorageWarnsOfEveryStandingRefusal(t *testing.T) {
+	for _, test := range []struct{ definition, file, reason string }{
+		{"delta TBLPROPERTIES ('lakesql.vacuum.enabled' = 'false')", "t/README", "lakesql.vacuum.enabled"},
+		{"iceberg TBLPROPERTIES ('lakesql.vacuum.enabled' = 'false')", "t/README", "lakesql.vacuum.enabled"},
+		{"iceberg TBLPROPERTIES ('gc.enabled' = 'false')", "t/README", "gc.enabled"},
+		{"delta", "t/.hoodie/hoodie.properties", "another format"},
+	} {
+		l := newLake(t)
+		l.run("CREATE TABLE t (id BIGINT) USING " + test.definition + "; INSERT INTO t VALUES (1); INSERT OVERWRITE t VALUES (2)")
+		l.write(test.file, "x")
+		l.clock.advance(8 * day)
+		l.storageParts("DESCRIBE STORAGE t")
+		l.expectNotice(test.reason)
+		l.run("SHOW STORAGE")
+		l.expectNotice("main.default.t: VACUUM is refused")
 	}
 }

@@ -88,9 +88,7 @@ func (p *planner) sumUpStorage(target plan.Target, account *table.Account, retai
 		frees += ", with " + catalog.Tally(orphans).String() + " that no version names"
 	}
 	summary = append(summary, fault.Noticef("%s would free %s; versions that would stop being readable: %s", vacuum, frees, cmp.Or(account.EndedVersions, "none")))
-	if forbidden := table.CheckVacuumEnabled(target.Name, target.Snapshot.Properties); forbidden != nil {
-		summary = append(summary, fault.Noticef("that VACUUM is refused: %s", fault.From(forbidden).Message))
-	} else if period < retention.Files {
+	if period < retention.Files && settings.RetentionCheck.Get(p.settings) {
 		summary = append(summary, fault.Noticef("the retention check refuses that VACUUM, since %s is %s", retention.FilesProperty, units.Period(retention.Files)))
 	}
 	return summary, nil

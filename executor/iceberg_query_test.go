@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -35,4 +36,14 @@ func TestIcebergQueriesSkipFiles(t *testing.T) {
 	l.run("DELETE FROM t WHERE id % 2 = 0")
 	l.expect("SELECT count(*) FROM t", "100")
 	l.expect("SELECT count(*) FROM (SELECT * FROM t LIMIT 90)", "90")
+}
+
+func TestIcebergRepairKeepsFilesThatLackADeleteFile(t *testing.T) {
+	l := newLake(t)
+	l.run(`CREATE TABLE t (id INT) USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read');
+		INSERT INTO t VALUES (1), (2), (3); DELETE FROM t WHERE id = 2`)
+	l.must(os.Remove(strings.TrimPrefix(l.run("SELECT file_path FROM t.delete_files").lines()[0], "file://")))
+	l.fails("SELECT count(*) FROM t", "ICEBERG_DELETES_UNREADABLE")
+	l.fails("FSCK REPAIR TABLE t", "FSCK_DELETE_FILE_MISSING")
+	l.expect("SELECT count(*) FROM t.data_files", "1")
 }

@@ -92,12 +92,29 @@ func (e Examiner) lookFor(ctx context.Context, files []*table.File) ([]Finding, 
 		if finding.DataMissing, err = e.isMissing(ctx, finding.File.Location); err != nil {
 			return err
 		}
+		if finding.File.DeletesUncounted {
+			return requireDeleteFiles(ctx, *finding)
+		}
 		if finding.Deletes, err = e.Target.Table.DeletesLocation(finding.File); err != nil || finding.Deletes == "" {
 			return err
 		}
 		finding.DeletesMissing, err = e.isMissing(ctx, finding.Deletes)
 		return err
 	})
+}
+
+// requireDeleteFiles refuses to judge a data file that lacks one of its delete
+// files. Many data files may share that one, and all would go with it.
+func requireDeleteFiles(ctx context.Context, finding Finding) error {
+	if finding.DataMissing {
+		return nil
+	}
+	if _, err := finding.File.Source.Deleted(ctx); errors.Is(err, fs.ErrNotExist) {
+		return fault.New("FSCK_DELETE_FILE_MISSING", "a delete file of %s is missing, so its deleted rows cannot be told from the others", finding.File.Location).
+			WithCause(err).WithKind(fault.Refused).WithNext("restore the delete file from a backup, or RESTORE the table to a version before it was written")
+	}
+	// What is wrong with a file that exists is for verify to find.
+	return ctx.Err()
 }
 
 func (e Examiner) isMissing(ctx context.Context, location string) (bool, error) {

@@ -78,6 +78,7 @@ type Clearance struct {
 	files, deleted []Candidate
 	// chain gives the place of each file that must be deleted in turn.
 	chain       map[string]int
+	versions    []table.ListedVersion
 	directories []string
 }
 
@@ -88,7 +89,8 @@ func (c *Clearance) adopt(found *survey) {
 	if listing := found.ledger.Listing; listing == nil {
 		c.EndedVersions = found.endedVersions().String()
 	} else {
-		c.EndedVersions, c.chain = spellSnapshots(c.Expiry().Versions), make(map[string]int, len(listing.Chain))
+		c.EndedVersions = spellExpiring(listing.Versions, c.Expiry())
+		c.versions, c.chain = listing.Versions, make(map[string]int, len(listing.Chain))
 		for i, location := range listing.Chain {
 			c.chain[location] = i + 1
 		}
@@ -153,10 +155,14 @@ func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tal
 	run.UserMetadata = settings.UserMetadata.Get(c.catalog.settings)
 	referenced, notices, err := c.request.Table.BeginDeletion(ctx, c.request.Snapshot, run)
 	if err != nil {
-		return Tally{}, notices, fault.From(err).WithState("nothing was deleted")
+		failure := fault.From(err).WithState("nothing was deleted")
+		if len(c.Expiry().Versions) > 0 && failure.Kind != fault.Conflict && failure.Kind != fault.Refused {
+			failure.State = "no file was deleted, but the snapshots may have expired; running it again finishes the job"
+		}
+		return Tally{}, notices, failure
 	}
 	if run.Expiry != nil {
-		c.EndedVersions = spellSnapshots(c.Expiry().Versions)
+		c.EndedVersions = spellExpiring(c.versions, c.Expiry())
 	}
 	// A commit may spell a file's directory in a way that the listing does not.
 	names := map[string]bool{}

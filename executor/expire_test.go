@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/storage/storagetest"
 )
 
@@ -68,11 +68,7 @@ func (l *lake) editIcebergMetadata(pattern, replacement string) {
 
 // following opens a second session whose store follows rules.
 func (l *lake) following(rules ...storagetest.Rule) (*lake, *storagetest.Store) {
-	var store *storagetest.Store
-	other := l.reopen(Config{}, func(inner storage.Store) storage.Store {
-		store = storagetest.Wrap(inner)
-		return store
-	})
+	other, store := l.watched(Config{})
 	for _, rule := range rules {
 		store.Inject(rule)
 	}
@@ -349,4 +345,20 @@ func TestSessionModesHoldForProcedures(t *testing.T) {
 	l.expectSnapshots(ids...)
 	strict.run(explicit)
 	l.expectSnapshots(ids[2])
+}
+
+func TestExpiryThroughACatalog(t *testing.T) {
+	l := newLake(t)
+	// A catalog dates some commits by the system clock, which must not run behind.
+	l.clock.set(time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC))
+	l.run("CREATE CATALOG lake USING iceberg OPTIONS (type 'sql', uri 'sqlite:///" + l.path("c.db") + "', warehouse '" + l.path("w") + "'); CREATE SCHEMA lake.db")
+	l.run("CREATE TABLE lake.db.t (id INT) USING iceberg; INSERT INTO lake.db.t VALUES (1); INSERT OVERWRITE lake.db.t VALUES (2)")
+	l.clock.advance(30 * day)
+	l.expect("CALL lake.system.remove_orphan_files('db.t')")
+	l.run("USE lake.db; CALL lake.system.expire_snapshots('t')")
+	l.expectNotice("expired 1 snapshot")
+	l.expect("SELECT id FROM lake.db.t", "2")
+	if files := l.dataFiles("w"); len(files) != 1 {
+		t.Errorf("left %v", files)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/storage/storagetest"
 )
 
@@ -118,7 +119,9 @@ func TestTablesThatForbidOrShareTheirFilesLoseNone(t *testing.T) {
 func TestATableThatIsAlsoWrittenByPathLosesNoFileThroughItsCatalog(t *testing.T) {
 	l, _ := agedIcebergLake(t)
 	l.run("CREATE CATALOG lake USING iceberg OPTIONS (type 'sql', uri 'sqlite:///" + l.path("c.db") + "', warehouse '" + l.path("w") + "'); CREATE SCHEMA lake.db")
-	l.run("CALL lake.system.register_table('db.t', '" + l.path("t/metadata/v4.metadata.json") + "')")
+	registration, err := l.session.catalog.PlanRegistration(t.Context(), ast.TableName{Parts: []string{"lake", "db", "t"}}, l.path("t/metadata/v4.metadata.json"))
+	l.must(err)
+	l.must(l.session.catalog.Register(t.Context(), registration.Site))
 	l.run("INSERT INTO t VALUES (4)")
 	l.clock.advance(30 * day)
 	l.fails("VACUUM lake.db.t", "SHARED_TABLE_LOCATION")

@@ -43,7 +43,7 @@ func (t *icebergTable) BeginDeletion(ctx context.Context, base *table.Snapshot, 
 		})
 	}
 	if err != nil {
-		if fault.From(err).Kind == fault.Conflict { // after any other failure the commit may exist
+		if kind := fault.From(err).Kind; kind == fault.Conflict || kind == fault.Refused { // after any other failure the commit may exist
 			err = errors.Join(err, t.dropJournals(ctx, t.journalOf(run)))
 		}
 		return nil, nil, err

@@ -133,16 +133,19 @@ func (a *account) markTagged(refs map[string]icetable.SnapshotRef) {
 }
 
 func (a *account) dateFiles() {
-	versions := a.ledger.Listing.Versions
+	// Files far outnumber their distinct ranges.
+	released := map[table.Versions]time.Time{}
+	bySupersession := func(a, b table.ListedVersion) int { return a.Superseded.Compare(b.Superseded) }
 	for location, reference := range a.ledger.Files {
 		if reference.Live {
 			continue
 		}
 		for _, needed := range reference.NeededBy {
-			for _, version := range versions[needed.First : needed.Last+1] {
-				if version.Superseded.After(reference.Released) {
-					reference.Released = version.Superseded
-				}
+			if released[needed].IsZero() {
+				released[needed] = slices.MaxFunc(a.ledger.Listing.Versions[needed.First:needed.Last+1], bySupersession).Superseded
+			}
+			if released[needed].After(reference.Released) {
+				reference.Released = released[needed]
 			}
 		}
 		a.ledger.Files[location] = reference

@@ -69,6 +69,10 @@ func (r *reach) addSnapshots(ctx context.Context, snapshots []icetable.Snapshot)
 				return r.unreadable(r.table.root, errors.New("a snapshot names no manifest list"))
 			}
 			lists[i], err = chunk[i].Manifests(keeper.IO(ctx, r.table.store))
+			// A list that is cut short after its header still decodes.
+			if summary := chunk[i].Summary; err == nil && len(lists[i]) == 0 && summary != nil && summary.Properties.GetInt("total-data-files", 0) > 0 {
+				err = errors.New("it lists no manifest, though its snapshot has files")
+			}
 			return r.unreadable(chunk[i].ManifestList, err)
 		})
 		if err != nil {
@@ -105,25 +109,28 @@ func (r *reach) addManifest(ctx context.Context, manifest *sharedManifest) error
 		return err
 	}
 	count := int32(0)
-	for entry, err := range iceberg.EntriesWithProjection(keeper.IO(ctx, r.table.store), file, true, iceberg.ManifestEntryProjection{}) {
+	for entry, err := range iceberg.EntriesWithProjection(keeper.IO(ctx, r.table.store), file, false, iceberg.ManifestEntryProjection{}) {
 		if err != nil {
 			return r.unreadable(file.FilePath(), err)
 		}
+		if count++; entry.Status() == iceberg.EntryStatusDELETED {
+			continue
+		}
 		content := entry.DataFile()
 		reference.Role, reference.Kind, reference.Size = table.DeletesFile, table.PlainFile, content.FileSizeBytes()
-		if content.ContentType() == iceberg.EntryContentData {
+		switch content.ContentType() {
+		case iceberg.EntryContentData:
 			reference.Role = table.DataFile
-		} else if content.ContentType() == iceberg.EntryContentEqDeletes {
+		case iceberg.EntryContentEqDeletes:
 			reference.Kind = table.EqualityDeletesFile
 		}
 		if err := r.add(ctx, content.FilePath(), reference); err != nil {
 			return err
 		}
-		count++
 	}
 	// A file cut short between two blocks still decodes. Format 1 may leave the counts out.
-	if added, existing := file.AddedDataFiles(), file.ExistingDataFiles(); added >= 0 && existing >= 0 && count < added+existing {
-		return r.unreadable(file.FilePath(), fmt.Errorf("it holds %d of its %d files", count, added+existing))
+	if listed := max(file.AddedDataFiles(), 0) + max(file.ExistingDataFiles(), 0) + max(file.DeletedDataFiles(), 0); count < listed {
+		return r.unreadable(file.FilePath(), fmt.Errorf("it holds %d of its %d entries", count, listed))
 	}
 	return nil
 }

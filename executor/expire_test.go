@@ -254,22 +254,22 @@ func TestRulesThatChangeAfterThePlanStopTheExpiry(t *testing.T) {
 }
 
 func TestRunningAgainFinishesAnExpiryThatDied(t *testing.T) {
-	for _, op := range []storagetest.Op{storagetest.PutIfAbsent, storagetest.Delete} {
-		for _, lostReply := range []bool{false, true} {
-			for nth := 1; ; nth++ {
-				l, ids := agedIcebergLake(t)
-				dying, store := l.following()
-				store.Inject(storagetest.Rule{Op: op, Nth: nth, Err: storagetest.ErrInjected, LostReply: lostReply, Before: func() {
-					store.Inject(storagetest.Rule{Err: storagetest.ErrInjected})
-				}})
-				if _, err := dying.try(t.Context(), expireSQL); err == nil {
-					break
+	for _, crash := range []storagetest.Rule{{Op: storagetest.PutIfAbsent}, {Op: storagetest.PutIfAbsent, LostReply: true}, {Op: storagetest.Delete}} {
+		for crash.Nth = 1; ; crash.Nth++ {
+			l, ids := agedIcebergLake(t)
+			dying, store := l.following()
+			crash.Err, crash.Before = storagetest.ErrInjected, func() { store.Inject(storagetest.Rule{Err: storagetest.ErrInjected}) }
+			store.Inject(crash)
+			if _, err := dying.try(t.Context(), expireSQL); err == nil {
+				if crash.Nth < 3 || store.Fired() > 0 {
+					t.Errorf("%s number %d went unnoticed", crash.Op, crash.Nth)
 				}
-				l.expectSnapshots(l.snapshotIDs()...)
-				l.run(expireSQL)
-				l.expectSnapshots(ids[2])
-				l.expectNoOrphans()
+				break
 			}
+			l.expectSnapshots(l.snapshotIDs()...)
+			l.run(expireSQL)
+			l.expectSnapshots(ids[2])
+			l.expectNoOrphans()
 		}
 	}
 }

@@ -22,8 +22,8 @@ type Entry struct {
 	actions  []Action
 	findings []Finding
 	sums     Action
-	// FailedTables has MAINTAIN's own names of the tables that it failed on.
-	FailedTables []string
+	// FailedTables maps MAINTAIN's own name for each table that it failed on to the reason.
+	FailedTables map[string]string
 }
 
 // TableOf returns the one table whose maintenance or health a statement is about.
@@ -55,7 +55,7 @@ func actionOf(statement ast.Statement) (name ast.TableName, kind string, dryRun 
 
 // Begin starts the entry of a statement. TableName stands for the table that TableOf gives.
 func (r *Run) Begin(statement ast.Statement, tableName string, redact func(string) string) *Entry {
-	return &Entry{run: r, statement: statement, table: redact(tableName), redact: redact}
+	return &Entry{run: r, statement: statement, table: redact(tableName), redact: redact, FailedTables: map[string]string{}}
 }
 
 // Watch returns the same rows, and notes them as they are read.
@@ -86,7 +86,7 @@ func (e *Entry) noter() func(row) {
 		return e.noteStorage
 	case *ast.DescribeHealth:
 		return func(r row) {
-			e.findings = append(e.findings, Finding{r.text("check"), r.text("subject"), r.text("status"), r.text("value"), r.text("detail"), r.text("fix")})
+			e.findings = append(e.findings, Finding{r.text("check"), r.text("subject"), r.text("status"), r.text("detail"), r.text("fix")})
 		}
 	}
 	if _, kind, _ := actionOf(e.statement); kind != "" {
@@ -101,7 +101,7 @@ func (e *Entry) noteMaintenance(r row) {
 		Files: r.number("files"), Bytes: r.number("size_bytes"), Detail: r.text("detail"),
 	}
 	if e.actions = append(e.actions, action); action.Outcome == Failed {
-		e.FailedTables = append(e.FailedTables, r.exact("table"))
+		e.FailedTables[r.exact("table")] = action.Reason
 	}
 }
 

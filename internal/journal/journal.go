@@ -115,5 +115,5 @@ type Storage struct {
 
 // Finding is a row of DESCRIBE HEALTH.
 type Finding struct {
-	Check, Subject, Status, Value, Detail, Fix string
+	Check, Subject, Status, Detail, Fix string
 }

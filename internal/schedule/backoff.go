@@ -13,14 +13,17 @@ import (
 type Backoff[Key comparable] struct {
 	longestRest int
 	records     map[Key]record
-	failed      map[Key]bool
+	failed      map[Key]string
 }
 
-type record struct{ failures, rest int }
+type record struct {
+	failures, rest int
+	cause          string
+}
 
 // NewBackoff returns a Backoff for runs that are an interval apart. With no interval, nothing rests.
 func NewBackoff[Key comparable](interval time.Duration) *Backoff[Key] {
-	b := &Backoff[Key]{records: map[Key]record{}, failed: map[Key]bool{}}
+	b := &Backoff[Key]{records: map[Key]record{}, failed: map[Key]string{}}
 	if interval > 0 {
 		b.longestRest = max(int(day/interval)-1, 0)
 	}
@@ -33,23 +36,24 @@ func (b *Backoff[Key]) Postponed(key Key) string {
 	if record.rest == 0 {
 		return ""
 	}
-	return fmt.Sprintf("postponed after %s in a row; it is tried again in %s", units.Count(record.failures, "failure"), units.Count(record.rest, "run"))
+	return fmt.Sprintf("postponed after %s in a row; it is tried again in %s; last failure: %s",
+		units.Count(record.failures, "failure"), units.Count(record.rest, "run"), record.cause)
 }
 
 // Fail notes that something failed in this run.
-func (b *Backoff[Key]) Fail(key Key) { b.failed[key] = true }
+func (b *Backoff[Key]) Fail(key Key, cause string) { b.failed[key] = cause }
 
 // EndRun moves on to the next run.
 func (b *Backoff[Key]) EndRun() {
 	next := map[Key]record{}
 	for key, last := range b.records {
 		if last.rest > 0 {
-			next[key] = record{last.failures, last.rest - 1}
+			next[key] = record{last.failures, last.rest - 1, last.cause}
 		}
 	}
-	for key := range b.failed {
+	for key, cause := range b.failed {
 		failures := b.records[key].failures + 1
-		next[key] = record{failures, min(1<<min(failures-1, 30)-1, b.longestRest)}
+		next[key] = record{failures, min(1<<min(failures-1, 30)-1, b.longestRest), cause}
 	}
-	b.records, b.failed = next, map[Key]bool{}
+	b.records, b.failed = next, map[Key]string{}
 }

@@ -45,7 +45,7 @@ func TestBackoffTriesAtLeastDaily(t *testing.T) {
 		for run := 0; len(tried) < len(want); run++ {
 			if backoff.Postponed("t") == "" {
 				tried = append(tried, run)
-				backoff.Fail("t")
+				backoff.Fail("t", "damaged")
 			}
 			backoff.EndRun()
 		}

@@ -100,15 +100,15 @@ func (r *runner) runStatement(ctx context.Context, p *pass, statement grammar.St
 	for _, action := range entry.End(r.worked, err) {
 		r.console.logAction(action)
 	}
-	for _, name := range entry.FailedTables {
-		r.backoff.Fail(suspect{table: name})
+	for name, reason := range entry.FailedTables {
+		r.backoff.Fail(suspect{table: name}, reason)
 	}
 	outcome := journal.Done
 	if err != nil {
 		kind := fault.From(err).Kind
 		// A lost race says nothing against the next try, and MAINTAIN's tables answer for themselves.
-		if outcome = outcomeOf(kind); kind != fault.Conflict && entry.FailedTables == nil {
-			r.backoff.Fail(p.suspect(statement))
+		if outcome = outcomeOf(kind); kind != fault.Conflict && len(entry.FailedTables) == 0 {
+			r.backoff.Fail(p.suspect(statement), fault.From(err).Class)
 		}
 	}
 	r.run.Statements[outcome]++

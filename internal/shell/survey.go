@@ -54,7 +54,7 @@ func (r *runner) surveyHealth(ctx context.Context, name string) {
 	}
 	if _, err := r.inspect(ctx, &ast.DescribeHealth{Table: tableName}, name); err != nil {
 		failure, _ := r.console.censor(err, nil)
-		r.run.Health[shown] = []journal.Finding{{Check: "readable", Status: "warning", Value: failure.Class, Detail: failure.Message}}
+		r.run.Health[shown] = []journal.Finding{{Check: "readable", Status: "warning", Detail: "[" + failure.Class + "] " + failure.Message}}
 	}
 }
 

@@ -22,6 +22,8 @@ type Entry struct {
 	actions  []Action
 	findings []Finding
 	sums     Action
+	// idle says that CHECKPOINT found one in place.
+	idle bool
 	// FailedTables maps MAINTAIN's own name for each table that it failed on to the reason.
 	FailedTables map[string]string
 }
@@ -84,6 +86,8 @@ func (e *Entry) noter() func(row) {
 		return e.noteMaintenance
 	case *ast.ShowStorage:
 		return e.noteStorage
+	case *ast.Checkpoint:
+		return e.noteCheckpoint
 	case *ast.DescribeHealth:
 		return func(r row) {
 			e.findings = append(e.findings, Finding{r.text("check"), r.text("subject"), r.text("status"), r.text("detail"), r.text("fix")})
@@ -114,6 +118,17 @@ func (e *Entry) noteStorage(r row) {
 	e.run.Storage[r.text("table")] = storage
 }
 
+func (e *Entry) noteCheckpoint(r row) {
+	e.idle = r.exact("checkpoint_written") == "false"
+	if files := r.number("deleted_log_files"); files > 0 {
+		e.actions = append(e.actions, Action{Table: e.table, Kind: "clean log", Outcome: Done, Reason: e.reason(), Files: files, Bytes: r.number("deleted_log_bytes")})
+	}
+}
+
+func (e *Entry) reason() string {
+	return "the statement at " + e.redact(e.statement.Position().String())
+}
+
 // noteSums reads any result of OPTIMIZE, REORG and VACUUM, real or previewed: each has some of these columns.
 func (e *Entry) noteSums(r row) {
 	e.sums.Files += r.number("files_removed") + r.number("deleted_files") + r.number("files")
@@ -130,21 +145,21 @@ func (e *Entry) End(worked int64, err error) []Action {
 		e.run.Health[e.table] = e.findings
 	}
 	if _, kind, dryRun := actionOf(e.statement); kind != "" {
-		action := Action{Table: e.table, Kind: kind, Outcome: Done, Reason: "the statement at " + e.redact(e.statement.Position().String())}
+		action := Action{Table: e.table, Kind: kind, Outcome: Done, Reason: e.reason()}
 		switch {
 		case err != nil:
 			failure := fault.From(err)
 			if action.Outcome, action.Detail = Failed, e.redact("["+failure.Class+"] "+failure.Message); failure.Kind == fault.Interrupted {
 				action.Outcome = Interrupted
 			}
-		case kind != "checkpoint" && e.sums.Files == 0:
+		case e.idle, kind != "checkpoint" && e.sums.Files == 0:
 			action.Outcome, action.Detail = Skipped, "nothing to do"
 		case dryRun || e.run.DryRun:
 			action.Outcome, action.Files, action.Bytes = Planned, e.sums.Files, e.sums.Bytes
 		default:
 			action.Files, action.Bytes = e.sums.Files, cmp.Or(e.sums.Bytes, worked)
 		}
-		e.actions = []Action{action}
+		e.actions = append([]Action{action}, e.actions...)
 	}
 	e.run.Actions = append(e.run.Actions, e.actions...)
 	return e.actions

@@ -158,3 +158,16 @@ func TestNoProgressWhenQuietOrRedirected(t *testing.T) {
 		}
 	}
 }
+
+func TestProgressShowsANameAsText(t *testing.T) {
+	var screen strings.Builder
+	console, clock := NewConsole(Stream{}, Stream{Writer: &screen, Live: true}), &fakeClock{}
+	console.now = clock.Now
+	for range 2 {
+		console.showProgress(executor.Progress{Task: "Vacuuming a\x1b[2J\nb", Done: 1})
+		clock.Sleep(t.Context(), time.Second)
+	}
+	if want := eraseLine + `Vacuuming a\x1b[2J\nb 1, 1s`; screen.String() != want {
+		t.Errorf("got %q, want %q", &screen, want)
+	}
+}

@@ -72,7 +72,7 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 		Notices: append(check.notices, found.notices(request.LogOnly && request.Expiry == nil, settings.TimeZone.Get(c.settings))...),
 		run: table.Deletion{
 			Cutoff: check.cutoff(), Retention: check.period, CheckEnabled: check.enabled, Expiry: expiry,
-			Explicit: request.Retain != nil && !request.Enforce && request.Orphans == nil,
+			Explicit: request.Retain != nil,
 		},
 	}
 	clearance.adopt(found)

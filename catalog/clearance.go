@@ -78,7 +78,6 @@ type Clearance struct {
 	files, deleted []Candidate
 	// chain gives the place of each file that must be deleted in turn.
 	chain       map[string]int
-	versions    []table.ListedVersion
 	directories []string
 }
 
@@ -89,8 +88,8 @@ func (c *Clearance) adopt(found *survey) {
 	if listing := found.ledger.Listing; listing == nil {
 		c.EndedVersions = found.endedVersions().String()
 	} else {
-		c.EndedVersions = spellExpiring(listing.Versions, c.Expiry())
-		c.versions, c.chain = listing.Versions, make(map[string]int, len(listing.Chain))
+		c.EndedVersions = spellSnapshots(c.Expiry().Versions)
+		c.chain = make(map[string]int, len(listing.Chain))
 		for i, location := range listing.Chain {
 			c.chain[location] = i + 1
 		}
@@ -162,7 +161,7 @@ func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tal
 		return Tally{}, notices, failure
 	}
 	if run.Expiry != nil {
-		c.EndedVersions = spellExpiring(c.versions, c.Expiry())
+		c.EndedVersions = spellSnapshots(c.Expiry().Versions)
 	}
 	// A commit may spell a file's directory in a way that the listing does not.
 	names := map[string]bool{}

@@ -2,8 +2,11 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/catalog/internal/tree"
@@ -139,17 +142,15 @@ func (r *retentionCheck) noteOutOfReach(ctx context.Context, found *survey) erro
 	return err
 }
 
-// spellExpiring names the versions that an expiry ends.
-func spellExpiring(versions []table.ListedVersion, report table.ExpiryReport) string {
-	ending := make(map[int64]bool, len(report.Versions))
-	for _, version := range report.Versions {
-		ending[version] = true
+// spellSnapshots names the first and last of many: their ids form no range.
+func spellSnapshots(ids []int64) string {
+	const most = 6
+	if len(ids) > most {
+		return fmt.Sprintf("%d, …, %d (%s)", ids[0], ids[len(ids)-1], units.Count(len(ids), "snapshot"))
 	}
-	var positions versionSet
-	for position, listed := range versions {
-		if ending[listed.Version] {
-			positions = positions.with(table.Versions{First: int64(position), Last: int64(position)})
-		}
+	parts := make([]string, len(ids))
+	for i, id := range ids {
+		parts[i] = strconv.FormatInt(id, 10)
 	}
-	return spellPositions(&table.Ledger{Listing: &table.Listing{Versions: versions}}, positions)
+	return strings.Join(parts, ", ")
 }

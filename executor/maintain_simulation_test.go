@@ -47,7 +47,8 @@ type simulatedFigures struct{ stored, files, fileDays, rewritten int64 }
 
 func simulate(t *testing.T, readBack bool, night func(s *simulation, day int)) map[string]simulatedFigures {
 	s := &simulation{
-		lake: newLake(t), random: rand.New(rand.NewPCG(90, 1)), rows: map[string]map[int]int{},
+		// The number of threads may move the borders between files.
+		lake: newLake(t).reopen(Config{Threads: 2}, nil), random: rand.New(rand.NewPCG(90, 1)), rows: map[string]map[int]int{},
 		versions: map[string][]simulatedVersion{}, fileDays: map[string]int64{}, rewritten: map[string]int64{}, seen: map[string]int64{},
 	}
 	start := s.clock.now()
@@ -221,6 +222,7 @@ func TestNinetyDaysOfMaintainAgainstASchedule(t *testing.T) {
 	mib := func(size int64) string { return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)) }
 	for _, name := range []string{"stream", "merged", "idle", "all"} {
 		for i, figures := range []simulatedFigures{neglected[name], scheduled[name], maintained[name]} {
+			t.Logf("%s, policy %d: %.3f MiB stored, %.3f MiB rewritten", name, i, float64(figures.stored)/(1<<20), float64(figures.rewritten)/(1<<20))
 			rows = append(rows, []string{
 				name, []string{"none", "schedule", "MAINTAIN"}[i], mib(figures.stored), strconv.FormatInt(figures.files, 10),
 				fmt.Sprintf("%.1f", float64(figures.fileDays)/simulatedDays), mib(figures.rewritten),

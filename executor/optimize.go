@@ -41,7 +41,7 @@ func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ Result, 
 	if err := run.run(ctx); err != nil {
 		return Result{}, err
 	}
-	result := optimizeResult(work, slices.Max(run.versions), run.added)
+	result := optimizeResult(work, run.versions[len(run.versions)-1], run.added)
 	if work.Purge {
 		result.Summary = []fault.Notice{fault.Noticef("the purged data stays in the old files until VACUUM deletes them")}
 	}

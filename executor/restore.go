@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -39,8 +40,11 @@ func (s *Session) restore(ctx context.Context, planned *plan.Restore) (Result, e
 	}
 	s.notify(receipt.Notices...)
 	result := table.RowsOf(columns, row)
-	result.Summary = append(noticesOf(planned.Changes), fault.Noticef("version %d of %s has the rows of version %d; to undo that, restore version %d",
-		receipt.Version, target.Name, past.Version, target.Snapshot.Version))
+	outcome := fmt.Sprintf("version %d of %s has the rows of version %d", receipt.Version, target.Name, past.Version)
+	if receipt.Version == past.Version {
+		outcome = fmt.Sprintf("%s is back at version %d", target.Name, past.Version)
+	}
+	result.Summary = append(noticesOf(planned.Changes), fault.Noticef("%s; to undo that, restore version %d", outcome, target.Snapshot.Version))
 	return result, nil
 }
 

@@ -149,7 +149,7 @@ func zOrderColumn(target plan.Target, name ast.Name) (table.Path, error) {
 		// Spark takes these too. The log has no bounds for them, but row groups do.
 	case !snapshot.Source.HasStats(path):
 		return nil, fault.New("DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS", "files keep no bounds for %s, so no reader could skip by it", path).
-			WithNext("choose another column, or add this one to the table property delta.dataSkippingStatsColumns")
+			WithNext("choose another column, or name this one in delta.dataSkippingStatsColumns (for Iceberg, write.metadata.metrics.column.NAME)")
 	}
 	return path, nil
 }

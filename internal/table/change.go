@@ -20,7 +20,8 @@ type Change struct {
 	// Feed, unless empty, records every row that the commit changes. Its files
 	// hold StoredSchema, then ChangeKindColumn.
 	Feed []NewFile
-	// KeepsRows asserts that Added holds exactly the live rows of Removed.
+	// KeepsRows asserts that Added holds exactly the live rows of Removed, each
+	// in the partition, and under the spec, that it was in.
 	KeepsRows bool
 	// Read says which partitions the change depended on, so that a concurrent
 	// change to them is a conflict. Nil means that it read nothing.

@@ -85,4 +85,4 @@ OPTIMIZE grid ZORDER BY (x, x);
 ALTER TABLE grid SET TBLPROPERTIES ('delta.dataSkippingNumIndexedCols' = '1');
 OPTIMIZE grid ZORDER BY (y);
 -- > error DELTA_ZORDERING_ON_COLUMN_WITHOUT_STATS: files keep no bounds for y, so no reader could skip by it
--- >   next:  choose another column, or add this one to the table property delta.dataSkippingStatsColumns
+-- >   next:  choose another column, or name this one in delta.dataSkippingStatsColumns (for Iceberg, write.metadata.metrics.column.NAME)

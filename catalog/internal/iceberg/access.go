@@ -22,19 +22,27 @@ func lacking(what string) *fault.Error {
 	return fault.New(unsupportedFeature, "Iceberg tables have no %s", what)
 }
 
+// checkWritable spares the keeper, which may have to read the metadata again, all but one asking.
+func (t *icebergTable) checkWritable(ctx context.Context) error {
+	if t.writable.Load() {
+		return nil
+	}
+	err := t.keeper.Writable(ctx)
+	t.writable.Store(err == nil)
+	return err
+}
+
 func (s *source) Allows(access table.Access) error {
 	// A draft has no metadata file yet.
 	if s.loaded.MetadataLocation() != "" {
-		if err := s.table.keeper.Writable(context.Background()); err != nil {
+		if err := s.table.checkWritable(context.Background()); err != nil {
 			return err
 		}
 	}
 	properties := s.properties
-	switch access {
-	case table.AlterMetadata:
+	// The retention check asks what the properties say about deleting files.
+	if access == table.AlterMetadata || access == table.DeleteFiles {
 		return nil
-	case table.DeleteFiles:
-		return table.CheckVacuumEnabled(s.table.root, properties)
 	}
 	for _, known := range knownProperties {
 		value, set := properties[known.key]

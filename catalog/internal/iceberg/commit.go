@@ -49,11 +49,26 @@ func (c *commit) run(ctx context.Context, publish func(context.Context) (*icetab
 		}
 		return table.Receipt{}, err
 	}
-	return receiptOf(committed), nil
+	var notices []fault.Notice
+	if version := currentVersion(committed.Metadata()); version == c.base.Version || version == noSnapshot {
+		notices = unrecordedNote(c.change.Operation.UserMetadata)
+	}
+	if len(c.change.Added) > 0 && !committed.SortOrder().IsUnsorted() {
+		notices = append(notices, fault.Noticef("the table has a sort order; the new files do not follow it, and do not claim to"))
+	}
+	return receiptOf(committed, notices...), nil
 }
 
-func receiptOf(committed *icetable.Table) table.Receipt {
-	return table.Receipt{Version: currentVersion(committed.Metadata())}
+func receiptOf(committed *icetable.Table, notices ...fault.Notice) table.Receipt {
+	return table.Receipt{Version: currentVersion(committed.Metadata()), Notices: notices}
+}
+
+// unrecordedNote is for a commit that makes no snapshot, and so has no summary.
+func unrecordedNote(userMetadata string) []fault.Notice {
+	if userMetadata == "" {
+		return nil
+	}
+	return []fault.Notice{fault.Noticef("the user metadata is not recorded: Iceberg makes no snapshot for this change")}
 }
 
 func currentVersion(metadata icetable.Metadata) int64 {
@@ -181,7 +196,7 @@ func summaryNotes(operation table.Operation) map[string]string {
 }
 
 func (c *commit) propertyUpdates(current *icetable.Table) ([]icetable.Update, error) {
-	before, now := sourceOf(c.base).loaded.Properties(), current.Properties()
+	before, now := sourceOf(c.base).properties, current.Properties()
 	altered, err := alterProperties(current.Metadata(), c.change.Properties)
 	if err != nil {
 		return nil, err

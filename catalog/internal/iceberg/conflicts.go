@@ -33,14 +33,14 @@ func (c *commit) rebase(ctx context.Context, current *icetable.Table) (*table.Sn
 	}
 	live := filesByLocation(latest.Files)
 	for _, file := range c.touched() {
-		if err := c.checkUntouched(file, live[file.Location]); err != nil {
+		if err := c.checkUntouched(ctx, file, live[file.Location]); err != nil {
 			return nil, err
 		}
 	}
 	if c.change.Read == nil || onlyRewrittenSince(current.Metadata(), c.base.Version) {
 		return latest, nil
 	}
-	return latest, c.checkRead(latest, live)
+	return latest, c.checkRead(ctx, latest, live)
 }
 
 // checkSameShape refuses a table that new files no longer fit.
@@ -81,15 +81,11 @@ func (c *commit) touched() []*table.File {
 	return files
 }
 
-func (c *commit) checkUntouched(file, now *table.File) error {
+func (c *commit) checkUntouched(ctx context.Context, file, now *table.File) error {
 	if now == nil {
 		return conflict(concurrentDeleteDelete, "another writer has removed %s", file.Location)
 	}
-	deletes := now.Source.(*fileSource).deletes
-	if c.change.KeepsRows {
-		deletes = slices.DeleteFunc(slices.Clone(deletes), c.outlivesRewrite)
-	}
-	if !sameDeletes(file.Source.(*fileSource).deletes, deletes) {
+	if !sameDeletes(ctx, file, now, c.outlivesRewrite) {
 		return conflict(concurrentDeleteDelete, "another writer has changed which rows of %s are deleted", file.Location)
 	}
 	if file.Origin == nil && now.Origin != nil {
@@ -98,21 +94,37 @@ func (c *commit) checkUntouched(file, now *table.File) error {
 	return nil
 }
 
-// outlivesRewrite reports whether a delete applies to the new files as it did to
+// outlivesRewrite reports whether a delete applies to a rewrite's files as it did to
 // the old. They keep their partition and spec, and take the base's sequence number.
 func (c *commit) outlivesRewrite(deletes iceberg.ManifestEntry) bool {
-	return deletes.DataFile().ContentType() == iceberg.EntryContentEqDeletes && deletes.SequenceNum() > sourceOf(c.base).snapshot.SequenceNumber
+	return c.change.KeepsRows && isEquality(deletes) && deletes.SequenceNum() > sourceOf(c.base).snapshot.SequenceNumber
 }
 
-func sameDeletes(a, b []iceberg.ManifestEntry) bool {
-	if len(a) != len(b) {
-		return false
+func isEquality(deletes iceberg.ManifestEntry) bool {
+	return deletes.DataFile().ContentType() == iceberg.EntryContentEqDeletes
+}
+
+// sameDeletes compares what deletes rows of a file in two snapshots, apart from what
+// ignored picks. A delete file of the whole partition counts only if it names this one.
+func sameDeletes(ctx context.Context, a, b *table.File, ignored func(iceberg.ManifestEntry) bool) bool {
+	hasMore := func(one, other *fileSource) bool {
+		return slices.ContainsFunc(deletesNotIn(one, other), func(entry iceberg.ManifestEntry) bool {
+			if ignored != nil && ignored(entry) {
+				return false
+			}
+			return !slices.Contains(one.applying.Shared(), entry) || one.applying.MayBeNamedIn(ctx, entry)
+		})
 	}
-	keys := make(map[producer.Key]bool, len(a))
-	for _, entry := range a {
+	first, second := a.Source.(*fileSource), b.Source.(*fileSource)
+	return !hasMore(first, second) && !hasMore(second, first)
+}
+
+func deletesNotIn(one, other *fileSource) []iceberg.ManifestEntry {
+	keys := make(map[producer.Key]bool, len(other.deletes))
+	for _, entry := range other.deletes {
 		keys[producer.KeyOf(entry)] = true
 	}
-	return !slices.ContainsFunc(b, func(entry iceberg.ManifestEntry) bool { return !keys[producer.KeyOf(entry)] })
+	return slices.DeleteFunc(slices.Clone(one.deletes), func(entry iceberg.ManifestEntry) bool { return keys[producer.KeyOf(entry)] })
 }
 
 // onlyRewrittenSince reports whether every commit after a version has kept the rows as they were.
@@ -131,11 +143,10 @@ func onlyRewrittenSince(metadata icetable.Metadata, version int64) bool {
 }
 
 // checkRead makes the change serializable: the partitions that it read must be as they were.
-func (c *commit) checkRead(latest *table.Snapshot, live map[string]*table.File) error {
+func (c *commit) checkRead(ctx context.Context, latest *table.Snapshot, live map[string]*table.File) error {
 	read := func(file *table.File) bool { return file.Spec.ID != c.base.Spec.ID || c.change.Read(file.Partition) }
 	for _, file := range c.base.Files {
-		now := live[file.Location]
-		if (now == nil || !sameDeletes(file.Source.(*fileSource).deletes, now.Source.(*fileSource).deletes)) && read(file) {
+		if now := live[file.Location]; read(file) && (now == nil || !sameDeletes(ctx, file, now, nil)) {
 			return conflict(concurrentDeleteRead, "another writer has removed rows from %s, which this statement read", file.Location)
 		}
 	}
@@ -148,15 +159,12 @@ func (c *commit) checkRead(latest *table.Snapshot, live map[string]*table.File) 
 	return nil
 }
 
-// orphanCutoffKey is the table property by which a removal of young orphans announces itself.
-const orphanCutoffKey = "lakesql.orphans.cutoff-ms"
-
 // statWorkers look for new files at once.
 const statWorkers = 16
 
 // checkNewFilesStay keeps a commit from naming a file that was taken for an orphan.
 func (c *commit) checkNewFilesStay(ctx context.Context, current icetable.Metadata) error {
-	if announced := current.Properties()[orphanCutoffKey]; len(c.added) > 0 && announced != sourceOf(c.base).loaded.Properties()[orphanCutoffKey] {
+	if announced := current.Properties()[orphanCutoffProperty]; len(c.added) > 0 && announced != sourceOf(c.base).properties[orphanCutoffProperty] {
 		if cutoff, err := strconv.ParseInt(announced, 10, 64); err == nil && cutoff >= c.change.Started.UnixMilli() {
 			return conflict(concurrentVacuum, "a removal of orphan files has begun, and may delete this statement's new files")
 		}

@@ -17,8 +17,7 @@ func (t *icebergTable) PreviewColumns(base *table.Snapshot, change table.ColumnC
 	return table.ColumnPreview{Steps: edited.steps, Protocol: base.Protocol, Notices: edited.notices}, nil
 }
 
-// AlterColumns makes no snapshot, so there is no place for the user's note.
-func (t *icebergTable) AlterColumns(ctx context.Context, base *table.Snapshot, change table.ColumnChange, _ string) (table.Receipt, error) {
+func (t *icebergTable) AlterColumns(ctx context.Context, base *table.Snapshot, change table.ColumnChange, userMetadata string) (table.Receipt, error) {
 	loaded := sourceOf(base).loaded
 	committed, err := t.transact(ctx, loaded, func(current *icetable.Table) (_ []icetable.Update, err error) {
 		latest := base
@@ -39,7 +38,7 @@ func (t *icebergTable) AlterColumns(ctx context.Context, base *table.Snapshot, c
 	if err != nil {
 		return table.Receipt{}, err
 	}
-	return receiptOf(committed), nil
+	return receiptOf(committed, unrecordedNote(userMetadata)...), nil
 }
 
 func errNoConstraints() error {

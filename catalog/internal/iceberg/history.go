@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/apache/iceberg-go"
 	icetable "github.com/apache/iceberg-go/table"
 
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/keeper"
@@ -116,25 +115,13 @@ func (t *icebergTable) ChangedSince(ctx context.Context, base *table.Snapshot) (
 		before[file.Location], changed[file.Location] = file, true
 	}
 	for _, file := range latest.Files {
-		if old := before[file.Location]; old != nil && slices.Equal(positionDeletePaths(old), positionDeletePaths(file)) {
+		if old := before[file.Location]; old != nil && sameDeletes(ctx, old, file, isEquality) {
 			delete(changed, file.Location)
 		} else {
 			changed[file.Location] = true
 		}
 	}
 	return changed, nil
-}
-
-func positionDeletePaths(file *table.File) []string {
-	var paths []string
-	for _, entry := range file.Source.(*fileSource).deletes {
-		if entry.DataFile().ContentType() == iceberg.EntryContentEqDeletes {
-			break
-		}
-		paths = append(paths, entry.DataFile().FilePath())
-	}
-	slices.Sort(paths)
-	return paths
 }
 
 // DeletesLocation returns the first, where several files mark deleted rows.

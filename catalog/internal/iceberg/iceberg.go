@@ -5,6 +5,7 @@
 package iceberg
 
 import (
+	"sync/atomic"
 	"time"
 
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/keeper"
@@ -20,6 +21,8 @@ type icebergTable struct {
 	root   string
 	now    func() time.Time
 	keeper keeper.Keeper
+	// writable is set once the keeper has said so.
+	writable atomic.Bool
 }
 
 // Open returns the table at a location. It does no IO, so there may be none.

@@ -41,6 +41,7 @@ func (t *icebergTable) PreviewProperties(base *table.Snapshot, change table.Prop
 		preview.Set[formatVersionKey] = strconv.Itoa(altered.version)
 	}
 	if altered.version > metadata.Version() {
+		preview.Protocol.ReaderVersion, preview.Protocol.WriterVersion = int32(altered.version), int32(altered.version)
 		preview.Notices = append(preview.Notices, fault.Noticef("this raises the table's format version to %d, which cannot be undone; older engines may refuse the table", altered.version))
 	}
 	return preview, nil

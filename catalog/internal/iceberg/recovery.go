@@ -20,7 +20,7 @@ func (t *icebergTable) PreviewRestore(base, past *table.Snapshot) (table.Restora
 	_, changes, err := returnTo(sourceOf(base).loaded.Metadata(), past)
 	restoration := table.Restoration{Restored: filesNotIn(past.Files, base.Files), Removed: filesNotIn(base.Files, past.Files), Changes: changes}
 	if base.Version != noSnapshot {
-		restoration.Notices = []fault.Notice{fault.Noticef("version %d then expires by its own age like any past version; to keep it, give it a tag first", base.Version)}
+		restoration.Notices = []fault.Notice{fault.Noticef("once it is not current, version %d expires by its own age, unless it has a tag", base.Version)}
 	}
 	return restoration, err
 }
@@ -30,17 +30,19 @@ func filesNotIn(files, others []*table.File) []*table.File {
 	byLocation := filesByLocation(others)
 	return slices.DeleteFunc(slices.Clone(files), func(file *table.File) bool {
 		other := byLocation[file.Location]
-		return other != nil && sameDeletes(file.Source.(*fileSource).deletes, other.Source.(*fileSource).deletes)
+		return other != nil && len(deletesNotIn(file.Source.(*fileSource), other.Source.(*fileSource)))+len(deletesNotIn(other.Source.(*fileSource), file.Source.(*fileSource))) == 0
 	})
 }
 
 // Restore moves the main branch back, as Spark's procedures do. A new snapshot that
 // added the old files again would let Spark's expiry delete them as removed ones.
-func (t *icebergTable) Restore(ctx context.Context, base, past *table.Snapshot, _ table.Operation, guard table.Guard) (table.Receipt, error) {
-	return t.moveMain(ctx, base, past.Version, guard, func(current icetable.Metadata) ([]icetable.Update, error) {
+func (t *icebergTable) Restore(ctx context.Context, base, past *table.Snapshot, operation table.Operation, guard table.Guard) (table.Receipt, error) {
+	receipt, err := t.moveMain(ctx, base, past.Version, guard, func(current icetable.Metadata) ([]icetable.Update, error) {
 		updates, _, err := returnTo(current, past)
 		return updates, err
 	})
+	receipt.Notices = unrecordedNote(operation.UserMetadata)
+	return receipt, err
 }
 
 // moveMain makes a surviving snapshot the current one, with whatever else along

@@ -6,6 +6,7 @@ import (
 	"github.com/apache/iceberg-go"
 
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/producer"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -14,7 +15,11 @@ import (
 func (c *commit) removals(ctx context.Context, latest *table.Snapshot) (func(iceberg.ManifestEntry) bool, error) {
 	removed, touched := filesByLocation(c.change.Removed), filesByLocation(c.touched())
 	gone, needed := map[producer.Key]bool{}, map[producer.Key]bool{}
+	listed := 0
 	for _, file := range latest.Files {
+		if touched[file.Location] != nil {
+			listed++
+		}
 		from := file.Source.(*fileSource)
 		if removed[file.Location] != nil {
 			gone[producer.KeyOf(from.entry)] = true
@@ -22,17 +27,22 @@ func (c *commit) removals(ctx context.Context, latest *table.Snapshot) (func(ice
 		for _, deletes := range from.deletes {
 			switch {
 			case removed[file.Location] != nil:
-				if c.change.KeepsRows && c.outlivesRewrite(deletes) {
+				if c.outlivesRewrite(deletes) {
 					needed[producer.KeyOf(deletes)] = true
 				}
 			// A thinned file's new marks hold all its old positions.
-			case touched[file.Location] == nil, deletes.DataFile().ContentType() == iceberg.EntryContentEqDeletes:
+			case touched[file.Location] == nil, isEquality(deletes):
 				needed[producer.KeyOf(deletes)] = true
 			}
 		}
 	}
 	if len(gone) < len(removed) {
 		return nil, conflict(concurrentDeleteDelete, "a file that this statement removes is no longer in the table")
+	}
+	// Entries go by path, so of a file that was added twice, both copies would.
+	if listed > len(c.change.Removed)+len(touched)-len(removed) {
+		return nil, fault.New("ICEBERG_DUPLICATE_DATA_FILE", "the table lists a data file twice, and this statement would change only one copy").
+			WithKind(fault.Refused).WithNext("give each row a place of its own with INSERT OVERWRITE t SELECT * FROM t")
 	}
 	releaseUnnamed(ctx, latest, touched, needed)
 	for _, deletes := range sourceOf(latest).deletes {

@@ -3,6 +3,7 @@ package iceberg
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"time"
 
@@ -22,30 +23,39 @@ const (
 // writer comes first, it loads the table and calls build again, which must then
 // check what has changed. With no updates it commits nothing.
 func (t *icebergTable) transact(ctx context.Context, base *icetable.Table, build func(current *icetable.Table) ([]icetable.Update, error)) (*icetable.Table, error) {
-	if err := t.keeper.Writable(ctx); err != nil {
+	if err := t.checkWritable(ctx); err != nil {
 		return nil, err
 	}
 	current := base
 	for attempt := range maxAttempts {
-		updates, err := build(current)
-		if err != nil || len(updates) == 0 {
-			return current, err
-		}
-		committed, err := t.keeper.Commit(ctx, current, updates)
-		if !errors.Is(err, keeper.ErrStale) {
-			return committed, err
+		updates, failure := build(current)
+		switch {
+		case failure == nil && len(updates) == 0:
+			return current, nil
+		case failure == nil:
+			committed, err := t.keeper.Commit(ctx, current, updates)
+			if !errors.Is(err, keeper.ErrStale) {
+				return committed, err
+			}
+		// Manifests go missing when their snapshot has been superseded and has expired.
+		case !errors.Is(failure, fs.ErrNotExist):
+			return nil, failure
 		}
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-time.After(rand.N(1 + time.Duration(attempt)*pauseStep)):
 		}
-		if current, err = t.keeper.Load(ctx); err != nil {
+		latest, err := t.keeper.Load(ctx)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if current.Metadata().TableUUID() != base.Metadata().TableUUID() {
+		case failure != nil && latest.MetadataLocation() == current.MetadataLocation():
+			return nil, failure
+		case latest.Metadata().TableUUID() != base.Metadata().TableUUID():
 			return nil, conflict(metadataChanged, "another table has taken the place of the one at %s", t.root)
 		}
+		current = latest
 	}
 	return nil, conflict("DELTA_MAX_COMMIT_RETRIES_EXCEEDED", "other writers came first %d times in a row", maxAttempts)
 }

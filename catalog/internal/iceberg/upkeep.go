@@ -1,6 +1,7 @@
 package iceberg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -29,7 +30,7 @@ func (t *icebergTable) PlanUpkeep(_ context.Context, base *table.Snapshot) (tabl
 	s := sourceOf(base)
 	merge := &manifestMerge{table: t, loaded: s.loaded, report: table.UpkeepReport{Oldest: base.Version}}
 	if snapshots := s.loaded.Metadata().Snapshots(); len(snapshots) > 0 {
-		merge.report.Oldest = slices.MinFunc(snapshots, func(a, b icetable.Snapshot) int { return int(a.TimestampMs - b.TimestampMs) }).SnapshotID
+		merge.report.Oldest = slices.MinFunc(snapshots, func(a, b icetable.Snapshot) int { return cmp.Compare(a.TimestampMs, b.TimestampMs) }).SnapshotID
 	}
 	small, merged := producer.Mergeable(s.loaded.Metadata(), s.manifests)
 	if merge.report.Writes = small > merged; merge.report.Writes {

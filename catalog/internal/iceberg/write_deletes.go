@@ -88,7 +88,7 @@ func (c *commit) writePositionFile(ctx context.Context, uri string, thinned tabl
 		}
 	})
 	var out bytes.Buffer
-	if err := datafile.WriteAll(&out, rows, datafile.Compression{Codec: loaded.Properties().Get(deleteCodecKey, c.base.Layout.Codec)}); err != nil {
+	if err := datafile.WriteAll(&out, rows, datafile.Compression{Codec: sourceOf(c.base).properties.Get(deleteCodecKey, c.base.Layout.Codec)}); err != nil {
 		return nil, err
 	}
 	if err := keeper.IO(ctx, c.table.store).WriteFile(uri, out.Bytes()); err != nil {

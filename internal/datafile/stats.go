@@ -104,8 +104,12 @@ func copiedStats(group, file table.ColumnStats, kind table.Kind, onlyGroup bool)
 	if group.Min.IsNull() {
 		group.Min = file.Min
 	}
-	if group.Max.IsNull() || kind.Floating() && file.NaNCovered && !file.Max.IsNull() {
+	switch covered := kind.Floating() && file.NaNCovered && !file.Max.IsNull(); {
+	case group.Max.IsNull(), covered && math.IsNaN(file.Max.Float()):
 		group.Max, group.NaNCovered = file.Max, file.NaNCovered
+	case covered:
+		// The group's own maximum stays: Spark answers max() from an Iceberg table's bounds.
+		group.NaNCovered = true
 	}
 	if group.Nulls == table.Unknown && (file.Nulls == 0 || onlyGroup && file.Rows == group.Rows) {
 		group.Nulls = file.Nulls

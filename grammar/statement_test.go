@@ -44,7 +44,8 @@ var statementCases = [][2]string{
 	{
 		"CREATE TABLE IF NOT EXISTS t (comment CHAR(2) COMMENT 'c' NOT NULL) TBLPROPERTIES (a.b 1) COMMENT 'x' PARTITIONED BY (comment, d DATE) USING DELTA",
 		"CreateTable{Table:t IfNotExists Columns:[ColumnDefinition{Field:Field{Name:comment Type:string Comment:c MaxLength:2 Padded}}, " +
-			"ColumnDefinition{Field:Field{Name:d Type:date Nullable}}] Using:delta PartitionedBy:[comment, d] Comment:x Properties:[Property{Key:a.b Value:1}]}",
+			"ColumnDefinition{Field:Field{Name:d Type:date Nullable}}] Using:delta PartitionedBy:[PartitionTerm{Column:[comment]}, PartitionTerm{Column:[d]}] " +
+			"Comment:x Properties:[Property{Key:a.b Value:1}]}",
 	},
 	{"CREATE TABLE t USING delta AS (SELECT * FROM u)", "CreateTable{Table:t Using:delta As:" + selectStar + "TableRef{Table:u}}}}"},
 	{"CREATE TABLE t SELECT * FROM u", "CreateTable{Table:t As:" + selectStar + "TableRef{Table:u}}}}"},

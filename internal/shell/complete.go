@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/functions"
+	"github.com/lakesql/lakesql/internal/procedure"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
@@ -25,6 +26,7 @@ var wordPattern = regexp.MustCompile("\\\\?(?:[\\pL\\pN_.]|`[^`]*(?:`|$))+|\\\\"
 var beforeTable = map[string][]string{
 	"FROM": nil, "JOIN": nil, "OPTIMIZE": nil, "VACUUM": nil, "HISTORY": nil, "DETAIL": nil,
 	"EXTENDED": nil, "EXISTS": nil, "TBLPROPERTIES": nil, "HEALTH": nil, "VERSIONS": {"IN"}, "TAGS": {"IN"}, "STORAGE": {"IN"},
+	"EXPIRE": nil, "EXPIRE_SNAPSHOTS": nil, "COMPACT": nil, "REWRITE_DATA_FILES": nil, "REWRITE_MANIFESTS": nil,
 	"TABLE": {"IF", "EXTENDED"}, "INTO": {"TABLE"}, "OVERWRITE": {"TABLE"},
 	"DESCRIBE": {"TABLE", "HISTORY", "DETAIL", "HEALTH", "STORAGE", "EXTENDED", "CATALOG", "SCHEMA"},
 }
@@ -52,7 +54,7 @@ func (c *completer) complete(before, after string) (word string, candidates []st
 	var names, keywords []string
 	// This runs in readline's goroutine, where a panic would end the process.
 	if err := fault.Guard(func() error {
-		names, keywords = c.vocabulary(c.earlier+strings.TrimSuffix(before, word), after)
+		names, keywords = c.vocabulary(c.earlier+strings.TrimSuffix(before, word), word, after)
 		return nil
 	})(); err != nil {
 		return word, nil
@@ -83,8 +85,8 @@ func (c *completer) respell(before string) string {
 	return strings.TrimSuffix(before, word) + c.names[index]
 }
 
-// vocabulary returns what may stand between two parts of the input.
-func (c *completer) vocabulary(before, after string) (names, keywords []string) {
+// vocabulary returns what may stand between two parts of the input, where typed does.
+func (c *completer) vocabulary(before, typed, after string) (names, keywords []string) {
 	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
 	if strings.TrimSpace(before) == "" {
@@ -103,6 +105,9 @@ func (c *completer) vocabulary(before, after string) (names, keywords []string) 
 	if strings.EqualFold(words[0], "DESC") { // anywhere else it is an order
 		words[0] = "DESCRIBE"
 	}
+	if strings.EqualFold(words[0], "CALL") {
+		return callNames(words[1:], typed), nil
+	}
 	previous := strings.ToUpper(words[len(words)-1])
 	if len(words) == 1 && (previous == "SET" || previous == "RESET") {
 		return settings.Keys(), []string{"TIME"}
@@ -119,6 +124,25 @@ func (c *completer) vocabulary(before, after string) (names, keywords []string) 
 		}
 	}
 	return names, append(slices.Clone(grammar.Keywords()), functionNames()...)
+}
+
+// callNames lists the procedures, under the catalog that is being typed, or else
+// the parameters of the one that the words after CALL name.
+func callNames(words []string, typed string) (names []string) {
+	if len(words) > 0 {
+		if called := procedure.Find(words[0][strings.LastIndex(words[0], ".")+1:]); called != nil {
+			names = called.ParameterNames()
+		}
+		return names
+	}
+	prefix := procedure.Namespace + "."
+	if catalog, _, qualified := strings.Cut(typed, "."); qualified && !strings.EqualFold(catalog, procedure.Namespace) {
+		prefix = catalog + "." + prefix
+	}
+	for _, name := range procedure.Names() {
+		names = append(names, prefix+name)
+	}
+	return names
 }
 
 // tableNames lists the tables as SQL spells them.

@@ -135,6 +135,10 @@ func TestCompletion(t *testing.T) {
 		"set SPARK.sql.session|":              "spark.sql.session.timeZone",
 		`\ti|`:                                `\timing`,
 		`\d ret|`:                             "Returns",
+		"CALL system.exp|":                    "system.expire_snapshots",
+		"CALL lake.system.ro|":                "lake.system.rollback_to_snapshot",
+		"CALL system.expire_snapshots(ol|":    "older_than",
+		"EXPIRE ret|":                         "Returns",
 		".mode j|":                            "json",
 		"|":                                   "",
 	} {

@@ -30,8 +30,8 @@ type simulation struct {
 	// versions are those that have yet to be read back, oldest first.
 	versions map[string][]simulatedVersion
 	read     int
-	// fileDays adds up each table's live files after every night.
-	fileDays, rewritten map[string]int64
+	// live counts each table's files, and fileDays adds that up after every night.
+	live, fileDays, rewritten map[string]int64
 	// seen is the newest version of each table that has been accounted for.
 	seen map[string]int64
 }
@@ -49,7 +49,8 @@ func simulate(t *testing.T, readBack bool, night func(s *simulation, day int)) m
 	s := &simulation{
 		// The number of threads may move the borders between files.
 		lake: newLake(t).reopen(Config{Threads: 2}, nil), random: rand.New(rand.NewPCG(90, 1)), rows: map[string]map[int]int{},
-		versions: map[string][]simulatedVersion{}, fileDays: map[string]int64{}, rewritten: map[string]int64{}, seen: map[string]int64{},
+		versions: map[string][]simulatedVersion{},
+		live:     map[string]int64{}, fileDays: map[string]int64{}, rewritten: map[string]int64{}, seen: map[string]int64{},
 	}
 	start := s.clock.now()
 	s.create()
@@ -64,7 +65,7 @@ func simulate(t *testing.T, readBack bool, night func(s *simulation, day int)) m
 		night(s, today)
 		for _, name := range simulatedTables {
 			s.account(name)
-			s.fileDays[name] += s.liveFiles(name)
+			s.fileDays[name] += s.live[name]
 			if readBack {
 				s.readBack(name, today == simulatedDays)
 			}
@@ -76,7 +77,10 @@ func simulate(t *testing.T, readBack bool, night func(s *simulation, day int)) m
 	figures := map[string]simulatedFigures{}
 	for _, name := range simulatedTables {
 		s.expect("SELECT count(*), sum(id), sum(n) FROM "+name, s.content(name))
-		own := simulatedFigures{s.storedBytes(name), s.liveFiles(name), s.fileDays[name], s.rewritten[name]}
+		if files := s.run("DESCRIBE DETAIL " + name).column("numFiles")[0]; files != strconv.FormatInt(s.live[name], 10) {
+			t.Errorf("%s has %s files, but its commits add up to %d", name, files, s.live[name])
+		}
+		own := simulatedFigures{s.storedBytes(name), s.live[name], s.fileDays[name], s.rewritten[name]}
 		all := figures["all"]
 		figures[name] = own
 		figures["all"] = simulatedFigures{all.stored + own.stored, all.files + own.files, all.fileDays + own.fileDays, all.rewritten + own.rewritten}
@@ -140,6 +144,7 @@ func (s *simulation) content(name string) string {
 
 func (s *simulation) addVersion(name, content string) {
 	s.seen[name]++
+	s.live[name] += int64(len(s.listed(name, "add")) - len(s.listed(name, "remove")))
 	if versions := s.versions[name]; len(versions) > 0 {
 		versions[len(versions)-1].superseded = s.clock.now()
 	}
@@ -149,16 +154,11 @@ func (s *simulation) addVersion(name, content string) {
 // account takes in the night's commits, which change no row. The bytes that they
 // rewrote come from the log, so both policies are measured in the same way.
 func (s *simulation) account(name string) {
-	for {
-		commit, err := os.ReadFile(s.path(fmt.Sprintf("%s/_delta_log/%020d.json", name, s.seen[name]+1)))
-		if os.IsNotExist(err) {
-			return
-		}
-		s.must(err)
-		for _, size := range gjson.GetBytes(commit, "..#.remove.size").Array() {
+	for s.exists(s.commitFile(name, s.seen[name]+1)) {
+		s.addVersion(name, s.versions[name][len(s.versions[name])-1].content)
+		for _, size := range s.listed(name, "remove") {
 			s.rewritten[name] += size.Int()
 		}
-		s.addVersion(name, s.versions[name][len(s.versions[name])-1].content)
 	}
 }
 
@@ -176,10 +176,15 @@ func (s *simulation) readBack(name string, all bool) {
 	}
 }
 
-func (s *simulation) liveFiles(name string) int64 {
-	count, err := strconv.ParseInt(s.run("DESCRIBE DETAIL " + name).column("numFiles")[0], 10, 64)
+func (s *simulation) commitFile(name string, version int64) string {
+	return fmt.Sprintf("%s/_delta_log/%020d.json", name, version)
+}
+
+// listed returns the sizes of the files that a table's newest known commit adds or removes.
+func (s *simulation) listed(name, kind string) []gjson.Result {
+	commit, err := os.ReadFile(s.path(s.commitFile(name, s.seen[name])))
 	s.must(err)
-	return count
+	return gjson.GetBytes(commit, "..#."+kind+".size").Array()
 }
 
 func (s *simulation) storedBytes(name string) (total int64) {
@@ -219,15 +224,15 @@ func TestNinetyDaysOfMaintainAgainstASchedule(t *testing.T) {
 	atMost("bytes of idle rewritten", maintained["idle"].rewritten, scheduled["idle"].rewritten, 1)
 
 	rows := [][]string{{"Table", "Policy", "Stored", "Live files", "Mean live files", "Rewritten"}}
-	mib := func(size int64) string { return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)) }
+	mib := func(size int64) string { return fmt.Sprintf("%.2f MiB", float64(size)/(1<<20)) }
 	for _, name := range []string{"stream", "merged", "idle", "all"} {
 		for i, figures := range []simulatedFigures{neglected[name], scheduled[name], maintained[name]} {
-			t.Logf("%s, policy %d: %.3f MiB stored, %.3f MiB rewritten", name, i, float64(figures.stored)/(1<<20), float64(figures.rewritten)/(1<<20))
 			rows = append(rows, []string{
 				name, []string{"none", "schedule", "MAINTAIN"}[i], mib(figures.stored), strconv.FormatInt(figures.files, 10),
 				fmt.Sprintf("%.1f", float64(figures.fileDays)/simulatedDays), mib(figures.rewritten),
 			})
 		}
 	}
-	manual.CheckTable(t, "maintain.md", "simulation", rows)
+	// Random file names move the sizes of checkpoints a little.
+	manual.CheckFigures(t, "maintain.md", "simulation", rows, 0.1)
 }

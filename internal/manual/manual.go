@@ -4,8 +4,12 @@ package manual
 
 import (
 	"flag"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,6 +21,27 @@ var update = flag.Bool("update-manual", false, "rewrite the generated lists in d
 // CheckTable compares the table that a page holds between "<!-- generated: name -->"
 // and "<!-- end -->" with these rows, the first of which is the header.
 func CheckTable(t *testing.T, page, name string, rows [][]string) {
+	t.Helper()
+	check(t, page, name, rows, func(want, got string) bool { return want == got })
+}
+
+var number = regexp.MustCompile(`\d+(\.\d+)?`)
+
+// CheckFigures is CheckTable for measurements, each of which may be off by a share of its value.
+func CheckFigures(t *testing.T, page, name string, rows [][]string, share float64) {
+	t.Helper()
+	near := func(want, got string) bool {
+		a, _ := strconv.ParseFloat(want, 64) // the pattern admits only numbers
+		b, _ := strconv.ParseFloat(got, 64)
+		return math.Abs(a-b) <= share*max(a, b)
+	}
+	check(t, page, name, rows, func(want, got string) bool {
+		return number.ReplaceAllString(want, "0") == number.ReplaceAllString(got, "0") &&
+			slices.EqualFunc(number.FindAllString(want, -1), number.FindAllString(got, -1), near)
+	})
+}
+
+func check(t *testing.T, page, name string, rows [][]string, agree func(want, got string) bool) {
 	t.Helper()
 	path := filepath.Join(moduleRoot(t), "docs", page)
 	text, err := os.ReadFile(path)
@@ -34,8 +59,8 @@ func CheckTable(t *testing.T, page, name string, rows [][]string) {
 		if err := os.WriteFile(path, []byte(before+start+want+end+after), 0o666); err != nil {
 			t.Fatal(err)
 		}
-	} else if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s is out of date; run this test with -update-manual (-want +got):\n%s", page, diff)
+	} else if !agree(want, got) {
+		t.Errorf("%s is out of date; run this test with -update-manual (-want +got):\n%s", page, cmp.Diff(want, got))
 	}
 }
 
@@ -44,9 +69,11 @@ func moduleRoot(t *testing.T) string {
 	t.Helper()
 	directory, err := os.Getwd()
 	for err == nil {
-		if _, missing := os.Stat(filepath.Join(directory, "go.mod")); missing == nil {
+		_, missing := os.Stat(filepath.Join(directory, "go.mod"))
+		if missing == nil {
 			return directory
-		} else if directory == filepath.Dir(directory) {
+		}
+		if directory == filepath.Dir(directory) {
 			err = missing
 		}
 		directory = filepath.Dir(directory)

@@ -75,7 +75,7 @@ func (p Policy) choose(files []*table.File) Choice {
 	dirty := slices.DeleteFunc(slices.Clone(choice.Purge), keepsApart)
 	switch small := p.toCompact(files, table.TotalSize(dirty)-DeletedBytes(dirty...)); {
 	case len(small) >= p.fewestMerged():
-		choice.Fresh = append(small, dirty...)
+		choice.Fresh = slices.Concat(small, dirty)
 	case len(dirty) > 0:
 		choice.Purge = append(choice.Purge, small...)
 	}

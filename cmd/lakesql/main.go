@@ -11,12 +11,14 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/lakesql/lakesql/cmd/lakesql/internal/early"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/shell"
 )
 
 func main() {
+	early.Resume()
 	// A closed pipe then comes as a write error, and statements clean up after themselves.
 	signal.Ignore(syscall.SIGPIPE)
 	// Libraries print through this logger, past the console's escaping and its JSON.

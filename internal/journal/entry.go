@@ -131,10 +131,15 @@ func (e *Entry) reason() string {
 
 // noteSums reads any result of OPTIMIZE, REORG and VACUUM, real or previewed: each has some of these columns.
 func (e *Entry) noteSums(r row) {
-	e.sums.Files += r.number("files_removed") + r.number("deleted_files") + r.number("files")
-	e.sums.Bytes += r.number("deleted_bytes") + r.number("size_bytes")
-	if r.schema.Index("since") >= 0 {
-		e.sums.Files++ // a preview of VACUUM has a row for each file
+	for c, column := range r.schema {
+		switch column.Name {
+		case "files_removed", "deleted_files", "files":
+			e.sums.Files += r.numberAt(c)
+		case "deleted_bytes", "size_bytes":
+			e.sums.Bytes += r.numberAt(c)
+		case "since":
+			e.sums.Files++ // a preview of VACUUM has a row for each file
+		}
 	}
 }
 
@@ -183,7 +188,11 @@ func (r row) exact(name string) string {
 
 func (r row) text(name string) string { return r.redact(r.exact(name)) }
 
-func (r row) number(name string) int64 {
-	number, _ := strconv.ParseInt(r.exact(name), 10, 64)
-	return number
+func (r row) number(name string) int64 { return r.numberAt(r.schema.Index(name)) }
+
+func (r row) numberAt(c int) int64 {
+	if c < 0 || r.batch.Column(c).IsNull(r.index) {
+		return 0
+	}
+	return table.ValueAt(r.batch.Column(c), r.index).Int()
 }

@@ -262,6 +262,10 @@ func (r *replay) references(version int64, reachable []table.Versions) map[strin
 }
 
 func intersect(spans, others []table.Versions) []table.Versions {
+	// Nearly every file has one span, wholly in reach, and a table may have millions.
+	if len(spans) == 1 && len(others) == 1 && others[0].First <= spans[0].First && spans[0].First <= spans[0].Last && spans[0].Last <= others[0].Last {
+		return spans
+	}
 	var common []table.Versions
 	for _, span := range spans {
 		for _, other := range others {

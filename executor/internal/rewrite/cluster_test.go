@@ -177,6 +177,8 @@ func TestAnyRewriteKeepsTheRows(t *testing.T) {
 		count, config := rapid.IntRange(1, len(inputs)).Draw(t, "files"), f.Config
 		config.Memory = rapid.SampledFrom([]int64{32 << 10, 1 << 30}).Draw(t, "memory")
 		config.TargetSize = rapid.SampledFrom([]int64{16 << 10, 1 << 30}).Draw(t, "target")
+		// With little memory, spare threads read ahead and share a row group's columns; with one, none do.
+		config.Threads = rapid.IntRange(1, 4).Draw(t, "threads")
 		paths := rapid.SliceOfNDistinct(rapid.SampledFrom([]table.Path{{"id"}, {"x"}, {"y"}}), 0, 3, table.Path.String).Draw(t, "columns")
 		group := zOrder(inputs[:count], paths...)
 		group.Cluster = len(paths) > 0 && rapid.IntRange(0, 3).Draw(t, "cluster") < 3

@@ -50,6 +50,7 @@ func (s *Session) newOptimizeRun(work *plan.Optimize) (*optimizeRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.TargetSize = work.TargetSize
 	options := s.rewriteOptions(config)
 	options.MinSize = work.MinSize
 	return &optimizeRun{session: s, work: work, operation: operation, config: config, options: options}, nil
@@ -63,15 +64,20 @@ func (r *optimizeRun) run(ctx context.Context) error {
 	advance, finish := r.session.startTask(Progress{Task: task + r.work.Name, Total: table.TotalSize(r.work.Inputs()), Bytes: true})
 	defer finish()
 	r.options.Advance = advance
+	failed := 0
 	for i, batch := range r.work.Batches() {
+		lost := len(r.lost)
 		if err := r.runBatch(ctx, batch, i > 0); err != nil {
 			return r.stopped(err)
+		}
+		if len(r.lost) > lost {
+			failed++
 		}
 		if r.enough != nil && r.enough() {
 			break
 		}
 	}
-	if len(r.lost) == 0 {
+	if failed <= r.work.MaxFailedCommits {
 		return nil
 	}
 	return fault.New("DELTA_CONCURRENT_DELETE_DELETE", "another writer removed or changed files in %d of the %s that %s planned to rewrite",
@@ -109,7 +115,7 @@ func (r *optimizeRun) commitUnchanged(ctx context.Context, pending []rewrittenGr
 			return err
 		}
 		tried := len(pending)
-		if fault.From(err).Kind == fault.Conflict {
+		if fault.From(err).Kind == fault.Conflict && !r.work.AllOrNothing {
 			// If the log cannot say what changed, the conflict stands for the whole batch.
 			if changed, listErr := r.work.Table.ChangedSince(ctx, r.work.Snapshot); listErr == nil {
 				pending = r.discardChanged(ctx, pending, changed)
@@ -130,6 +136,7 @@ func (r *optimizeRun) commit(ctx context.Context, groups []rewrittenGroup, start
 	operation.Metrics = optimizeMetrics(removed, added.Files)
 	receipt, err := r.session.tryCommit(ctx, r.work.Target, table.Change{
 		Operation: operation, Added: added.Files, Removed: removed, KeepsRows: true, Started: started,
+		Repartitions: slices.ContainsFunc(groups, func(group rewrittenGroup) bool { return group.Into != nil }),
 	})
 	if err == nil {
 		r.versions, r.removed, r.added = append(r.versions, receipt.Version), append(r.removed, removed...), rewrite.Sum(r.added, added)

@@ -35,6 +35,16 @@ func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
 		return s.maintain(ctx, planned)
 	case *plan.Expire:
 		return s.expire(ctx, planned)
+	case *plan.RewriteDataFiles:
+		return s.rewriteDataFiles(ctx, planned)
+	case *plan.RewriteDeletes:
+		return s.rewriteDeletes(ctx, planned)
+	case *plan.RewriteManifests:
+		return s.rewriteManifests(ctx, planned)
+	case *plan.Rollback:
+		return s.rollback(ctx, planned)
+	case *plan.RegisterMetadata:
+		return s.registerMetadata(ctx, planned)
 	case *plan.Checkpoint:
 		return s.checkpoint(ctx, planned)
 	case *plan.Analyze:
@@ -104,7 +114,8 @@ func (s *Session) apply(ctx context.Context, planned plan.Plan) error {
 func previewsItself(planned plan.Plan) bool {
 	switch planned.(type) {
 	case *plan.Optimize, *plan.Vacuum, *plan.Checkpoint, *plan.Analyze, *plan.Restore, *plan.Repair, *plan.Convert,
-		*plan.Modify, *plan.Merge, *plan.CopyInto, *plan.Maintain, *plan.Expire:
+		*plan.Modify, *plan.Merge, *plan.CopyInto, *plan.Maintain, *plan.Expire,
+		*plan.RewriteDataFiles, *plan.RewriteDeletes, *plan.RewriteManifests, *plan.Rollback, *plan.RegisterMetadata:
 		return true
 	default:
 		return false

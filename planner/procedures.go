@@ -38,6 +38,16 @@ func (p *planner) call(ctx context.Context, statement *ast.CallProcedure) (plan.
 		return p.expireSnapshots(ctx, call)
 	case procedure.RemoveOrphanFiles:
 		return p.removeOrphanFiles(ctx, call)
+	case procedure.RewriteDataFiles:
+		return p.rewriteDataFiles(ctx, call)
+	case procedure.RewriteManifests:
+		return p.callRewriteManifests(ctx, call)
+	case procedure.RewritePositionDeleteFiles:
+		return p.rewritePositionDeletes(ctx, call)
+	case procedure.RollbackToSnapshot:
+		return p.rollbackToSnapshot(ctx, call)
+	case procedure.RegisterTable:
+		return p.registerMetadata(ctx, call)
 	default:
 		return nil, fault.New("INTERNAL_ERROR", "there is no plan for the procedure %s", statement.Procedure.Name)
 	}

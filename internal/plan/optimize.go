@@ -27,6 +27,12 @@ type Optimize struct {
 	Purge bool
 	// BatchSize is about how many bytes of input one commit replaces.
 	BatchSize int64
+	// GroupsPerCommit, unless 0, takes the place of BatchSize.
+	GroupsPerCommit int
+	// AllOrNothing fails a whole commit when another writer has changed one of its groups.
+	AllOrNothing bool
+	// MaxFailedCommits is how many may give up on groups without failing the statement.
+	MaxFailedCommits int
 	// TargetSize is what new files aim at. A file under MinSize counts as small.
 	TargetSize, MinSize int64
 	// Considered counts the files that Where chose.
@@ -45,16 +51,21 @@ type RewriteGroup struct {
 	// Cluster deals the rows out afresh by Ordering.ZOrderBy, as a new run.
 	// Without it, rows keep their neighbours.
 	Cluster bool
+	// SortBy, unless nil, puts all the rows in one order.
+	SortBy []table.SortKey
+	// Into, unless nil, is a spec by which the rows are partitioned afresh. The
+	// files may then be of any partitions, and Partition is nil.
+	Into *table.PartitionSpec
 	// Purge says that the aim is to shed deleted rows and dropped columns.
 	Purge bool
 	// Ordering is how the new files are arranged.
 	Ordering table.Ordering
 }
 
-// Spec is what the group's Partition follows.
+// Spec is what the partitions of the group's new files follow.
 func (g RewriteGroup) Spec() *table.PartitionSpec {
-	if len(g.Files) == 0 {
-		return nil
+	if g.Into != nil || len(g.Files) == 0 {
+		return g.Into
 	}
 	return g.Files[0].Spec
 }
@@ -69,6 +80,8 @@ func (g RewriteGroup) Action() string {
 		action = "cluster by (" + strings.Join(PathNames(g.Ordering.ZOrderBy), ", ") + ")"
 	case g.Cluster:
 		action = "zorder by (" + strings.Join(PathNames(g.Ordering.ZOrderBy), ", ") + ")"
+	case g.SortBy != nil:
+		action = "sort by (" + SpellKeys(g.SortBy) + ")"
 	case len(g.Files) == 1 && g.Files[0].HasDeletes():
 		action = "drop deleted rows"
 	case len(g.Files) == 1 && g.Ordering.VOrder:
@@ -77,7 +90,19 @@ func (g RewriteGroup) Action() string {
 	if g.Ordering.VOrder {
 		action += ", vorder"
 	}
+	if g.Into != nil {
+		action += fmt.Sprintf(", repartition by spec %d", g.Into.ID)
+	}
 	return action
+}
+
+// SpellKeys spells a sort order.
+func SpellKeys(keys []table.SortKey) string {
+	texts := make([]string, len(keys))
+	for i, key := range keys {
+		texts[i] = key.String()
+	}
+	return strings.Join(texts, ", ")
 }
 
 // PathNames spells each path.
@@ -113,6 +138,9 @@ func (o *Optimize) Suspects() []*table.File {
 
 // Batches returns the groups of each commit. A group is never divided.
 func (o *Optimize) Batches() [][]RewriteGroup {
+	if o.GroupsPerCommit > 0 {
+		return slices.Collect(slices.Chunk(o.Groups, o.GroupsPerCommit))
+	}
 	var batches [][]RewriteGroup
 	var filled int64
 	for _, group := range o.Groups {
@@ -137,7 +165,7 @@ func (o *Optimize) Describe(group RewriteGroup) string {
 // It is empty if the table has no partitions.
 func (o *Optimize) PartitionName(group RewriteGroup) string {
 	parts := make([]string, len(group.Partition))
-	for i, field := range o.Snapshot.PartitionFields(group.Spec()) {
+	for i, field := range o.Snapshot.PartitionFields(group.Spec())[:len(parts)] {
 		parts[i] = field.Name + "=" + group.Partition[i].Text(field.Type, o.Zone)
 	}
 	return strings.Join(parts, "/")

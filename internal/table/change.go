@@ -23,6 +23,8 @@ type Change struct {
 	// KeepsRows asserts that Added holds exactly the live rows of Removed, each
 	// in the partition, and under the spec, that it was in.
 	KeepsRows bool
+	// Repartitions says that the rows kept need not stay in their partitions.
+	Repartitions bool
 	// Read says which partitions the change depended on, so that a concurrent
 	// change to them is a conflict. Nil means that it read nothing.
 	Read func(partition []Value) bool

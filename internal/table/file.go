@@ -77,6 +77,8 @@ type Ordering struct {
 	Provider string
 	// VOrder marks a file that was sorted and compressed for size.
 	VOrder bool
+	// TableOrder marks a new file whose rows follow the table's own sort order.
+	TableOrder bool
 }
 
 // Stats describes the rows of a file or row group.

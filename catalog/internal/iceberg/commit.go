@@ -53,7 +53,7 @@ func (c *commit) run(ctx context.Context, publish func(context.Context) (*icetab
 	if version := currentVersion(committed.Metadata()); version == c.base.Version || version == noSnapshot {
 		notices = unrecordedNote(c.change.Operation.UserMetadata)
 	}
-	if len(c.change.Added) > 0 && !committed.SortOrder().IsUnsorted() {
+	if slices.ContainsFunc(c.change.Added, func(file table.NewFile) bool { return !file.Ordering.TableOrder }) && !committed.SortOrder().IsUnsorted() {
 		notices = append(notices, fault.Noticef("the table has a sort order; the new files do not follow it, and do not claim to"))
 	}
 	return receiptOf(committed, notices...), nil

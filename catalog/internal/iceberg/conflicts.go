@@ -31,6 +31,10 @@ func (c *commit) rebase(ctx context.Context, current *icetable.Table) (*table.Sn
 	if err != nil {
 		return nil, err
 	}
+	// Equality deletes apply by partition, so a new one would miss rows that have moved.
+	if c.change.Repartitions && slices.ContainsFunc(sourceOf(latest).deletes, c.outlivesRewrite) {
+		return nil, conflict(concurrentDeleteDelete, "another writer has deleted rows by value while this statement moved rows between partitions")
+	}
 	live := filesByLocation(latest.Files)
 	for _, file := range c.touched() {
 		if err := c.checkUntouched(ctx, file, live[file.Location]); err != nil {

@@ -93,6 +93,9 @@ func dataFilesOf(base *table.Snapshot, files []table.NewFile) ([]iceberg.DataFil
 			return nil, err
 		}
 		modes.Record(entry, base.Schema, file.Columns)
+		if file.Ordering.TableOrder {
+			entry.SortOrderID(s.loaded.Metadata().DefaultSortOrder())
+		}
 		described[i] = entry.Build()
 	}
 	return described, nil

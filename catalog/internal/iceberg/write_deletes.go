@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/apache/iceberg-go"
 	"github.com/apache/iceberg-go/table/dv"
@@ -24,17 +25,19 @@ var positionDeleteColumns = table.Schema{
 }
 
 // writeDeletes stores the deleted positions of each thinned file, as the format version asks.
-func (c *commit) writeDeletes(ctx context.Context) error {
-	write := c.writeVectors
+func (c *commit) writeDeletes(ctx context.Context) (err error) {
+	var files []iceberg.DataFile
 	switch version := sourceOf(c.base).loaded.Metadata().Version(); {
 	case len(c.change.Thinned) == 0:
 		return nil
 	case version == 1:
 		return fault.New("INTERNAL_ERROR", "format version 1 cannot mark deleted rows").WithNext("report this as a bug in lakesql")
 	case version == 2:
-		write = c.writePositionFiles
+		// Each data file has a delete file of its own, so that the two leave together.
+		files, err = c.writePositionFiles(ctx, slices.Collect(slices.Chunk(c.change.Thinned, 1)))
+	default:
+		files, err = c.writeVectors(ctx, c.change.Thinned)
 	}
-	files, err := write(ctx)
 	for _, file := range files {
 		c.added = append(c.added, producer.Addition{File: file})
 	}
@@ -49,10 +52,10 @@ func (c *commit) newDeletesURI(place table.Placement, suffix string) string {
 }
 
 // writeVectors puts all the deletion vectors in one Puffin file.
-func (c *commit) writeVectors(ctx context.Context) ([]iceberg.DataFile, error) {
+func (c *commit) writeVectors(ctx context.Context, all []table.Thinned) ([]iceberg.DataFile, error) {
 	metadata := sourceOf(c.base).loaded.Metadata()
 	writer := dv.NewDVWriter(keeper.IO(ctx, c.table.store), func(id int32) *iceberg.PartitionSpec { return metadata.PartitionSpecByID(int(id)) })
-	for _, thinned := range c.change.Thinned {
+	for _, thinned := range all {
 		positions := dv.NewRoaringPositionBitmap()
 		for each := thinned.Deleted.Iterator(); each.HasNext(); {
 			positions.Set(each.Next())
@@ -63,27 +66,33 @@ func (c *commit) writeVectors(ctx context.Context) ([]iceberg.DataFile, error) {
 	return writer.Flush(ctx, c.newDeletesURI(table.Placement{}, "-deletes.puffin"))
 }
 
-// writePositionFiles gives each data file a delete file of its own, so that the two leave together.
-func (c *commit) writePositionFiles(ctx context.Context) ([]iceberg.DataFile, error) {
-	uris, files := make([]string, len(c.change.Thinned)), make([]iceberg.DataFile, len(c.change.Thinned))
-	for i, thinned := range c.change.Thinned {
-		uris[i] = c.newDeletesURI(table.Placement{Spec: thinned.File.Spec, Partition: thinned.File.Partition}, "-deletes.parquet")
+// writePositionFiles writes one for each list of data files, which share a partition and are in order of path.
+func (c *commit) writePositionFiles(ctx context.Context, lists [][]table.Thinned) ([]iceberg.DataFile, error) {
+	uris, files := make([]string, len(lists)), make([]iceberg.DataFile, len(lists))
+	for i, list := range lists {
+		uris[i] = c.newDeletesURI(table.Placement{Spec: list[0].File.Spec, Partition: list[0].File.Partition}, "-deletes.parquet")
 	}
 	return files, parallel.For(ctx, runtime.GOMAXPROCS(0), len(files), func(ctx context.Context, i int) (err error) {
-		files[i], err = c.writePositionFile(ctx, uris[i], c.change.Thinned[i])
+		files[i], err = c.writePositionFile(ctx, uris[i], lists[i])
 		return err
 	})
 }
 
-func (c *commit) writePositionFile(ctx context.Context, uri string, thinned table.Thinned) (iceberg.DataFile, error) {
-	data, loaded := thinned.File.Source.(*fileSource).entry.DataFile(), sourceOf(c.base).loaded
-	// Readers compare paths as text, so this is the data file's own spelling.
-	path := data.FilePath()
+// pathOf is a data file's own spelling, since readers compare paths as text.
+func pathOf(thinned table.Thinned) string {
+	return thinned.File.Source.(*fileSource).entry.DataFile().FilePath()
+}
+
+func (c *commit) writePositionFile(ctx context.Context, uri string, list []table.Thinned) (iceberg.DataFile, error) {
+	data, loaded := list[0].File.Source.(*fileSource).entry.DataFile(), sourceOf(c.base).loaded
+	var count int64
 	rows := table.RowsFrom(positionDeleteColumns, func(yield func([]table.Value) bool) {
-		row := []table.Value{table.StringValue(path), table.Null}
-		for each := thinned.Deleted.Iterator(); each.HasNext(); {
-			if row[1] = table.IntValue(int64(each.Next())); !yield(row) {
-				return
+		for _, thinned := range list {
+			row := []table.Value{table.StringValue(pathOf(thinned)), table.Null}
+			for each := thinned.Deleted.Iterator(); each.HasNext(); count++ {
+				if row[1] = table.IntValue(int64(each.Next())); !yield(row) {
+					return
+				}
 			}
 		}
 	})
@@ -95,10 +104,15 @@ func (c *commit) writePositionFile(ctx context.Context, uri string, thinned tabl
 		return nil, err
 	}
 	entry, err := iceberg.NewDataFileBuilder(*loaded.Metadata().PartitionSpecByID(int(data.SpecID())), iceberg.EntryContentPosDeletes, uri, iceberg.ParquetFile,
-		data.Partition(), nil, nil, int64(thinned.Deleted.GetCardinality()), int64(out.Len()))
+		data.Partition(), nil, nil, count, int64(out.Len()))
 	if err != nil {
 		return nil, err
 	}
-	bounds := map[int][]byte{int(positionDeleteColumns[0].ID): []byte(path)}
-	return entry.ReferencedDataFile(path).LowerBoundValues(bounds).UpperBoundValues(bounds).Build(), nil
+	if len(list) == 1 {
+		entry.ReferencedDataFile(pathOf(list[0]))
+	}
+	bound := func(thinned table.Thinned) map[int][]byte {
+		return map[int][]byte{int(positionDeleteColumns[0].ID): []byte(pathOf(thinned))}
+	}
+	return entry.LowerBoundValues(bound(list[0])).UpperBoundValues(bound(list[len(list)-1])).Build(), nil
 }

@@ -1,7 +1,9 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"sync"
 
 	"github.com/google/uuid"
@@ -22,6 +24,8 @@ type Options struct {
 	CopyRowGroups bool
 	// VOrderCodec stands in for Config.Codec in groups with VOrder.
 	VOrderCodec string
+	// ConcurrentGroups, unless 0, is the most that are rewritten at once.
+	ConcurrentGroups int
 	// Advance is told, concurrently, of progress through the input files' bytes.
 	Advance func(bytes int64)
 }
@@ -55,7 +59,7 @@ func Groups(ctx context.Context, config Config, options Options, groups []plan.R
 	workers, outcomes := int64(config.workers()), make([]Outcome, len(groups))
 	idle, spares := semaphore.NewWeighted(workers), new(sync.Pool)
 	all, running := errgroup.WithContext(ctx)
-	all.SetLimit(int(workers) + maxClosingGroups)
+	all.SetLimit(min(int(workers)+maxClosingGroups, cmp.Or(options.ConcurrentGroups, math.MaxInt)))
 	for i, group := range groups {
 		claimed := min(workers, 1+table.TotalSize(group.Files)*assumedExpansion/max(1, config.workerMemory()))
 		if idle.Acquire(running, claimed) != nil {
@@ -106,13 +110,17 @@ func rewriteGroup(ctx context.Context, config Config, options Options, group pla
 		p.compression = datafile.Compression{Codec: options.VOrderCodec, Harder: true}
 	}
 	r := &groupRewrite{pipeline: p, group: group, columns: columns}
-	if err := r.survey(ctx, options.CopyRowGroups && !group.Cluster && !group.Ordering.VOrder); err != nil {
+	streamed := group.SortBy != nil || group.Into != nil
+	if err := r.survey(ctx, options.CopyRowGroups && !streamed && !group.Cluster && !group.Ordering.VOrder); err != nil {
 		return Outcome{}, err
 	}
 	write, passes := r.compact, int64(1)
 	if group.Cluster {
 		r.group.Ordering.Run = uuid.NewString()
 		write, passes = r.cluster, clusterPasses
+	}
+	if streamed {
+		write, passes = r.stream, max(passes, sortPasses)
 	}
 	progress := meter{bytes: table.TotalSize(group.Files), steps: passes * r.rows, report: options.Advance}
 	p.advance = progress.advance

@@ -11,7 +11,6 @@ import (
 
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/keeper"
 	"github.com/lakesql/lakesql/internal/datafile"
-	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -63,9 +62,7 @@ func (a *Applying) Deleted(ctx context.Context) (*roaring64.Bitmap, error) {
 	case errors.Is(err, context.Canceled):
 		return nil, err
 	case err != nil:
-		// The class differs from a data file's, which must not be taken for damaged.
-		return nil, fault.New("ICEBERG_DELETES_UNREADABLE", "cannot tell which rows of %s are deleted", a.file.Location).WithCause(err).
-			WithNext("restore the file from a backup, or roll the table back to a snapshot that does not need it")
+		return nil, a.unreadable(err)
 	case deleted.IsEmpty():
 		return nil, nil
 	default:

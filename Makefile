@@ -43,11 +43,11 @@ interop: build tools servers
 	cd interop && $(PEERS) $(VENV)/bin/pytest $(PYTEST_FLAGS)
 
 # Needs a quiet Linux machine and 20 GB of disk. Try BENCH_FLAGS='--cases batch --spark-repeats 0'.
-bench: build tools
+bench: build tools servers
 	cd interop && $(PEERS) $(VENV)/bin/python -m bench $(TOOLS)/bench $(BENCH_FLAGS)
 
 servers:
-	CGO_ENABLED=0 go build -o bin/ github.com/fsouza/fake-gcs-server
+	CGO_ENABLED=0 go build -o bin/ github.com/fsouza/fake-gcs-server ./interop/proxy
 	CGO_ENABLED=0 go test -c -tags servers -o bin/conformance ./internal/storage/object
 
 tools: $(VENV)/installed $(JARS)/installed $(GOLANGCI) $(SEAWEEDFS) $(AZURITE)

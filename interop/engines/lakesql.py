@@ -5,8 +5,8 @@ import re
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from engines.rows import Failure, Row
@@ -32,13 +32,15 @@ class Lakesql:
     """lakesql on a warehouse, which is also its working directory."""
 
     warehouse: Path
+    # Its whole environment, which may name another warehouse.
+    env: Mapping[str, str] = field(default_factory=dict)
 
     def _run(self, sql: str, *flags: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             [BINARY, "--format", "json", *flags],
             input=sql,
             cwd=self.warehouse,
-            env={},
+            env=self.env,
             capture_output=True,
             encoding="utf-8",
             timeout=PATIENCE_SECONDS,
@@ -76,7 +78,7 @@ class Lakesql:
         with subprocess.Popen(
             [BINARY, *flags, "-c", sql],
             cwd=self.warehouse,
-            env={},
+            env=self.env,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             encoding="utf-8",

@@ -35,7 +35,7 @@ def running(
                 except Exception as error:
                     if process.poll() is not None or time.monotonic() > deadline:
                         raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()[-2000:]}") from error
-                    time.sleep(0.2)
+                    time.sleep(0.05)
             yield
         finally:
             process.kill()

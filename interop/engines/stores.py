@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import urllib.parse
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,11 +15,21 @@ import boto3
 from azure.storage.blob import ContainerClient
 from botocore.config import Config
 
+from engines.lakesql import Lakesql
 from engines.servers import HOST, free_ports, running
 
 BUCKET = "lake"
 ACCESS_KEY, SECRET_KEY = "fake-access-key", "fake-secret-key"
 AZURE_ACCOUNT, AZURE_KEY = "fakeaccount", base64.b64encode(b"fake-azure-key").decode()
+# Every client gets these, whatever its store, so that none goes looking for real credentials.
+FAKE_AWS = {
+    "AWS_REGION": "us-east-1",
+    "AWS_ACCESS_KEY_ID": ACCESS_KEY,
+    "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
+    "AWS_EC2_METADATA_DISABLED": "true",
+}
+# This user of the S3 server is no administrator, so a bucket's policy binds it.
+CLERK = {"AWS_ACCESS_KEY_ID": "fake-clerk-key", "AWS_SECRET_ACCESS_KEY": "fake-clerk-secret"}
 
 
 @dataclass(frozen=True)
@@ -28,9 +39,12 @@ class Store:
     # The variables that lead a client here. Each holds {port} where the port goes.
     variables: dict[str, str]
 
-    def env(self, port: int | None = None) -> dict[str, str]:
-        """Returns the variables, for the server itself or for a proxy in front of it."""
-        return {name: value.format(port=port or self.port) for name, value in self.variables.items()}
+    def env(self) -> dict[str, str]:
+        return FAKE_AWS | {name: value.format(port=self.port) for name, value in self.variables.items()}
+
+    def lakesql(self, directory: Path, warehouse: str) -> Lakesql:
+        """Returns lakesql in a working directory, with a warehouse in the bucket."""
+        return Lakesql(directory, self.env() | {"LAKESQL_WAREHOUSE": f"{self.root}/{warehouse}"})
 
 
 def program(name: str) -> str:
@@ -50,27 +64,42 @@ def s3_client(store: Store) -> Any:
     )
 
 
+def delta_rs_options(store: Store) -> dict[str, str]:
+    return store.env() | {"AWS_ALLOW_HTTP": "true"}
+
+
 def azure_client(store: Store) -> ContainerClient:
     return ContainerClient.from_connection_string(store.env()["AZURE_STORAGE_CONNECTION_STRING"], BUCKET, retry_total=0)
 
 
+def names(store: Store, prefix: str) -> list[str]:
+    """Lists the objects under a prefix, without it, through a client that is not lakesql's."""
+    if store.root.startswith("s3:"):
+        pages = s3_client(store).get_paginator("list_objects_v2").paginate(Bucket=BUCKET, Prefix=prefix)
+        keys = [entry["Key"] for page in pages for entry in page.get("Contents", [])]
+    elif store.root.startswith("abfss:"):
+        keys = list(azure_client(store).list_blob_names(name_starts_with=prefix))
+    else:
+        query = urllib.parse.urlencode({"prefix": prefix})
+        with urllib.request.urlopen(f"http://{HOST}:{store.port}/storage/v1/b/{BUCKET}/o?{query}") as reply:
+            keys = [item["name"] for item in json.load(reply).get("items", [])]
+    return sorted(key.removeprefix(prefix) for key in keys)
+
+
 @contextmanager
 def seaweedfs(directory: Path) -> Iterator[Store]:
-    names = [f"{part}.port{kind}" for part in ["s3", "master", "volume", "filer"] for kind in ["", ".grpc"]]
-    ports = dict(zip(names, free_ports(len(names)), strict=True))
-    store = Store(
-        f"s3://{BUCKET}",
-        ports["s3.port"],
+    flags = [f"{part}.port{kind}" for part in ["s3", "master", "volume", "filer"] for kind in ["", ".grpc"]]
+    ports = dict(zip(flags, free_ports(len(flags)), strict=True))
+    store = Store(f"s3://{BUCKET}", ports["s3.port"], {"AWS_ENDPOINT_URL": f"http://{HOST}:{{port}}"})
+    users = [
         {
-            "AWS_ENDPOINT_URL": f"http://{HOST}:{{port}}",
-            "AWS_REGION": "us-east-1",
-            "AWS_ACCESS_KEY_ID": ACCESS_KEY,
-            "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
-            "AWS_EC2_METADATA_DISABLED": "true",
-        },
-    )
-    user = {"name": "tests", "credentials": [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}], "actions": ["Admin"]}
-    (directory / "s3.json").write_text(json.dumps({"identities": [user]}))
+            "name": name,
+            "credentials": [{"accessKey": keys["AWS_ACCESS_KEY_ID"], "secretKey": keys["AWS_SECRET_ACCESS_KEY"]}],
+            "actions": actions,
+        }
+        for name, keys, actions in [("tests", FAKE_AWS, ["Admin"]), ("clerk", CLERK, ["Read", "List", "Write"])]
+    ]
+    (directory / "s3.json").write_text(json.dumps({"identities": users}))
     command = [
         *[program("LAKESQL_SEAWEEDFS"), "server", "-dir=.", f"-ip={HOST}", f"-ip.bind={HOST}"],
         *["-master.telemetry=false", "-master.peers=none", "-volume.max=64", "-volume.minFreeSpace=0"],
@@ -108,7 +137,7 @@ def fake_gcs(directory: Path) -> Iterator[Store]:
     store = Store(f"gs://{BUCKET}", free_ports(1)[0], {"STORAGE_EMULATOR_HOST": f"{HOST}:{{port}}"})
     address = f"{HOST}:{store.port}"
     command = [program("LAKESQL_FAKE_GCS"), "-scheme=http", f"-host={HOST}", f"-port={store.port}", "-backend=memory"]
-    command += [f"-external-url=http://{address}", f"-public-host={address}", "-log-level=error"]
+    command += [f"-external-url=http://{address}", f"-public-host={HOST}", "-log-level=error"]
     create = urllib.request.Request(
         f"http://{address}/storage/v1/b", json.dumps({"name": BUCKET}).encode(), {"Content-Type": "application/json"}
     )

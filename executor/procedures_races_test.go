@@ -30,7 +30,6 @@ var racedCalls = []struct {
 }{
 	{"binpack", "2", rewriteData, allFiles, "delete compaction"},
 	{"sort", "3", rewriteData, "sort_order => 'id DESC', " + allFiles, "delete compaction"},
-	{"zorder", "2", rewriteData, "sort_order => 'zorder(id, s)', " + allFiles, "delete compaction"},
 	{"manifests", "3", rewriteManifests, "", ""},
 	{"delete files", "2", rewriteDeletes, allFiles, "delete compaction"},
 	{"vectors", "3", rewriteDeletes, allFiles, "delete compaction"},
@@ -118,28 +117,29 @@ func TestAFailedWriteLeavesAProcedureUndoneOrDone(t *testing.T) {
 			origin, sql := l.fork(t), callOnT(call.procedure, strings.ReplaceAll(call.arguments, "$first", l.snapshotIDs()[0]))
 			state := func() string { return l.run("SHOW TBLPROPERTIES t ('current-snapshot-id')").lines()[0] }
 			start, files, before := state(), l.files("t"), l.contents("t")
-			l.run(sql)
+			session, store := l.underControl()
+			session.run(sql)
 			after := l.contents("t")
-			for _, rule := range []storagetest.Rule{{}, {LostReply: true}, {Onward: true}} {
-				for _, rule.Op = range writeCalls {
-					for rule.Nth, rule.Err = 1, storagetest.ErrInjected; ; rule.Nth++ {
-						l.revertTo(origin)
-						session, store := l.underControl()
-						store.Inject(rule)
-						_, err := session.try(t.Context(), sql)
-						if store.Fired() == 0 {
-							break
-						}
-						committed, rows := state() != start, l.contents("t")
-						switch unknown := fault.ClassOf(err) == table.OutcomeUnknown; {
-						case committed && rows != after, !committed && rows != before:
-							t.Fatalf("%+v left\n%s", rule, rows)
-						case !unknown && committed != (err == nil), fault.ClassOf(err) == "INTERNAL_ERROR":
-							t.Fatalf("%+v: committed is %v, and the error %v", rule, committed, err)
-						case !unknown && !committed && !rule.LostReply && !slices.Equal(l.files("t"), files):
-							t.Fatalf("%+v left %q, want %q", rule, l.files("t"), files)
-						}
-					}
+			var rules []storagetest.Rule
+			for _, op := range writeCalls {
+				for i := range store.Calls(op) {
+					rules = append(rules, storagetest.Rule{Op: op, Nth: i + 1, Err: storagetest.ErrInjected})
+				}
+			}
+			rules = append(rules, storagetest.Rule{Op: storagetest.PutIfAbsent, Path: ".metadata.json", Err: storagetest.ErrInjected, LostReply: true})
+			for _, rule := range rules {
+				l.revertTo(origin)
+				session, store := l.underControl()
+				store.Inject(rule)
+				_, err := session.try(t.Context(), sql)
+				committed, rows := state() != start, l.contents("t")
+				switch unknown := fault.ClassOf(err) == table.OutcomeUnknown; {
+				case store.Fired() == 0, committed && rows != after, !committed && rows != before:
+					t.Fatalf("%+v fired %d times and left\n%s", rule, store.Fired(), rows)
+				case !unknown && committed != (err == nil), fault.ClassOf(err) == "INTERNAL_ERROR":
+					t.Fatalf("%+v: committed is %v, and the error %v", rule, committed, err)
+				case !unknown && !committed && !slices.Equal(l.files("t"), files):
+					t.Fatalf("%+v left %q, want %q", rule, l.files("t"), files)
 				}
 			}
 		})

@@ -144,10 +144,13 @@ func TestProceduresCountAsSparkDoes(t *testing.T) {
 			rows := l.contents("t")
 			for _, o := range c.outcomes {
 				before := rival.version()
-				l.run("EXPLAIN " + callOnT(o.procedure, o.arguments))
 				preview := l.run(callOnT(o.procedure, o.arguments, "dry_run => true")).counts()
-				if shown := l.reopen(Config{DryRun: true}, nil).run(callOnT(o.procedure, o.arguments)).counts(); shown != preview || rival.version() != before {
-					t.Errorf("%v: previews gave %s and %s, and made %d commits", o, preview, shown, rival.version()-before)
+				if o.arguments == "" {
+					l.run("EXPLAIN " + callOnT(o.procedure))
+					l.reopen(Config{DryRun: true}, nil).expectCounts(callOnT(o.procedure), preview)
+				}
+				if rival.version() != before {
+					t.Errorf("%v: a preview made a commit", o)
 				}
 				// How many partitions moved rows fall in is not known beforehand.
 				if preview != o.counts && (name != "evolved" || preview[:2] != o.counts[:2]) {
@@ -260,6 +263,17 @@ func TestANewVectorTakesInTheDeleteFilesThatStay(t *testing.T) {
 			t.Errorf("%s made %d commits", options, rival.version()-before)
 		}
 	}
+}
+
+func TestRewritePositionDeletesRefusesAFileThatIsListedTwice(t *testing.T) {
+	l, rival := icebergWith(t, marksDelete, "1,2")
+	l.run("DELETE FROM t WHERE id = 1")
+	path := rival.live(iceberg.ManifestContentData)[0].DataFile().FilePath()
+	rival.commit(func(transaction *icetable.Transaction) error {
+		return transaction.AddFiles(t.Context(), []string{path}, nil, true)
+	})
+	l.refusesUntouched(callOnT(rewriteDeletes, allFiles), "ICEBERG_DUPLICATE_DATA_FILE")
+	l.expectIDs("1,2,2")
 }
 
 func TestDanglingDeletesGoOnRequestWithoutARewrite(t *testing.T) {

@@ -107,6 +107,9 @@ func (a *alteration) take(schema *iceberg.Schema, key, value string) error {
 	if _, exists := schema.FindFieldByName(column); column != "" && !exists {
 		return fault.New(invalidProperty, "the property %s names no column of the table", key).WithNext("spell the column as DESCRIBE does")
 	}
+	if key == deleteGranularityKey {
+		a.notices = append(a.notices, fault.Noticef("in lakesql, only rewrite_position_delete_files follows %s; other statements write a delete file for each data file", key))
+	}
 	if known.forOthers {
 		a.notices = append(a.notices, fault.Noticef("%s is kept for other engines; lakesql does not act on it", key))
 	}

@@ -41,8 +41,7 @@ func (c *commit) removals(ctx context.Context, latest *table.Snapshot) (func(ice
 	}
 	// Entries go by path, so of a file that was added twice, both copies would.
 	if listed > len(c.change.Removed)+len(touched)-len(removed) {
-		return nil, fault.New("ICEBERG_DUPLICATE_DATA_FILE", "the table lists a data file twice, and this statement would change only one copy").
-			WithKind(fault.Refused).WithNext("give each row a place of its own with INSERT OVERWRITE t SELECT * FROM t")
+		return nil, errListedTwice()
 	}
 	releaseUnnamed(ctx, latest, touched, needed)
 	for _, deletes := range sourceOf(latest).deletes {
@@ -51,6 +50,11 @@ func (c *commit) removals(ctx context.Context, latest *table.Snapshot) (func(ice
 		}
 	}
 	return func(entry iceberg.ManifestEntry) bool { return gone[producer.KeyOf(entry)] }, nil
+}
+
+func errListedTwice() error {
+	return fault.New("ICEBERG_DUPLICATE_DATA_FILE", "the table lists a data file twice, and this statement would change only one copy").
+		WithKind(fault.Refused).WithNext("give each row a place of its own with INSERT OVERWRITE t SELECT * FROM t")
 }
 
 // releaseUnnamed reads the position delete files that a touched file shared with

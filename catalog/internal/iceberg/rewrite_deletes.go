@@ -115,8 +115,16 @@ func (t *icebergTable) newDeleteRewrite(ctx context.Context, base *table.Snapsho
 		return nil, err
 	}
 	byGroup := make([][]table.Thinned, len(groups))
+	copies := make(map[string]int, len(base.Files))
+	for _, file := range base.Files {
+		copies[file.Location]++
+	}
 	for i, file := range base.Files {
 		if !marked[i].IsEmpty() {
+			// With a later sequence number, the new marks could reach a copy that the old did not.
+			if copies[file.Location] > 1 {
+				return nil, errListedTwice()
+			}
 			number := r.groupOf[producer.KeyOf(r.replaced(file)[0])]
 			byGroup[number] = append(byGroup[number], table.Thinned{File: file, Deleted: marked[i]})
 		}

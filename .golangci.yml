@@ -57,11 +57,19 @@ linters:
           files: ["**/planner/**", "!$test"]
           deny:
             - { pkg: github.com/lakesql/lakesql/deltalog, desc: the planner does not ask which format a table has }
+            - { pkg: github.com/apache/iceberg-go, desc: the planner does not ask which format a table has }
             - { pkg: github.com/lakesql/lakesql/executor, desc: the planner sits below the executor }
+        catalog:
+          files: ["**/catalog/*.go", "**/catalog/internal/**", "!$test"]
+          deny:
+            - { pkg: github.com/lakesql/lakesql/planner, desc: the catalog sits below the planner }
+            - { pkg: github.com/lakesql/lakesql/internal/plan, desc: the catalog sits below plans }
+            - { pkg: github.com/lakesql/lakesql/executor, desc: the catalog sits below the executor }
         executor:
           files: ["**/executor/**", "!$test"]
           deny:
             - { pkg: github.com/lakesql/lakesql/deltalog, desc: operators do not ask which format a table has }
+            - { pkg: github.com/apache/iceberg-go, desc: operators do not ask which format a table has }
             - { pkg: github.com/lakesql/lakesql/internal/shell, desc: the executor sits below the shell }
 
 formatters:

@@ -46,10 +46,8 @@ func (v *tableVisit) rewrite(ctx context.Context, row *maintainRow, wanted plan.
 	}
 	v.unspent -= paid.Bytes
 	row.outcome, row.reason, row.tally = v.report.success(), wanted.Reason, &paid
-	if !v.work.DryRun {
-		if err := v.rewriteGroups(ctx, row, afforded); err != nil {
-			return err
-		}
+	if err := v.rewriteAnywhere(ctx, row, wanted, afforded); err != nil {
+		return err
 	}
 	if paid != all {
 		row.note(fmt.Sprintf("%s has no room for another %s", overBudget, catalog.Tally{Files: all.Files - paid.Files, Bytes: all.Bytes - paid.Bytes}))

@@ -21,6 +21,8 @@ type tableVisit struct {
 	rewrites []plan.Rewrite
 	// stale says that the table may have changed since it was read.
 	stale bool
+	// handedOver says that Spark has done a rewrite, and so may have taken files of the next.
+	handedOver bool
 	// log is kept from the checkpoint for the clean-up, unless the table changes between.
 	log *plan.LogChore
 }

@@ -71,7 +71,7 @@ func (l *lake) planned(text string) plan.Plan {
 	l.t.Helper()
 	statements, err := grammar.Parse([]byte(text), grammar.Options{})
 	l.must(err)
-	planned, err := l.session.plan(l.t.Context(), statements[0])
+	planned, _, err := l.session.plan(l.t.Context(), statements[0])
 	l.must(err)
 	return planned
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -41,11 +42,7 @@ func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ Result, 
 	if err := run.run(ctx); err != nil {
 		return Result{}, err
 	}
-	result := optimizeResult(work, run.versions[len(run.versions)-1], run.added)
-	if work.Purge {
-		result.Summary = []fault.Notice{fault.Noticef("the purged data stays in the old files until VACUUM deletes them")}
-	}
-	return result, nil
+	return optimizeResult(work, run.versions[len(run.versions)-1], run.added), nil
 }
 
 func nothingToOptimize(work *plan.Optimize) fault.Notice {
@@ -89,8 +86,12 @@ func optimizePreview(work *plan.Optimize) Result {
 // optimizeResult compares the version that was planned on with the same after
 // the rewrite, leaving aside what other writers added meanwhile.
 func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome) Result {
-	before, removed := work.Snapshot.Files, work.Inputs()
 	_, addedBytes := newFileSizes(outcome.Files)
+	return rewriteResult(work, version, tallyOf(work.Inputs()), catalog.Tally{Files: int64(len(outcome.Files)), Bytes: addedBytes}, outcome.CopiedRowGroups)
+}
+
+func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Tally, copiedRowGroups int64) Result {
+	before := work.Snapshot.Files
 	var schema table.Schema
 	var row []table.Value
 	add := func(name string, n int64) {
@@ -98,13 +99,17 @@ func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome)
 	}
 	add("version", version)
 	add("files_before", int64(len(before)))
-	add("files_after", int64(len(before)-len(removed)+len(outcome.Files)))
+	add("files_after", int64(len(before))-removed.Files+added.Files)
 	add("before_bytes", table.TotalSize(before))
-	add("after_bytes", table.TotalSize(before)-table.TotalSize(removed)+addedBytes)
-	add("files_removed", int64(len(removed)))
-	add("files_added", int64(len(outcome.Files)))
-	add("row_groups_copied", outcome.CopiedRowGroups)
-	return table.RowsOf(schema, row)
+	add("after_bytes", table.TotalSize(before)-removed.Bytes+added.Bytes)
+	add("files_removed", removed.Files)
+	add("files_added", added.Files)
+	add("row_groups_copied", copiedRowGroups)
+	result := table.RowsOf(schema, row)
+	if work.Purge && removed.Files > 0 {
+		result.Summary = []fault.Notice{fault.Noticef("the purged data stays in the old files until VACUUM deletes them")}
+	}
+	return result
 }
 
 // optimizeOperation has the parameters that Delta records.

@@ -123,11 +123,18 @@ func previewsItself(planned plan.Plan) bool {
 }
 
 func (s *Session) explain(ctx context.Context, planned plan.Plan) (_ Result, err error) {
+	where, _ := planned.(*placed)
+	if where != nil {
+		planned = where.Plan
+	}
 	step := planned.Explain()
 	if query, ok := planned.(*plan.Query); ok {
 		if step, err = s.explainQuery(ctx, query); err != nil {
 			return Result{}, err
 		}
+	}
+	if where != nil {
+		step = where.around(step)
 	}
 	var rows [][]table.Value
 	for _, line := range step.Lines() {

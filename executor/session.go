@@ -15,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/executor/internal/spark"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -40,6 +41,8 @@ type Session struct {
 	objects  *object.Store
 	settings *settings.Values
 	catalog  *catalog.Catalog
+	// patience is remotePatience, except in tests.
+	patience time.Duration
 	// reporting keeps calls of Notify and Progress apart.
 	reporting sync.Mutex
 }
@@ -59,7 +62,7 @@ func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session,
 	if err != nil {
 		return nil, fault.From(err).WithKind(fault.Usage)
 	}
-	s := &Session{config: config, settings: &settings.Values{}}
+	s := &Session{config: config, settings: &settings.Values{}, patience: remotePatience}
 	allowUnsafeCommits := func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }
 	s.objects = &object.Store{AllowUnsafeCommits: allowUnsafeCommits}
 	s.store = storage.Router{Local: wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: allowUnsafeCommits}), Remote: s.objects}
@@ -84,14 +87,14 @@ func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result 
 	if err := s.checkStatement(statement); err != nil {
 		return Result{}, err
 	}
-	planned, err := s.plan(ctx, statement)
+	planned, tables, err := s.plan(ctx, statement)
 	if err != nil {
 		return Result{}, err
 	}
 	if s.config.DryRun && statement.Effect() != ast.Reads && !previewsItself(planned) {
 		planned = &plan.Explain{Plan: planned}
 	}
-	if result, err = s.run(ctx, planned); result.Batches != nil {
+	if result, err = s.runAnywhere(ctx, statement, planned, tables); result.Batches != nil {
 		result.Batches = locatingErrors(result.Batches, statement.Position())
 	}
 	if err == nil {
@@ -100,13 +103,19 @@ func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result 
 	return result, err
 }
 
-func (s *Session) plan(ctx context.Context, statement ast.Statement) (plan.Plan, error) {
+// plan also returns the tables that it opened.
+func (s *Session) plan(ctx context.Context, statement ast.Statement) (plan.Plan, spark.Tables, error) {
 	listed, finish := s.startTask(Progress{Task: "Listing files"})
 	defer finish()
-	return planner.Plan(ctx, planner.Session{
+	tables := spark.Tables{}
+	planned, err := planner.Plan(ctx, planner.Session{
 		Catalog: s.catalog, Store: s.store, Settings: s.settings, Now: s.config.Now(), DryRun: s.config.DryRun,
 		Notify: func(notice Notice) { s.notify(notice) }, Listed: listed,
+		Opened: func(name ast.TableName, asOf *ast.AsOf, tag string, target plan.Target) {
+			tables[spark.Use{Name: name.String(), AsOf: asOf}] = spark.Table{Target: target, Tag: tag}
+		},
 	}, statement)
+	return planned, tables, err
 }
 
 func locatingErrors(batches table.Batches, position fault.Position) table.Batches {

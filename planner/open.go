@@ -25,6 +25,9 @@ func (p *planner) openForChange(ctx context.Context, name ast.TableName, accesse
 			err = fault.Locate(target.Snapshot.Source.Allows(access), name.Pos)
 		}
 	}
+	if err == nil && p.opened != nil {
+		p.opened(name, nil, "", target)
+	}
 	return target, err
 }
 
@@ -42,6 +45,9 @@ func (p *planner) openVersion(ctx context.Context, name ast.TableName, asOf *ast
 	_, target, err := p.open(ctx, name, at)
 	if err == nil && asOf != nil {
 		err = fault.Locate(p.catalog.CheckReadable(ctx, target.Name, target.Table, target.Snapshot), asOf.Pos)
+	}
+	if err == nil && p.opened != nil {
+		p.opened(name, asOf, at.Tag, target)
 	}
 	return target, err
 }

@@ -28,13 +28,16 @@ type Session struct {
 	Notify func(fault.Notice)
 	// Listed is told of files as a long listing finds them.
 	Listed func(files int64)
+	// Opened, unless nil, is told of each table whose rows the statement reads or
+	// changes, and of the tag that chose its version, if one did.
+	Opened func(name ast.TableName, asOf *ast.AsOf, tag string, target plan.Target)
 }
 
 // Plan checks a statement and decides its work.
 func Plan(ctx context.Context, session Session, statement ast.Statement) (plan.Plan, error) {
 	p := &planner{
 		catalog: session.Catalog, store: session.Store, settings: session.Settings, now: session.Now,
-		dryRun: session.DryRun, notify: session.Notify, listed: session.Listed,
+		dryRun: session.DryRun, notify: session.Notify, listed: session.Listed, opened: session.Opened,
 	}
 	return p.statement(ctx, statement)
 }
@@ -48,6 +51,7 @@ type planner struct {
 	dryRun   bool
 	notify   func(fault.Notice)
 	listed   func(files int64)
+	opened   func(name ast.TableName, asOf *ast.AsOf, tag string, target plan.Target)
 }
 
 func (p *planner) env() bind.Env {

@@ -12,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/shell"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -30,7 +31,7 @@ type commandLine struct {
 	flags                        *pflag.FlagSet
 	format, memoryLimit, threads string
 	csv, json, vertical          bool
-	interval, logFormat          string
+	interval, logFormat, remote  string
 	vars, varsFiles, settings    []string
 }
 
@@ -70,6 +71,7 @@ func newCommandLine() *commandLine {
 	flags.BoolVar(&c.shell.ContinueOnError, "continue-on-error", false, "go on after a failure, and exit non-zero")
 	flags.StringVar(&c.memoryLimit, "memory-limit", "", "spill to disk to stay within `SIZE` (default 1GB)")
 	flags.StringVar(&c.threads, "threads", "", "use `N` threads (default one for each processor)")
+	flags.StringVar(&c.remote, "remote", "", "run queries, DML and rewrites on the Spark\nConnect server at `URL`, as sc://host:15002")
 	c.addUnattendedFlags()
 	flags.BoolVar(&c.version, "version", false, "print the version")
 	flags.BoolVarP(&c.help, "help", "h", false, "print this help")
@@ -85,7 +87,7 @@ func parseFlags(args []string, getenv func(string) string) (options, error) {
 	if c.help || c.version {
 		return c.options, nil
 	}
-	for _, check := range []func() error{c.readPairs, c.checkArguments, c.readFormat, c.readLimits, c.readUnattended} {
+	for _, check := range []func() error{c.readPairs, c.readRemote, c.checkArguments, c.readFormat, c.readLimits, c.readUnattended} {
 		if err := check(); err != nil {
 			return options{}, err
 		}
@@ -123,6 +125,23 @@ func (c *commandLine) readPairs() (err error) {
 	}
 	c.shell.Session.Settings, err = splitPairs("--set", "key", c.settings)
 	return err
+}
+
+func (c *commandLine) readRemote() error {
+	if !c.flags.Changed("remote") {
+		return nil
+	}
+	// Most likely an unset shell variable, which must not bring a cluster's work here.
+	if c.remote == "" {
+		return usageError("--remote is empty").WithNext("give an address such as sc://host:15002, or leave the flag out")
+	}
+	for key := range c.shell.Session.Settings {
+		if strings.EqualFold(key, settings.Remote.Key) {
+			return usageError("both --remote and --set name a server").WithNext("keep one")
+		}
+	}
+	c.shell.Session.Settings[settings.Remote.Key] = c.remote
+	return nil
 }
 
 // splitPairs never echoes a pair, which may be a secret.

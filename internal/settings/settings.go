@@ -47,7 +47,7 @@ var (
 )
 
 type value interface {
-	bool | int64 | float64 | string | time.Duration | *time.Location
+	bool | int64 | float64 | string | time.Duration | *time.Location | RemoteAddress
 }
 
 // Setting is a typed handle on one setting.

@@ -3,6 +3,7 @@ package settings
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/fault"
@@ -33,7 +34,11 @@ func (v *Values) Set(key, text string) ([]fault.Notice, error) {
 		return foreignSetting(key, text)
 	}
 	if err := definition.check(text); err != nil {
-		return nil, fault.New("INVALID_CONF_VALUE", "%q is not a valid value of %s", text, definition.Key).WithNext("%v", err)
+		shown := strconv.Quote(text)
+		if definition.Key == Remote.Key {
+			shown = "the address" // it may hold a token
+		}
+		return nil, fault.New("INVALID_CONF_VALUE", "%s is not a valid value of %s", shown, definition.Key).WithNext("%v", err)
 	}
 	// Copied, so that a plan made earlier keeps the values that it saw.
 	changed := map[string]string{}

@@ -3,7 +3,6 @@ package deltalog
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 	"strconv"
@@ -15,6 +14,8 @@ import (
 	"github.com/lakesql/lakesql/internal/delta/property"
 	"github.com/lakesql/lakesql/internal/delta/protocol"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -47,6 +48,9 @@ func (h *Head) cleanupPolicy() (policy cleanupPolicy, err error) {
 
 // cleanup is a plan to delete log files.
 type cleanup struct {
+	// unordered holds the expired files that may share a request.
+	unordered map[string]bool
+
 	log    *Log
 	files  *listing
 	head   *Head
@@ -158,7 +162,7 @@ func (c *cleanup) unfinishedVacuum(ctx context.Context) (*Commit, error) {
 		return nil, nil
 	}
 	var running []*Commit
-	for commit, err := range inParallel(ctx, c.files.commits, c.log.readEvidence) {
+	for commit, err := range parallel.Ahead(ctx, c.log.ahead(), c.files.commits, c.log.readEvidence) {
 		if err != nil {
 			return nil, err
 		}
@@ -259,8 +263,9 @@ func (c *cleanup) recheck(ctx context.Context) (*listing, error) {
 	return files, c.verify(ctx, files)
 }
 
-// apply deletes one file at a time and stops at the first failure: a slow writer
-// relies on no commit going before the one that it follows.
+// apply deletes in order and stops at the first failure: a slow writer relies on no
+// commit going before the one that it follows. An object store takes batches of
+// neighbours that are older than any writer.
 func (c *cleanup) apply(ctx context.Context) error {
 	if len(c.expired) == 0 {
 		return nil
@@ -268,10 +273,18 @@ func (c *cleanup) apply(ctx context.Context) error {
 	if _, err := despiteCleanup(func() (*listing, error) { return c.recheck(ctx) }); err != nil {
 		return err
 	}
-	for _, file := range c.expired {
-		if err := c.log.store.Delete(ctx, file.Location); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return unfinishedUpkeep(ctx, "DELTA_LOG_CLEANUP_FAILED", "cannot delete "+file.Location, err)
+	for rest := c.expired; len(rest) > 0; {
+		batch := []string{rest[0].Location}
+		for _, file := range rest[1:] {
+			if !c.unordered[batch[0]] || !c.unordered[file.Location] || storage.Parent(file.Location) != storage.Parent(batch[0]) {
+				break
+			}
+			batch = append(batch, file.Location)
 		}
+		if gone, err := (storage.Deletion{Store: c.log.store, Workers: 1}).Run(ctx, batch); err != nil {
+			return unfinishedUpkeep(ctx, "DELTA_LOG_CLEANUP_FAILED", "cannot delete "+batch[max(0, slices.Index(gone, false))], err)
+		}
+		rest = rest[len(batch):]
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -20,6 +21,8 @@ const (
 	// An inquiry into the outcome of a put is tried so often, for so long in all.
 	inquiryAttempts = 3
 	inquiryTimeout  = time.Minute
+	// stallLimit is far below the age from which a clean-up deletes commits in no order.
+	stallLimit = time.Hour
 
 	nothingCommitted = "nothing was committed"
 )
@@ -30,8 +33,10 @@ type committer struct {
 	transaction *Transaction
 	base        *Snapshot
 	// head is the newest version known, and anchor the file that proves it.
-	head    Head
-	anchor  storage.Entry
+	head   Head
+	anchor storage.Entry
+	// listed is when head was last known to be the newest.
+	listed  time.Time
 	receipt Receipt
 }
 
@@ -76,7 +81,8 @@ func (l *Log) Commit(ctx context.Context, base *Snapshot, transaction Transactio
 
 // catchUp moves head to the latest version, checking each commit on the way.
 func (c *committer) catchUp(ctx context.Context) error {
-	files, err := c.log.list(ctx)
+	c.listed = c.log.now()
+	files, err := c.log.listFrom(ctx, c.head.Version)
 	if c.base.Version == table.NotCreated {
 		if fault.ClassOf(err) == MissingTable {
 			return nil
@@ -97,7 +103,7 @@ func (c *committer) catchUp(ctx context.Context) error {
 		return nil
 	}
 	checker := newConflictChecker(c.base, c.transaction)
-	for winner, err := range inParallel(ctx, missed, c.log.readCommit) {
+	for winner, err := range parallel.Ahead(ctx, c.log.ahead(), missed, c.log.readCommit) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return c.log.overtaken(c.head.Version)
 		}
@@ -139,10 +145,10 @@ func (c *committer) put(ctx context.Context, version int64, data []byte) (bool, 
 	if putErr != nil {
 		stored, err := inquire(ctx, location, c.log.store.ReadAll)
 		switch {
-		case errors.Is(err, fs.ErrNotExist) && !errors.Is(putErr, fs.ErrExist):
+		case errors.Is(err, fs.ErrNotExist) && !errors.Is(putErr, fs.ErrExist) && !errors.Is(putErr, storage.ErrUnsettled):
 			exists = false
 		case err != nil:
-			return false, c.outcomeUnknown(version, putErr.Error()+"; reading it back: "+err.Error())
+			return false, c.outcomeUnknown(version, fault.Brief(putErr)+"; reading it back: "+fault.Brief(err))
 		case !bytes.Equal(stored, data):
 			return false, nil
 		}
@@ -152,10 +158,13 @@ func (c *committer) put(ctx context.Context, version int64, data []byte) (bool, 
 	if version > 0 {
 		switch before, err := inquire(ctx, c.log.locate(c.anchor.Name), c.log.store.Stat); {
 		case err != nil:
-			return false, c.outcomeUnknown(version, "looking for the version before it: "+err.Error())
+			return false, c.outcomeUnknown(version, "looking for the version before it: "+fault.Brief(err))
 		case !sameFile(before, c.anchor):
 			return false, c.outcomeUnknown(version, "the version before it has been replaced")
 		}
+	}
+	if exists && storage.IsRemote(location) && c.log.now().Round(0).Sub(c.listed) > stallLimit {
+		return false, c.outcomeUnknown(version, "the commit stalled for so long that a clean-up may have freed its number")
 	}
 	if !exists {
 		return false, notWritten(location, putErr)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lakesql/lakesql/deltalog/internal/checkpoint"
 	"github.com/lakesql/lakesql/internal/delta/interval"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -66,7 +67,14 @@ func (c *cleanup) expire(directory string, entry storage.Entry, kind string) {
 	if subject(entry.Name) != entry.Name {
 		kind = checksumKind
 	}
-	c.expired = append(c.expired, table.LogFile{Location: c.log.locate(directory, entry.Name), Size: entry.Size, Kind: kind})
+	location := c.log.locate(directory, entry.Name)
+	if storage.IsRemote(location) && c.abandoned(entry) {
+		if c.unordered == nil {
+			c.unordered = map[string]bool{}
+		}
+		c.unordered[location] = true
+	}
+	c.expired = append(c.expired, table.LogFile{Location: location, Size: entry.Size, Kind: kind})
 }
 
 // abandoned reports whether a file is too old for a writer to be about to use it.
@@ -172,7 +180,7 @@ func (c *cleanup) usedSidecars(ctx context.Context) (map[string]bool, error) {
 		return names, nil
 	}
 	used := map[string]bool{}
-	for names, err := range inParallel(ctx, staying, read) {
+	for names, err := range parallel.Ahead(ctx, c.log.ahead(), staying, read) {
 		if err != nil {
 			return nil, err
 		}

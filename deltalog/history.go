@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/deltalog/internal/checkpoint"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -54,7 +55,7 @@ func historyEntry(commit Commit) table.Commit {
 
 // readCommits yields commits dated as time travel dates them.
 func (l *Log) readCommits(ctx context.Context, files []commitFile, stampedSince int64) iter.Seq2[Commit, error] {
-	return inParallel(ctx, files, func(ctx context.Context, file commitFile) (Commit, error) {
+	return parallel.Ahead(ctx, l.ahead(), files, func(ctx context.Context, file commitFile) (Commit, error) {
 		commit, err := l.readCommit(ctx, file)
 		commit.redate(stampedSince)
 		return commit, err
@@ -104,7 +105,7 @@ func (l *Log) past(ctx context.Context, through *Snapshot) (*Past, error) {
 			commit := through.replayed[index]
 			return commit, l.checkMetrics(&commit)
 		}
-		for commit, err := range inParallel(ctx, files.commits, read) {
+		for commit, err := range parallel.Ahead(ctx, l.ahead(), files.commits, read) {
 			if actions := &commit.Actions; commit.Version > head.Version && (actions.Metadata != nil || actions.Protocol != nil) {
 				head.apply(actions)
 				stampedSince = head.stampedSince()

@@ -21,8 +21,7 @@ func commitName(version int64) string { return fmt.Sprintf("%0*d.json", versionD
 
 var checkpointSuffix = regexp.MustCompile(`^\.checkpoint\.(?:parquet|(\d{10})\.(\d{10})\.parquet|([^.]+)\.(?:json|parquet))$`)
 
-// listing is the log's directory at one moment. It never consults
-// _last_checkpoint, which is only a hint and may be stale.
+// listing is the log's directory at one moment, or the newest part of it.
 type listing struct {
 	// commits and checkpoints ascend. There is one complete checkpoint per version.
 	commits     []commitFile
@@ -67,12 +66,12 @@ func (l *Log) Reachable(ctx context.Context) ([]table.Versions, error) {
 
 // list returns a listing that is not empty.
 func (l *Log) list(ctx context.Context) (*listing, error) {
-	files, err := l.listOnce(ctx)
+	files, err := l.listOnce(ctx, 0)
 	if err == nil && !files.unbroken() {
 		// A directory that is read while writers add to it can show a commit but
 		// not the one before. Up to the newest seen, a second look is exact.
 		seen := files.latest()
-		if files, err = l.listOnce(ctx); err == nil {
+		if files, err = l.listOnce(ctx, 0); err == nil {
 			files = files.through(seen)
 		}
 	}
@@ -86,8 +85,15 @@ func (l *Log) list(ctx context.Context) (*listing, error) {
 	return files, nil
 }
 
-func (l *Log) listOnce(ctx context.Context) (*listing, error) {
-	entries, err := l.store.List(ctx, l.locate())
+// listOnce leaves out the versions before first.
+func (l *Log) listOnce(ctx context.Context, first int64) (*listing, error) {
+	var entries []storage.Entry
+	var err error
+	if first > 0 {
+		entries, err = l.store.ListFrom(ctx, l.locate(), commitName(first)[:versionDigits])
+	} else {
+		entries, err = l.store.List(ctx, l.locate())
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, unreadable(l.locate(), err)
 	}

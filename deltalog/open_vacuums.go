@@ -12,7 +12,7 @@ import (
 // OpenVacuums returns the runs of VACUUM that started after a version and have
 // recorded no end, oldest first.
 func (l *Log) OpenVacuums(ctx context.Context, since *Snapshot) ([]table.OpenDeletion, error) {
-	files, err := l.list(ctx)
+	files, err := l.listFrom(ctx, since.Version)
 	if err != nil {
 		return nil, err
 	}

@@ -4,18 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"net/url"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/lakesql/lakesql/deltalog/internal/checkpoint"
 	"github.com/lakesql/lakesql/internal/delta/action"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
@@ -35,37 +34,8 @@ func damagedCheckpoint(location string, cause error) error {
 		WithNext("put the file back from a backup; if the commits before it survive, moving the checkpoint out of %s also repairs the table", Directory)
 }
 
-// inParallel yields load's result for each item, in order. It works a bounded
-// way ahead of the consumer, and ends after the first error.
-func inParallel[Item, Result any](ctx context.Context, items []Item, load func(context.Context, Item) (Result, error)) iter.Seq2[Result, error] {
-	type outcome struct {
-		result Result
-		err    error
-	}
-	return func(yield func(Result, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		var running sync.WaitGroup
-		defer running.Wait()
-		defer cancel()
-		var pending []chan outcome
-		ahead := 4 * runtime.GOMAXPROCS(0)
-		for unstarted := items; len(unstarted)+len(pending) > 0; pending = pending[1:] {
-			for ; len(unstarted) > 0 && len(pending) < ahead; unstarted = unstarted[1:] {
-				item, done := unstarted[0], make(chan outcome, 1)
-				pending = append(pending, done)
-				running.Go(func() {
-					var loaded outcome
-					defer func() { done <- loaded }()
-					defer fault.Recover(&loaded.err)
-					loaded.result, loaded.err = load(ctx, item)
-				})
-			}
-			if next := <-pending[0]; !yield(next.result, next.err) || next.err != nil {
-				return
-			}
-		}
-	}
-}
+// ahead is how many of the log's small files are read at once.
+func (l *Log) ahead() int { return storage.Fetchers(l.root, 4*runtime.GOMAXPROCS(0)) }
 
 // readCommit returns a commit dated by its file.
 func (l *Log) readCommit(ctx context.Context, file commitFile) (Commit, error) {
@@ -143,7 +113,7 @@ func (l *Log) readCheckpointFiles(ctx context.Context, names []string, scope che
 		return l.readCheckpointFile(ctx, l.locate(name), scope)
 	}
 	var all []action.Set
-	for sets, err := range inParallel(ctx, names, read) {
+	for sets, err := range parallel.Ahead(ctx, 4*runtime.GOMAXPROCS(0), names, read) {
 		if err != nil {
 			return nil, err
 		}

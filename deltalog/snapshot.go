@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/delta/action"
 	"github.com/lakesql/lakesql/internal/delta/protocol"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -31,7 +32,13 @@ func despiteCleanup[Result any](read func() (Result, error)) (Result, error) {
 }
 
 func (l *Log) snapshot(ctx context.Context, at table.AsOf) (*Snapshot, error) {
-	files, err := l.list(ctx)
+	var files *listing
+	var err error
+	if at.Time == nil {
+		files, err = l.listFor(ctx, at.Version)
+	} else {
+		files, err = l.list(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +136,7 @@ func (l *Log) replay(ctx context.Context, files *listing, version int64, scope c
 	}
 	var last *Commit
 	summaries := []summary{replay.summarize(start.version, &snapshot.Head)}
-	for commit, err := range inParallel(ctx, files.between(start.version+1, version), l.readCommit) {
+	for commit, err := range parallel.Ahead(ctx, l.ahead(), files.between(start.version+1, version), l.readCommit) {
 		if err != nil {
 			return nil, err
 		}

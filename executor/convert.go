@@ -102,7 +102,7 @@ func (s *Session) readFooters(ctx context.Context, planned *plan.Convert) ([]tab
 }
 
 func (s *Session) readFooter(ctx context.Context, file *table.NewFile, withStats bool) (table.Schema, error) {
-	reader, err := datafile.Open(ctx, s.store, file.Location)
+	reader, err := datafile.Open(ctx, s.store, file.Location, file.Size)
 	if err != nil {
 		return nil, fault.From(err).WithNext("every visible file must be whole Parquet: repair it, move it away, or start its name with _")
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -41,6 +42,8 @@ func (s *Session) copyTo(ctx context.Context, export *plan.CopyTo) (Result, erro
 	case errors.Is(err, fs.ErrExist):
 		return Result{}, fault.New("PATH_ALREADY_EXISTS", "%s appeared while the rows were being written", export.Location).
 			WithKind(fault.Refused).WithNext("choose another name, or add (OVERWRITE)")
+	case errors.Is(err, storage.ErrUnsettled) && written:
+		return Result{}, fault.From(err).WithState("%s is either whole or as it was, and may yet be written", export.Location)
 	case err != nil && written:
 		return Result{}, fault.From(err).WithState("%s is either whole or as it was", export.Location)
 	case err != nil:

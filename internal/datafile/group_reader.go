@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"iter"
 	"slices"
 	"sync"
@@ -61,14 +62,13 @@ type groupReader struct {
 // No array refers to them, since chunk readers copy values out.
 var fetchBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func (g *groupReader) fetch(start, end int64) ([]byte, error) {
+func (g *groupReader) buffer(size int64) []byte {
 	buffer := fetchBuffers.Get().(*[]byte)
 	g.fetched = append(g.fetched, buffer)
-	if size := end - start; int64(cap(*buffer)) < size {
+	if int64(cap(*buffer)) < size {
 		*buffer = make([]byte, size+size/8) // the next file may be a little larger
 	}
-	data := (*buffer)[:end-start]
-	return data, parquet.ReadFull(g.reader.file, data, start)
+	return (*buffer)[:size]
 }
 
 // stream reports whether the whole row group was yielded.
@@ -95,38 +95,46 @@ func (g *groupReader) chunk(leaf *parquet.Node) *parquet.Chunk {
 }
 
 // open fetches runs of small chunks whole; large ones are read as they are decoded.
-func (g *groupReader) open() error {
+func (g *groupReader) open(ctx context.Context) error {
+	if g.reader.remote {
+		return g.openRemote(ctx)
+	}
 	for rest := g.leaves; len(rest) > 0; {
-		count, start, end := g.smallRun(rest)
+		count, start, end := g.smallRun(rest, joinGap, parquet.WindowSize)
 		var loaded []byte
 		switch {
 		case g.reader.whole != nil:
 			loaded, start, count = g.reader.whole, 0, len(rest)
 		case count > 0:
-			var err error
-			if loaded, err = g.fetch(start, end); err != nil {
+			loaded = g.buffer(end - start)
+			if err := parquet.ReadFull(g.reader.file, loaded, start); err != nil {
 				return err
 			}
 		}
-		for _, leaf := range rest[:max(count, 1)] {
-			chunk, own := g.chunk(leaf), loaded
-			if loaded != nil {
-				own = loaded[chunk.Start()-start:][:chunk.Size]
-			}
-			g.chunks = append(g.chunks, parquet.OpenChunk(leaf, chunk, g.reader.file, own))
-		}
+		g.openChunks(rest[:max(count, 1)], g.reader.file, loaded, start)
 		rest = rest[max(count, 1):]
 	}
 	return nil
 }
 
+// openChunks takes the leaves from loaded, which starts at start, or if that is nil from the file.
+func (g *groupReader) openChunks(leaves []*parquet.Node, file io.ReaderAt, loaded []byte, start int64) {
+	for _, leaf := range leaves {
+		chunk, own := g.chunk(leaf), loaded
+		if loaded != nil {
+			own = loaded[chunk.Start()-start:][:chunk.Size]
+		}
+		g.chunks = append(g.chunks, parquet.OpenChunk(leaf, chunk, file, own))
+	}
+}
+
 // smallRun counts the leading leaves that one read can fetch, and gives its range.
-func (g *groupReader) smallRun(leaves []*parquet.Node) (count int, start, end int64) {
+func (g *groupReader) smallRun(leaves []*parquet.Node, maxGap, maxChunk int64) (count int, start, end int64) {
 	start = g.chunk(leaves[0]).Start()
 	end = start
 	for ; count < len(leaves); count++ {
 		chunk := g.chunk(leaves[count])
-		if gap := chunk.Start() - end; gap < 0 || gap > joinGap || chunk.Size > parquet.WindowSize || end-start > joinLimit {
+		if gap := chunk.Start() - end; gap < 0 || gap > maxGap || chunk.Size > maxChunk || end-start > joinLimit {
 			break
 		}
 		end = chunk.Start() + chunk.Size
@@ -140,7 +148,7 @@ func (g *groupReader) next(ctx context.Context) (next piece, err error) {
 	}
 	defer g.reader.explain(&err)
 	if g.done == 0 {
-		if err := g.open(); err != nil {
+		if err := g.open(ctx); err != nil {
 			return next, err
 		}
 	}

@@ -38,6 +38,8 @@ type Reader struct {
 	// handle is nil, and whole is set, if the file is in memory.
 	handle storage.Reader
 	whole  []byte
+	// remote says that each read of file is a request.
+	remote bool
 
 	footer   *parquet.Footer
 	schema   *parquet.Schema
@@ -55,14 +57,25 @@ type RowGroup struct {
 	Size, RawSize int64
 }
 
-// Open reads a file's footer.
-func Open(ctx context.Context, store storage.Store, location string) (*Reader, error) {
-	handle, err := store.Open(ctx, location)
+// Open reads a file's footer. The size that it should have, unless that is 0, spares an object store a request.
+func Open(ctx context.Context, store storage.Store, location string, size int64) (*Reader, error) {
+	return open(ctx, store, location, size, SmallRemoteFile)
+}
+
+// open takes a file of up to whole bytes from an object store in one request.
+func open(ctx context.Context, store storage.Store, location string, size, whole int64) (*Reader, error) {
+	remote, tail := storage.IsRemote(location), int64(remoteFooter)
+	if !remote {
+		whole = smallFile
+	} else if size <= whole {
+		tail = whole
+	}
+	handle, err := storage.OpenTail(ctx, store, location, size, tail)
 	if err != nil {
 		return nil, unreadable(location, err)
 	}
-	r := &Reader{location: location, file: handle, handle: handle}
-	if handle.Size() <= smallFile {
+	r := &Reader{location: location, file: handle, handle: handle, remote: remote}
+	if handle.Size() <= whole {
 		defer r.Close()
 		data := make([]byte, handle.Size())
 		if err := parquet.ReadFull(handle, data, 0); err != nil {

@@ -58,7 +58,11 @@ type TableFile struct {
 
 // OpenTableFile reads a file's footer and which of its rows are deleted.
 func OpenTableFile(ctx context.Context, store storage.Store, snapshot *table.Snapshot, file *table.File) (*TableFile, error) {
-	reader, err := Open(ctx, store, file.Location)
+	return openTableFile(ctx, store, snapshot, file, SmallRemoteFile)
+}
+
+func openTableFile(ctx context.Context, store storage.Store, snapshot *table.Snapshot, file *table.File, whole int64) (*TableFile, error) {
+	reader, err := open(ctx, store, file.Location, file.Size, whole)
 	if err != nil {
 		return nil, err
 	}

@@ -73,12 +73,13 @@ func (w *Writer) Copy(ctx context.Context, source *TableFile, group int) error {
 
 func (w *Writer) copyChunks(ctx context.Context, source *Reader, group int) (chunks []parquet.Chunk, err error) {
 	defer source.explain(&err)
+	file := source.throughGroup(group)
 	for i, leaf := range source.schema.Leaves {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		original := &source.footer.RowGroups[group].Columns[i].Chunk
-		chunk, err := w.copier.Copy(w.joiner, w.joiner.size, source.file, *original)
+		chunk, err := w.copier.Copy(w.joiner, w.joiner.size, file, *original)
 		if err != nil {
 			return nil, inColumn(leaf, err)
 		}
@@ -120,7 +121,7 @@ func (w *Writer) Close(ctx context.Context) (table.NewFile, error) {
 }
 
 func (w *Writer) check(ctx context.Context) error {
-	file, err := w.store.Open(ctx, w.location)
+	file, err := w.reopen(ctx)
 	if err != nil {
 		return err
 	}
@@ -133,6 +134,32 @@ func (w *Writer) check(ctx context.Context) error {
 		return fmt.Errorf("%d rows in %d bytes were written, but it holds %d in %d", w.Rows(), w.Size(), written.Rows(), file.Size())
 	}
 	return nil
+}
+
+// reopen downloads nothing from an object store, which keeps a file whole or not at
+// all. It takes the size from the store, and the footer as that was sent.
+func (w *Writer) reopen(ctx context.Context) (storage.Reader, error) {
+	if !storage.IsRemote(w.location) {
+		return w.store.Open(ctx, w.location)
+	}
+	stored, err := w.store.Stat(ctx, w.location)
+	return sentFile{size: stored.Size, footer: w.joiner.ending}, err
+}
+
+// sentFile is a file of which only the footer may be looked at.
+type sentFile struct {
+	size   int64
+	footer []byte
+}
+
+func (f sentFile) Size() int64 { return f.size }
+
+func (sentFile) Close() error { return nil }
+
+func (f sentFile) ReadAt(buffer []byte, offset int64) (int, error) {
+	at := offset - (f.size - int64(len(f.footer)))
+	copy(buffer[min(max(-at, 0), int64(len(buffer))):], f.footer[max(at, 0):])
+	return len(buffer), nil
 }
 
 // Abort discards the file unless Close succeeded.
@@ -176,6 +203,8 @@ type joiner struct {
 	err    error
 	footer parquet.Footer
 	stats  []table.ColumnStats
+	// ending is the footer as written.
+	ending []byte
 }
 
 func newJoiner(out io.Writer, layout *Layout) *joiner {
@@ -234,7 +263,8 @@ func (j *joiner) record(rows int64, chunks []parquet.Chunk, stats []table.Column
 }
 
 func (j *joiner) finish() error {
-	if j.put(j.footer.Bytes()); j.err != nil {
+	j.ending = j.footer.Bytes()
+	if j.put(j.ending); j.err != nil {
 		return j.err
 	}
 	return j.out.Flush()

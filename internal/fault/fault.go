@@ -114,7 +114,7 @@ func (e *Error) Error() string {
 func (e *Error) Details() []string {
 	var details []string
 	if e.Cause != nil {
-		details = append(details, "cause: "+causeText(e.Cause))
+		details = append(details, "cause: "+Brief(e.Cause))
 	}
 	if e.State != "" {
 		details = append(details, "state: "+e.State)
@@ -125,8 +125,8 @@ func (e *Error) Details() []string {
 	return details
 }
 
-// causeText keeps a chain of explained errors on one line.
-func causeText(cause error) string {
+// Brief puts a chain of explained errors on one line.
+func Brief(cause error) string {
 	inner, ok := errors.AsType[*Error](cause)
 	if !ok {
 		return cause.Error()
@@ -134,7 +134,7 @@ func causeText(cause error) string {
 	if inner.Cause == nil {
 		return inner.Message
 	}
-	return inner.Message + ": " + causeText(inner.Cause)
+	return inner.Message + ": " + Brief(inner.Cause)
 }
 
 // From returns a copy of the *Error in err's chain, or classifies err when it
@@ -152,7 +152,22 @@ func From(err error) *Error {
 		return New("STATEMENT_FAILED", "the statement failed").WithCause(err)
 	}
 	copied := *explained
+	if root := storageFailure(copied.Cause); root != nil && root.Class != copied.Class {
+		copied.Kind, copied.Class, copied.Next = root.Kind, root.Class, root.Next
+	}
 	return &copied
+}
+
+// storageFailure finds an object store's refusal among the causes. Whatever it
+// stopped, its class and its remedy are the ones that help.
+func storageFailure(cause error) *Error {
+	for {
+		inner, ok := errors.AsType[*Error](cause)
+		if !ok || strings.HasPrefix(inner.Class, "STORAGE_") {
+			return inner
+		}
+		cause = inner.Cause
+	}
 }
 
 // Locate gives err a position unless it has a more exact one. Nil stays nil.

@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,7 +58,7 @@ func Survey(ctx context.Context, store storage.Store, files []File, options *Opt
 		options.inferTypes = true
 	}
 	surveyed := make([]*Surveyed, len(files))
-	return surveyed, parallel.For(ctx, runtime.GOMAXPROCS(0), len(files), func(ctx context.Context, i int) (err error) {
+	return surveyed, parallel.For(ctx, Readers(files), len(files), func(ctx context.Context, i int) (err error) {
 		s := &Surveyed{File: files[i], store: store, options: options, target: target}
 		switch surveyed[i] = s; options.format {
 		case CSV:

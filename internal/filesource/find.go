@@ -6,12 +6,15 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
@@ -34,12 +37,22 @@ type directoryValue struct{ name, value string }
 // Format returns the format that the file's name stands for, or "".
 func (f File) Format() Format { return FormatOf(f.name) }
 
+// Readers is how many of the files are worth reading at once. Small ones in an object store mostly wait.
+func Readers(files []File) int {
+	if len(files) == 0 || slices.ContainsFunc(files, func(f File) bool { return f.Size > datafile.SmallRemoteFile }) {
+		return runtime.GOMAXPROCS(0)
+	}
+	return storage.Fetchers(files[0].Location, runtime.GOMAXPROCS(0))
+}
+
 type finder struct {
 	store storage.Store
 	// patterns choose among a directory's files, by their paths below it.
 	patterns []string
 	files    []File
 	seen     map[string]bool
+	// listed holds the directories that were listed ahead.
+	listed map[string][]storage.Entry
 }
 
 // Find lists the files of a path: a file, a directory at any depth, or a glob.
@@ -50,7 +63,7 @@ func Find(ctx context.Context, store storage.Store, given, pattern string) ([]Fi
 	if err != nil {
 		return nil, err
 	}
-	f := &finder{store: store, seen: map[string]bool{}}
+	f := &finder{store: store, seen: map[string]bool{}, listed: map[string][]storage.Entry{}}
 	if pattern != "" {
 		if f.patterns, err = alternatives(pattern); err != nil {
 			return nil, err
@@ -70,7 +83,7 @@ func Find(ctx context.Context, store storage.Store, given, pattern string) ([]Fi
 	globs, err := alternatives(glob)
 	for _, glob := range globs {
 		if err == nil {
-			err = f.visit(ctx, root, strings.FieldsFunc(glob, func(r rune) bool { return r == '/' }), "", nil)
+			err = f.visit(ctx, root, storage.Entry{Kind: storage.Link}, strings.FieldsFunc(glob, func(r rune) bool { return r == '/' }), "", nil)
 		}
 	}
 	return f.files, err
@@ -105,11 +118,12 @@ func matches(glob, name string) bool {
 }
 
 // visit adds what a location holds. Globs must match the next names down, and
-// below is its path from where they ended.
-func (f *finder) visit(ctx context.Context, location string, globs []string, below string, partition []directoryValue) error {
-	entry, err := f.store.Stat(ctx, location)
-	if err != nil {
-		return err
+// below is its path from where they ended. An entry that may be a link is looked up.
+func (f *finder) visit(ctx context.Context, location string, entry storage.Entry, globs []string, below string, partition []directoryValue) (err error) {
+	if entry.Kind == storage.Link {
+		if entry, err = f.store.Stat(ctx, location); err != nil {
+			return err
+		}
 	}
 	canonical, err := f.store.Canonical(ctx, location)
 	switch {
@@ -134,7 +148,7 @@ func (f *finder) visit(ctx context.Context, location string, globs []string, bel
 }
 
 func (f *finder) visitDirectory(ctx context.Context, directory string, globs []string, below string, partition []directoryValue) error {
-	entries, err := f.store.List(ctx, directory)
+	entries, err := f.list(ctx, directory, globs)
 	if err != nil {
 		return err
 	}
@@ -156,17 +170,42 @@ func (f *finder) visitDirectory(ctx context.Context, directory string, globs []s
 		switch {
 		case hidden && (len(globs) == 0 || globs[0][0] != entry.Name[0]):
 		case len(globs) == 0:
-			err = f.visit(ctx, child, nil, path.Join(below, entry.Name), inner)
+			err = f.visit(ctx, child, entry, nil, path.Join(below, entry.Name), inner)
 		case globs[0] == "**" && len(globs) > 1 && entry.Kind == storage.Directory:
-			err = f.visit(ctx, child, globs, "", inner)
+			err = f.visit(ctx, child, entry, globs, "", inner)
 		case matches(globs[0], entry.Name):
-			err = f.visit(ctx, child, globs[1:], "", inner)
+			err = f.visit(ctx, child, entry, globs[1:], "", inner)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// list also lists, side by side, the directories of an object store that will be visited next.
+func (f *finder) list(ctx context.Context, directory string, globs []string) (entries []storage.Entry, err error) {
+	if entries = f.listed[directory]; entries == nil {
+		entries, err = f.store.List(ctx, directory)
+	}
+	if delete(f.listed, directory); err != nil || !storage.IsRemote(directory) {
+		return entries, err
+	}
+	var next []string
+	for _, entry := range entries {
+		if entry.Kind == storage.Directory && entry.Name[0] != '.' && entry.Name[0] != '_' && (len(globs) == 0 || matches(globs[0], entry.Name)) {
+			next = append(next, storage.Join(directory, entry.Name))
+		}
+	}
+	for found, err := range parallel.Ahead(ctx, storage.Workers(directory), next, f.store.List) {
+		if errors.Is(err, fs.ErrNotExist) {
+			break // the visit decides what that means
+		} else if err != nil {
+			return nil, err
+		}
+		f.listed[next[0]], next = found, next[1:]
+	}
+	return entries, nil
 }
 
 func unescape(name string) string {

@@ -20,7 +20,7 @@ type parquetFile struct {
 }
 
 func surveyParquet(ctx context.Context, s *Surveyed) (body, error) {
-	reader, err := datafile.Open(ctx, s.store, s.Location)
+	reader, err := datafile.Open(ctx, s.store, s.Location, s.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (f *parquetFile) read(ctx context.Context, columns table.Schema, emit func(
 			return err
 		}
 	}
-	reader, err := datafile.Open(ctx, f.store, f.Location)
+	reader, err := datafile.Open(ctx, f.store, f.Location, f.Size)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,9 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
+// remoteWindow is how much of a text file one request to an object store fetches.
+const remoteWindow = 4 << 20
+
 // interruptible ends a long read when its context does.
 type interruptible struct {
 	io.Reader
@@ -32,12 +35,18 @@ func (f File) stream(ctx context.Context, store storage.Store, use func(io.Reade
 	if f.held != nil {
 		return use(strings.NewReader(*f.held))
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // it ends the reading ahead
 	file, err := store.Open(ctx, f.Location)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	return use(interruptible{io.NewSectionReader(file, 0, file.Size()), ctx.Err})
+	var content io.ReaderAt = file
+	if storage.IsRemote(f.Location) {
+		content = storage.ReadAhead(file, 0, file.Size(), remoteWindow)
+	}
+	return use(interruptible{io.NewSectionReader(content, 0, file.Size()), ctx.Err})
 }
 
 // Checksum reads the file, and returns a digest of its bytes.

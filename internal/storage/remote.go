@@ -49,6 +49,30 @@ func Workers(location string) int {
 	return 8
 }
 
+// Fetchers is how many files near a location to read at once, in work for which a disk wants local.
+func Fetchers(location string, local int) int {
+	if IsRemote(location) {
+		return max(local, Workers(location))
+	}
+	return local
+}
+
+// Respell gives a location the scheme and host of the first of some addresses that
+// is in the same bucket. Hadoop opens only the spellings that it was set up for.
+func Respell(location string, models ...string) string {
+	bucket, key := SplitRemote(location)
+	for _, model := range models {
+		spelled, _ := SplitRemote(model)
+		if bucket == "" || spelled == bucket {
+			break
+		}
+		if resolved, err := Resolve(spelled); err == nil && resolved == bucket {
+			return strings.TrimSuffix(Join(spelled, key), "/")
+		}
+	}
+	return location
+}
+
 // resolveRemote takes the path as it stands, as Hadoop does: nothing in it is an
 // escape. Its errors echo only the scheme, since the rest may hold a secret.
 func resolveRemote(given string) (string, error) {

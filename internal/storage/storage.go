@@ -41,8 +41,7 @@ type Store interface {
 	Create(ctx context.Context, location string) (Writer, error)
 	// PutIfAbsent writes a whole file atomically and durably, or fails with
 	// fs.ErrExist. After any other error the file may or may not exist, and
-	// after ErrUnsettled it may yet appear. If the write was resent after a lost
-	// reply, the file that exists may be this very one.
+	// after ErrUnsettled it may yet appear.
 	PutIfAbsent(ctx context.Context, location string, data []byte) error
 	// Put writes or replaces a whole file atomically.
 	Put(ctx context.Context, location string, data []byte) error

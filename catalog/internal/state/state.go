@@ -83,14 +83,7 @@ func Update(ctx context.Context, store storage.Store, warehouse string, change f
 			return err
 		}
 		location := storage.Join(directory(warehouse), fmt.Sprintf("%020d.json", current.number+1))
-		if err = store.PutIfAbsent(ctx, location, after); err == nil {
-			return nil
-		}
-		// The reply may have been lost, with the write done.
-		if stored, readErr := store.ReadAll(context.WithoutCancel(ctx), location); readErr == nil && bytes.Equal(stored, after) {
-			return nil
-		}
-		if !errors.Is(err, fs.ErrExist) {
+		if err := storage.Claim(ctx, store, location, after); !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}

@@ -2,11 +2,13 @@ package tags
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -30,7 +32,7 @@ func (s Shelf) Create(ctx context.Context, record Record, text []byte, guard tab
 	}
 	// This is tried even after an interruption: an unconfirmed tag holds files.
 	withdraw := func(records []Record) ([]Record, error) { return slices.DeleteFunc(records, record.isSame), nil }
-	if s.update(context.WithoutCancel(ctx), withdraw) != nil {
+	if s.update(context.WithoutCancel(ctx), withdraw) != nil || errors.Is(err, storage.ErrUnsettled) {
 		return fault.From(err).WithState("the tag may be left unconfirmed, which SHOW TAGS tells; creating it again or dropping it settles that")
 	}
 	s.discardCopy(ctx, record)

@@ -9,7 +9,6 @@
 package tags
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -143,13 +142,5 @@ func (s Shelf) put(ctx context.Context, number int64, records []Record) error {
 	if err != nil {
 		return err
 	}
-	location := storage.Join(s.directory, fmt.Sprintf("%020d.json", number))
-	if err = s.store.PutIfAbsent(ctx, location, data); err == nil {
-		return nil
-	}
-	// The reply may have been lost, with the write done.
-	if stored, readErr := s.store.ReadAll(context.WithoutCancel(ctx), location); readErr == nil && bytes.Equal(stored, data) {
-		return nil
-	}
-	return err
+	return storage.Claim(ctx, s.store, storage.Join(s.directory, fmt.Sprintf("%020d.json", number)), data)
 }

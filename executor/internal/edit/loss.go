@@ -97,7 +97,7 @@ func (e *editor) measure(ctx context.Context, l *loss) (err error) {
 	if l.stored = l.file.Rows; l.gone == nil && l.stored != table.Unknown {
 		return nil
 	}
-	reader, err := datafile.Open(ctx, e.Writing.Store, l.file.Location)
+	reader, err := datafile.Open(ctx, e.Writing.Store, l.file.Location, l.file.Size)
 	if err != nil {
 		return err
 	}

@@ -67,16 +67,25 @@ func (r *runner) scan(ctx context.Context, scan *plan.Scan, shown bool) table.Ba
 			defer finish()
 		}
 		defer s.closeRest()
+		workers := s.fetchers(datafile.RemoteMemory)
 		fanOut[rowGroup, arrow.RecordBatch]{
-			workers: s.Threads, ahead: s.Memory / readAheadShare / int64(s.Threads), weigh: batch.Size, expand: s.read,
+			workers: workers, ahead: s.Memory / readAheadShare / int64(workers), weigh: batch.Size, expand: s.read,
 		}.run(ctx, s.rowGroups)(yield)
 	}
+}
+
+// fetchers is how many files to work on at once, if one from an object store holds that many bytes.
+func (s *scanner) fetchers(holding int64) int {
+	if len(s.scan.Files) == 0 {
+		return s.Threads
+	}
+	return max(s.Threads, min(storage.Fetchers(s.scan.Files[0].Location, s.Threads), int(s.Memory/readAheadShare/holding)))
 }
 
 // checkFiles finds a missing file before any row is shown.
 func (s *scanner) checkFiles(ctx context.Context) error {
 	checks := fanOut[*table.File, storage.Entry]{
-		workers: s.Threads, weigh: func(storage.Entry) int64 { return 0 },
+		workers: s.fetchers(1 << 10), weigh: func(storage.Entry) int64 { return 0 },
 		expand: func(ctx context.Context, file *table.File) iter.Seq2[storage.Entry, error] {
 			return func(yield func(storage.Entry, error) bool) {
 				entry, err := s.Store.Stat(ctx, file.Location)
@@ -114,7 +123,7 @@ func (s *scanner) files(context.Context) iter.Seq2[*table.File, error] {
 // rowGroups streams the row groups that are worth reading, as memory allows.
 func (s *scanner) rowGroups(ctx context.Context) iter.Seq2[rowGroup, error] {
 	return func(yield func(rowGroup, error) bool) {
-		opener := fanOut[*table.File, rowGroup]{workers: s.Threads, weigh: func(rowGroup) int64 { return 0 }, expand: s.rowGroupsOf}
+		opener := fanOut[*table.File, rowGroup]{workers: s.fetchers(datafile.SmallRemoteFile), weigh: func(rowGroup) int64 { return 0 }, expand: s.rowGroupsOf}
 		for group, err := range opener.run(ctx, s.files) {
 			if err == nil {
 				err = s.decoding.Acquire(ctx, group.cost)
@@ -192,7 +201,7 @@ func CountRowGroups(ctx context.Context, config Config, scan *plan.Scan) (read, 
 	s := &scanner{Config: config, scan: scan, pruner: expr.NewPruner(scan.Where.Expr, scan.Columns)}
 	var worthwhile, all atomic.Int64
 	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(config.Threads)
+	workers.SetLimit(s.fetchers(datafile.SmallRemoteFile))
 	for _, source := range scan.Files {
 		workers.Go(fault.Guard(func() error {
 			file, err := datafile.OpenTableFile(ctx, config.Store, scan.Target.Snapshot, source)

@@ -33,6 +33,11 @@ func decode(root, reference string) (string, error) {
 	}
 	if encoded[0] != '/' {
 		origin, name = splitRoot(root, name)
+	} else if origin != "" {
+		// s3a://, wasbs:// and the like name the files that a listing finds under our own spelling.
+		if bucket, err := storage.Resolve(origin); err == nil {
+			origin = bucket
+		}
 	}
 	return origin + path.Clean(name), nil
 }

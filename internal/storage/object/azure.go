@@ -23,6 +23,10 @@ import (
 // azureFolderMark is in the metadata of an empty blob that stands for a directory.
 const azureFolderMark = "hdi_isfolder"
 
+func isAzureFolder(stored *blob.Attributes) bool {
+	return strings.EqualFold(stored.Metadata[azureFolderMark], "true")
+}
+
 // azureDomains are those to which credentials are sent, whatever location a table's log names.
 var azureDomains = map[string]bool{
 	"core.windows.net": true, "core.usgovcloudapi.net": true, "core.chinacloudapi.cn": true, "fabric.microsoft.com": true,
@@ -78,7 +82,7 @@ func azureClient(account, name, address string, options *container.ClientOptions
 // a file: every partition directory with a % in its name would be affected.
 type trueNames struct{}
 
-var azureUnescaper = strings.NewReplacer("__0x22__", "%22", "__0x23__", "%23", "__0x25__", "%25", "__0x3f__", "%3F")
+var azureUnescaper = strings.NewReplacer("__0x22__", "%22", "__0x23__", "%23", "__0x25__", "%25", "__0x3f__", "%3F", "__0x2f__", "/")
 
 func (trueNames) Do(request *policy.Request) (*http.Response, error) {
 	address, err := url.Parse(azureUnescaper.Replace(request.Raw().URL.String()))
@@ -115,7 +119,7 @@ func (*azureService) refusal(err error) refusal {
 }
 
 // shapeListing asks for the metadata that marks directories. Not every endpoint can start at a name.
-func (*azureService) shapeListing(as func(any) bool, _ string) {
+func (*azureService) shapeListing(as func(any) bool, _, _ string) {
 	var options *container.ListBlobsHierarchyOptions
 	if as(&options) {
 		options.Include.Metadata = true
@@ -137,7 +141,9 @@ func (*azureService) describe(object *blob.ListObject) (string, bool) {
 
 func (*azureService) prepare(*blob.WriterOptions) {}
 
-func (*azureService) batchLimit() int { return 256 }
+func (*azureService) traits() traits {
+	return traits{pageSize: 5000, batchLimit: 256, tick: time.Second}
+}
 
 func (s *azureService) deleteBatch(ctx context.Context, keys []string) ([]error, error) {
 	batch, err := s.client.NewBatchBuilder()

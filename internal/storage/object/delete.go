@@ -6,13 +6,14 @@ import (
 	"io/fs"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
 // singleDeletes run at once where there are no batches.
-const singleDeletes = 16
+const singleDeletes = 32
 
 // Delete implements storage.Store.
 func (s *Store) Delete(ctx context.Context, location string) error {
@@ -44,7 +45,7 @@ func (s *Store) DeleteAll(ctx context.Context, locations []string) []error {
 			return slices.Repeat([]error{err}, len(run))
 		}
 		outcomes = outcomes[:0]
-		for batch := range slices.Chunk(keys, b.batchLimit()) {
+		for batch := range slices.Chunk(keys, b.traits().batchLimit) {
 			outcomes = append(outcomes, b.deleteKeys(ctx, batch)...)
 		}
 		return outcomes
@@ -80,15 +81,33 @@ func (b *bucket) deleteKeys(ctx context.Context, keys []string) []error {
 }
 
 // DeleteDirectory implements storage.Store. Most directories vanish with their last
-// file. One that Azure keeps is left, since removing it could race with a writer.
+// file. It removes the markers by which other tools, and Azure, keep an empty one.
 func (s *Store) DeleteDirectory(ctx context.Context, directory string) error {
-	entries, err := s.List(ctx, directory)
-	switch {
-	case len(entries) > 0:
-		return pathError("delete directory", directory, fs.ErrExist)
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	default:
+	b, key, err := s.find(ctx, directory)
+	if err != nil || key == "" {
 		return err
 	}
+	entries, err := b.list(ctx, key, "")
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(entries, func(entry storage.Entry) bool { return !isMarker(entry) }) {
+		return pathError("delete directory", directory, fs.ErrExist)
+	}
+	var markers []string
+	for _, entry := range entries {
+		markers = append(markers, prefixOf(key)+entry.Name)
+	}
+	// Azure refuses to delete a true directory that a writer has filled meanwhile.
+	if strings.HasPrefix(b.name, storage.Azure) {
+		if stored, err := b.blob.Attributes(ctx, key); err == nil && isAzureFolder(stored) {
+			markers = append(markers, key)
+		}
+	}
+	for _, marker := range markers {
+		if err := b.deleteOne(ctx, marker); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
+// requestFailed is the class of a refusal that no other class explains.
+const requestFailed = "STORAGE_REQUEST_FAILED"
+
 // reason is what a refusal means, in terms that all the services share.
 type reason uint8
 
@@ -63,11 +66,11 @@ func (b *bucket) explain(ctx context.Context, operation, key string, err error) 
 	case answer.reason == taken, answer.status == http.StatusPreconditionFailed:
 		return pathError(operation, location, fs.ErrExist)
 	case answer.status == 0:
-		return failure("STORAGE_UNREACHABLE", "the store did not answer").WithCause(unsettled(withoutAddress(err))).WithNext("check the network and the endpoint, and run it again")
+		return failure("STORAGE_UNREACHABLE", "the store did not answer").WithCause(storage.Unsettled(withoutAddress(err))).WithNext("check the network and the endpoint, and run it again")
 	case answer.transient():
-		return failure("STORAGE_UNAVAILABLE", "the store kept failing or throttling").WithCause(unsettled(answer.text)).WithNext("run it again later")
+		return failure("STORAGE_UNAVAILABLE", "the store kept failing or throttling").WithCause(storage.Unsettled(answer.text)).WithNext("run it again later")
 	default:
-		return failure("STORAGE_REQUEST_FAILED", "the store refused").WithNext("look the cause up in the store's documentation")
+		return failure(requestFailed, "the store refused").WithNext("look the cause up in the store's documentation")
 	}
 }
 
@@ -86,11 +89,6 @@ func withoutAddress(err error) string {
 	}
 	return err.Error()
 }
-
-type unsettled string
-
-func (u unsettled) Error() string      { return string(u) }
-func (unsettled) Is(target error) bool { return target == storage.ErrUnsettled }
 
 type denial string
 

@@ -59,10 +59,10 @@ func (gcsService) refusal(err error) refusal {
 	return answer
 }
 
-func (gcsService) shapeListing(as func(any) bool, first string) {
+func (gcsService) shapeListing(as func(any) bool, prefix, first string) {
 	var query *gcs.Query
-	if as(&query) {
-		query.StartOffset = first
+	if first != "" && as(&query) {
+		query.StartOffset = prefix + first
 	}
 }
 
@@ -74,7 +74,9 @@ func (gcsService) describe(object *blob.ListObject) (string, bool) {
 
 func (gcsService) prepare(*blob.WriterOptions) {}
 
-func (gcsService) batchLimit() int { return 1000 }
+func (gcsService) traits() traits {
+	return traits{pageSize: 1000, batchLimit: 1000, startsAnywhere: true, tick: time.Millisecond}
+}
 
 // deleteBatch is not in Google's SDK for Go.
 func (gcsService) deleteBatch(context.Context, []string) ([]error, error) { return nil, errNoBatches }

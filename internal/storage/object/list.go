@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -13,8 +14,8 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
-// pageSize is the most that S3 and GCS give. Azure would give 5,000.
-const pageSize = 1000
+// hadoopMarker ends the name of an empty file by which old Hadoop and EMR record a directory.
+const hadoopMarker = "_$folder$"
 
 // Stat implements storage.Store.
 func (s *Store) Stat(ctx context.Context, location string) (storage.Entry, error) {
@@ -26,15 +27,15 @@ func (s *Store) Stat(ctx context.Context, location string) (storage.Entry, error
 	missing := pathError("read", location, fs.ErrNotExist)
 	if key != "" {
 		attributes, err := b.blob.Attributes(ctx, key)
-		if err == nil && strings.EqualFold(attributes.Metadata[azureFolderMark], "true") {
+		if err == nil && isAzureFolder(attributes) {
 			return directory, nil
 		}
 		if err == nil {
-			return storage.Entry{Name: directory.Name, Kind: storage.File, Size: attributes.Size, Modified: attributes.ModTime}, nil
+			return storage.Entry{Name: directory.Name, Kind: storage.File, Size: attributes.Size, Modified: attributes.ModTime.Truncate(b.traits().tick)}, nil
 		}
 		// The answer to a HEAD has no body, so the listing also tells the cause of a refusal.
 		missing = b.explain(ctx, "read", key, err)
-		if class := fault.ClassOf(missing); !errors.Is(missing, fs.ErrNotExist) && class != "STORAGE_ACCESS_DENIED" && class != "STORAGE_REQUEST_FAILED" {
+		if class := fault.ClassOf(missing); !errors.Is(missing, fs.ErrNotExist) && class != "STORAGE_ACCESS_DENIED" && class != requestFailed {
 			return storage.Entry{}, missing
 		}
 	}
@@ -69,33 +70,19 @@ func (s *Store) ListFrom(ctx context.Context, directory, first string) ([]storag
 	if err != nil {
 		return nil, err
 	}
-	options, start := &blob.ListOptions{Prefix: prefixOf(key), Delimiter: "/"}, ""
-	if first != "" {
-		start = options.Prefix + first
+	entries, err := b.list(ctx, key, first)
+	if err != nil {
+		return nil, err
 	}
-	options.BeforeList = func(as func(any) bool) error {
-		b.shapeListing(as, start)
-		return nil
-	}
-	var entries []storage.Entry
-	exists := key == ""
-	for token := blob.FirstPageToken; len(token) > 0; {
-		var page []*blob.ListObject
-		if page, token, err = b.blob.ListPage(ctx, token, pageSize, options); err != nil {
-			return nil, b.explain(ctx, "list", key, err)
-		}
-		for _, object := range page {
-			exists = true
-			if entry := b.entryOf(options.Prefix, object); entry.Name != "" && entry.Name >= first {
-				entries = append(entries, entry)
-			}
-		}
-	}
-	if !exists && first == "" {
+	if len(entries) == 0 && key != "" && first == "" {
 		return nil, pathError("list", directory, fs.ErrNotExist)
 	}
+	entries = slices.DeleteFunc(entries, func(entry storage.Entry) bool { return isMarker(entry) || entry.Name < first })
 	// Keys sort with a directory's slash, and Azure may list a directory both as a blob and as a prefix.
-	slices.SortStableFunc(entries, func(a, b storage.Entry) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(entries, func(a, b storage.Entry) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+	})
+	entries = slices.CompactFunc(entries, func(a, b storage.Entry) bool { return a.Name == b.Name && a.Kind == b.Kind })
 	kept := entries[:0]
 	for i, entry := range entries {
 		if hasTwin := i+1 < len(entries) && entries[i+1].Name == entry.Name; !hasTwin || entry.Kind == storage.File && entry.Size > 0 {
@@ -105,6 +92,10 @@ func (s *Store) ListFrom(ctx context.Context, directory, first string) ([]storag
 	return kept, nil
 }
 
+func isMarker(entry storage.Entry) bool {
+	return entry.Name == "" || entry.Kind == storage.File && entry.Size == 0 && strings.HasSuffix(entry.Name, hadoopMarker)
+}
+
 // entryOf gives no name to the marker that some tools store for the directory itself.
 func (b *bucket) entryOf(prefix string, object *blob.ListObject) storage.Entry {
 	key, isDirectory := b.describe(object)
@@ -112,5 +103,5 @@ func (b *bucket) entryOf(prefix string, object *blob.ListObject) storage.Entry {
 	if isDirectory || object.IsDir || strings.HasSuffix(name, "/") {
 		return storage.Entry{Name: strings.TrimSuffix(name, "/"), Kind: storage.Directory}
 	}
-	return storage.Entry{Name: name, Kind: storage.File, Size: object.Size, Modified: object.ModTime}
+	return storage.Entry{Name: name, Kind: storage.File, Size: object.Size, Modified: object.ModTime.Truncate(b.traits().tick)}
 }

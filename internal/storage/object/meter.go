@@ -24,6 +24,13 @@ func (t Traffic) Since(earlier Traffic) Traffic {
 // stallLimit ends a request on which nothing has moved, so that it is tried again.
 const stallLimit = 2 * time.Minute
 
+// maxConnections bounds the requests to one bucket at once, however many callers make them.
+const maxConnections = 128
+
+// resentKey leads from a context to a flag, which is set when a write of that
+// context gets no clear answer. The SDKs send it again without a word.
+type resentKey struct{}
+
 type meter struct{ requests, read, written atomic.Int64 }
 
 func (m *meter) client() *http.Client {
@@ -31,7 +38,8 @@ func (m *meter) client() *http.Client {
 		Proxy:       http.ProxyFromEnvironment,
 		DialContext: (&net.Dialer{Timeout: 10 * time.Second, KeepAlive: 30 * time.Second}).DialContext,
 		// Connections are many and kept, and none is shared as under HTTP/2, since each has a limited rate.
-		MaxIdleConnsPerHost: 256, IdleConnTimeout: 20 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
+		MaxConnsPerHost: maxConnections, MaxIdleConnsPerHost: maxConnections,
+		IdleConnTimeout: 20 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
 		ResponseHeaderTimeout: stallLimit, ExpectContinueTimeout: time.Second, DisableCompression: true,
 	}
 	return &http.Client{Transport: &metered{m, transport}}
@@ -49,6 +57,9 @@ func (m *metered) RoundTrip(request *http.Request) (*http.Response, error) {
 		counted.Body, request = &countedBody{ReadCloser: request.Body, count: &m.written}, &counted
 	}
 	response, err := m.inner.RoundTrip(request)
+	if doubt, ok := request.Context().Value(resentKey{}).(*atomic.Bool); ok && (err != nil || response.StatusCode >= http.StatusInternalServerError) {
+		doubt.Store(true)
+	}
 	if err == nil {
 		response.Body = &watchedBody{countedBody{ReadCloser: response.Body, count: &m.read}}
 	}

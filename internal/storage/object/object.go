@@ -44,15 +44,24 @@ type service interface {
 	refusal(err error) refusal
 	// credentials says where they are looked for.
 	credentials() string
-	// shapeListing adjusts a request. It may have the keys before first, if that is set, left out.
-	shapeListing(as func(any) bool, first string)
+	// shapeListing adjusts a request. It may have the names before first, if that is set, left out.
+	shapeListing(as func(any) bool, prefix, first string)
 	// describe returns a listed object's key as stored, and whether it stands for a directory.
 	describe(object *blob.ListObject) (key string, directory bool)
 	// prepare adjusts the options of an upload.
 	prepare(options *blob.WriterOptions)
 	// deleteBatch removes up to batchLimit keys in one request. Without an error, it has each one's outcome.
 	deleteBatch(ctx context.Context, keys []string) ([]error, error)
-	batchLimit() int
+	traits() traits
+}
+
+// traits are a service's limits.
+type traits struct {
+	pageSize, batchLimit int
+	// startsAnywhere says that a listing can start at a name.
+	startsAnywhere bool
+	// tick is the coarsest precision in which it gives a file's time.
+	tick time.Duration
 }
 
 type bucket struct {

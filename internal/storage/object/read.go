@@ -5,9 +5,11 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
@@ -57,17 +59,45 @@ func backoff(attempt int) time.Duration {
 	return rand.N(min(50*time.Millisecond<<min(attempt, 10), longestPause))
 }
 
-// Open implements storage.Store. Each ReadAt is one request.
+const (
+	// headSize is fetched on opening a file of unknown size. Most of those are small.
+	headSize = 64 << 10
+	// pieceSize is the most that one request fetches, since a connection has a limited rate.
+	pieceSize, piecesAtOnce = 4 << 20, 8
+)
+
+// Open implements storage.Store.
 func (s *Store) Open(ctx context.Context, location string) (storage.Reader, error) {
+	return s.open(ctx, location, 0, headSize)
+}
+
+// OpenTail serves storage.OpenTail.
+func (s *Store) OpenTail(ctx context.Context, location string, size, tail int64) (storage.Reader, error) {
+	return s.open(ctx, location, max(0, size-tail), min(size, tail))
+}
+
+// open learns a file's size from the answer to a read, whose bytes it keeps.
+func (s *Store) open(ctx context.Context, location string, offset, length int64) (storage.Reader, error) {
 	b, key, err := s.find(ctx, location)
 	if err != nil {
 		return nil, err
 	}
-	attributes, err := b.blob.Attributes(ctx, key)
-	if err != nil {
-		return nil, b.explain(ctx, "read", key, err)
+	r := &reader{ctx: ctx, bucket: b, key: key, heldAt: offset}
+	err = b.read(ctx, key, offset, length, func(size int64) []byte {
+		r.size, r.held = size, make([]byte, max(0, min(length, size-offset)))
+		return r.held
+	})
+	if fault.ClassOf(err) == requestFailed { // the range may start past the end, as any does in an empty file
+		attributes, err := b.blob.Attributes(ctx, key)
+		if err != nil {
+			return nil, b.explain(ctx, "read", key, err)
+		}
+		return &reader{ctx: ctx, bucket: b, key: key, size: attributes.Size}, nil
 	}
-	return &reader{ctx: ctx, bucket: b, key: key, size: attributes.Size}, nil
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 type reader struct {
@@ -75,6 +105,8 @@ type reader struct {
 	bucket *bucket
 	key    string
 	size   int64
+	held   []byte
+	heldAt int64
 }
 
 func (r *reader) Size() int64 { return r.size }
@@ -85,24 +117,31 @@ func (r *reader) ReadAt(buffer []byte, offset int64) (int, error) {
 	if offset < 0 {
 		return 0, errors.New("negative offset")
 	}
-	length := max(0, min(int64(len(buffer)), r.size-offset))
-	if length > 0 {
+	wanted := buffer[:max(0, min(int64(len(buffer)), r.size-offset))]
+	if at := offset - r.heldAt; at >= 0 && at+int64(len(wanted)) <= int64(len(r.held)) {
+		copy(wanted, r.held[at:])
+	} else if err := r.fetch(wanted, offset); err != nil {
+		return 0, err
+	}
+	if len(wanted) < len(buffer) {
+		return len(wanted), io.EOF
+	}
+	return len(wanted), nil
+}
+
+func (r *reader) fetch(buffer []byte, offset int64) error {
+	pieces := slices.Collect(slices.Chunk(buffer, pieceSize))
+	return parallel.For(r.ctx, piecesAtOnce, len(pieces), func(ctx context.Context, i int) error {
 		replaced := false
-		err := r.bucket.read(r.ctx, r.key, offset, length, func(size int64) []byte {
+		err := r.bucket.read(ctx, r.key, offset+int64(i)*pieceSize, int64(len(pieces[i])), func(size int64) []byte {
 			if replaced = size != r.size; replaced {
 				return nil
 			}
-			return buffer[:length]
+			return pieces[i]
 		})
 		if replaced {
-			err = fault.New("STORAGE_FILE_CHANGED", "%s was replaced while it was being read", storage.Join(r.bucket.name, r.key)).WithNext("run it again")
+			return fault.New("STORAGE_FILE_CHANGED", "%s was replaced while it was being read", storage.Join(r.bucket.name, r.key)).WithNext("run it again")
 		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	if int(length) < len(buffer) {
-		return int(length), io.EOF
-	}
-	return int(length), nil
+		return err
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
@@ -116,11 +117,17 @@ func (*s3Service) refusal(err error) (answer refusal) {
 	return answer
 }
 
-func (*s3Service) shapeListing(as func(any) bool, first string) {
+// shapeListing names a key just before the first, since S3 only starts after one.
+func (*s3Service) shapeListing(as func(any) bool, prefix, first string) {
 	var input *s3.ListObjectsV2Input
-	if first != "" && as(&input) {
-		input.StartAfter = aws.String(strings.ToValidUTF8(first[:len(first)-1], ""))
+	if first == "" || !as(&input) {
+		return
 	}
+	before := strings.ToValidUTF8(first[:len(first)-1], "")
+	if last := first[len(first)-1]; '0' < last && last < utf8.RuneSelf {
+		before += string(rune(last-1)) + "~"
+	}
+	input.StartAfter = aws.String(prefix + before)
 }
 
 func (*s3Service) describe(object *blob.ListObject) (string, bool) {
@@ -145,7 +152,9 @@ func (s *s3Service) prepare(options *blob.WriterOptions) {
 	}
 }
 
-func (*s3Service) batchLimit() int { return 1000 }
+func (*s3Service) traits() traits {
+	return traits{pageSize: 1000, batchLimit: 1000, startsAnywhere: true, tick: time.Second}
+}
 
 func (s *s3Service) deleteBatch(ctx context.Context, keys []string) ([]error, error) {
 	objects := make([]types.ObjectIdentifier, len(keys))

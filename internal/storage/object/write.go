@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 	"gocloud.dev/blob"
@@ -21,15 +22,22 @@ const (
 	partsAtOnce = 4
 )
 
-func (b *bucket) writerOptions(ifAbsent bool, bufferSize int) *blob.WriterOptions {
-	options := &blob.WriterOptions{ContentType: "application/octet-stream", IfNotExist: ifAbsent, BufferSize: bufferSize, MaxConcurrency: partsAtOnce}
+// writerMark is in the metadata of a file that was put if absent, and tells one such write from all others.
+const writerMark = "lakesqlwrite"
+
+// writerOptions makes a write conditional if it has a mark.
+func (b *bucket) writerOptions(mark string, bufferSize int) *blob.WriterOptions {
+	options := &blob.WriterOptions{ContentType: "application/octet-stream", BufferSize: bufferSize, MaxConcurrency: partsAtOnce}
+	if mark != "" {
+		options.IfNotExist, options.Metadata = true, map[string]string{writerMark: mark}
+	}
 	b.prepare(options)
 	return options
 }
 
 // put stores a file that is in memory.
-func (b *bucket) put(ctx context.Context, key string, data []byte, ifAbsent bool) error {
-	return b.explain(ctx, "write", key, b.blob.WriteAll(ctx, key, data, b.writerOptions(ifAbsent, min(len(data)+1, partSize))))
+func (b *bucket) put(ctx context.Context, key string, data []byte, mark string) error {
+	return b.explain(ctx, "write", key, b.blob.WriteAll(ctx, key, data, b.writerOptions(mark, min(len(data)+1, partSize))))
 }
 
 // Put implements storage.Store.
@@ -38,7 +46,7 @@ func (s *Store) Put(ctx context.Context, location string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return b.put(ctx, key, data, false)
+	return b.put(ctx, key, data, "")
 }
 
 // PutIfAbsent implements storage.Store.
@@ -58,14 +66,42 @@ func (s *Store) PutStream(ctx context.Context, location string, replace bool, wr
 	file := &upload{ctx: ctx, bucket: b, key: key}
 	defer file.Abort()
 	if !replace {
-		if file.ifAbsent, err = s.checkConditional(ctx, b, location); err != nil {
+		conditional, err := s.checkConditional(ctx, b, location)
+		if err != nil {
 			return err
+		}
+		if conditional {
+			file.mark, file.ctx = uuid.NewString(), context.WithValue(ctx, resentKey{}, &file.resent)
 		}
 	}
 	if err := write(file); err != nil {
 		return err
 	}
-	return file.Close()
+	if err = file.Close(); err != nil && file.mark != "" {
+		return file.settle(err)
+	}
+	return err
+}
+
+// settle looks for a conditional write that seemed to fail. If it was sent twice, the
+// first may have made the file that the second met, or may still be on its way.
+func (u *upload) settle(failure error) error {
+	taken := errors.Is(failure, fs.ErrExist)
+	if !taken && !u.resent.Load() && !errors.Is(failure, storage.ErrUnsettled) {
+		return failure
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(u.ctx), 2*longestPause)
+	defer cancel()
+	switch stored, err := u.bucket.blob.Attributes(ctx, u.key); {
+	case err == nil && stored.Metadata[writerMark] == u.mark:
+		return nil
+	case err == nil:
+		return pathError("write", storage.Join(u.bucket.name, u.key), fs.ErrExist)
+	case errors.Is(failure, storage.ErrUnsettled), taken && !u.resent.Load():
+		return failure
+	}
+	return fault.New("STORAGE_UNAVAILABLE", "a write of %s got no answer", storage.Join(u.bucket.name, u.key)).
+		WithCause(storage.Unsettled("sent again: " + fault.Brief(failure))).WithNext("see whether it is there before running the statement again")
 }
 
 // checkConditional reports whether a put can be made conditional. Where it cannot
@@ -97,11 +133,11 @@ func (b *bucket) enforcesConditions(ctx context.Context, directory string) (bool
 		return *b.enforces, nil
 	}
 	_, key := storage.SplitRemote(storage.Join(directory, ".lakesql-probe-"+uuid.NewString()))
-	if err := b.put(ctx, key, []byte("1"), false); err != nil {
+	if err := b.put(ctx, key, []byte("1"), ""); err != nil {
 		return false, settled(err)
 	}
 	defer b.deleteOne(context.WithoutCancel(ctx), key) //nolint:errcheck // a probe that stays is hidden and tiny
-	refused := b.blob.WriteAll(ctx, key, []byte("2"), b.writerOptions(true, 2))
+	refused := b.blob.WriteAll(ctx, key, []byte("2"), b.writerOptions("probe", 2))
 	err := b.explain(ctx, "write", key, refused)
 	if err != nil && !errors.Is(err, fs.ErrExist) && b.refusal(refused).status != http.StatusNotImplemented {
 		return false, settled(err)
@@ -133,10 +169,12 @@ func (s *Store) Create(ctx context.Context, location string) (storage.Writer, er
 
 // upload holds a small file until it is closed, and streams a large one in parts.
 type upload struct {
-	ctx      context.Context
-	bucket   *bucket
-	key      string
-	ifAbsent bool
+	ctx    context.Context
+	bucket *bucket
+	key    string
+	// mark is set if the write is conditional.
+	mark   string
+	resent atomic.Bool
 
 	held   []byte
 	stream *blob.Writer
@@ -173,7 +211,7 @@ func (u *upload) startStream() (err error) {
 		return nil
 	}
 	ctx, cancel := context.WithCancel(u.ctx)
-	if u.stream, err = u.bucket.blob.NewWriter(ctx, u.key, u.bucket.writerOptions(u.ifAbsent, partSize)); err != nil {
+	if u.stream, err = u.bucket.blob.NewWriter(ctx, u.key, u.bucket.writerOptions(u.mark, partSize)); err != nil {
 		cancel()
 		return err
 	}
@@ -189,7 +227,7 @@ func (u *upload) Close() error {
 	}
 	u.ended = true
 	if u.stream == nil {
-		return u.bucket.put(u.ctx, u.key, u.held, u.ifAbsent)
+		return u.bucket.put(u.ctx, u.key, u.held, u.mark)
 	}
 	defer u.cancel()
 	return u.bucket.explain(u.ctx, "write", u.key, u.stream.Close())

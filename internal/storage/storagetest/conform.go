@@ -132,7 +132,7 @@ func (c conformer) listing() {
 	c.equal(c.spell(c.store.ListFrom(c.ctx, c.root, "d")))
 	for _, listed := range entries {
 		stated, err := c.store.Stat(c.ctx, c.path(listed.Name))
-		sameFile := stated.Size == int64(len(listed.Name)) && stated.Size == listed.Size && !stated.Modified.IsZero() && stated.Modified.Unix() == listed.Modified.Unix()
+		sameFile := stated.Size == int64(len(listed.Name)) && stated.Size == listed.Size && !stated.Modified.IsZero() && stated.Modified.Equal(listed.Modified)
 		if c.is(err, nil); stated.Name != listed.Name || stated.Kind != listed.Kind || listed.Kind == storage.File && !sameFile {
 			c.Errorf("Stat gives %+v, and List %+v", stated, listed)
 		}
@@ -195,6 +195,16 @@ func (c conformer) rangedReads() {
 		}
 	}
 	c.is(file.Close(), nil)
+	c.is(c.store.Put(c.ctx, c.path("empty"), nil), nil)
+	for name, want := range map[string]string{"file": "0123456789", "empty": ""} {
+		for _, supposedSize := range []int64{0, 7, 10, 12, 99} {
+			file, err := storage.OpenTail(c.ctx, c.store, c.path(name), supposedSize, 4)
+			c.is(err, nil)
+			got, err := io.ReadAll(io.NewSectionReader(file, 0, file.Size()))
+			c.is(errors.Join(err, file.Close()), nil)
+			c.equal([]string{string(got)}, want)
+		}
+	}
 }
 
 func writing(data []byte, outcome error) func(io.Writer) error {

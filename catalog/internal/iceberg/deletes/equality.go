@@ -93,7 +93,7 @@ func (s *keySet) load(ctx context.Context, x *Index) (*deletedKeys, error) {
 
 // checkKeys refuses a delete file that lacks a key, which would read as NULL and delete other rows.
 func (x *Index) checkKeys(ctx context.Context, location string, ids []int) error {
-	reader, err := datafile.Open(ctx, x.Store, location)
+	reader, err := datafile.Open(ctx, x.Store, location, 0)
 	if err != nil {
 		return err
 	}

@@ -198,21 +198,14 @@ func (h *hinted) publish(ctx context.Context, previous string, text []byte) (*ic
 	return present(h.store, metadata, URI(h.path(name))), nil
 }
 
-// put reads the file back after a failure, since only the reply may have been lost.
 func (h *hinted) put(ctx context.Context, location string, text []byte) error {
-	err := h.store.PutIfAbsent(ctx, location, text)
-	if err == nil {
-		return nil
-	}
-	switch stored, readErr := h.store.ReadAll(context.WithoutCancel(ctx), location); {
-	case readErr == nil && bytes.Equal(stored, text):
-		return nil
-	case readErr == nil:
+	switch err := storage.Claim(ctx, h.store, location, text); {
+	case errors.Is(err, fs.ErrExist):
 		return ErrStale
-	case errors.Is(readErr, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) && !errors.Is(err, storage.ErrUnsettled):
-		return err
+	case errors.Is(err, storage.ErrUnsettled):
+		return outcomeUnknown(h.root, fault.From(err).Cause.Error())
 	default:
-		return outcomeUnknown(h.root, err.Error())
+		return err
 	}
 }
 

@@ -133,8 +133,11 @@ func (s *survey) partOf(item tree.Item) table.Part {
 // measure fills in the sizes that a listing left out, since a damaged file may
 // not have the size that the log gives it. It drops files that have gone since.
 func (c *Catalog) measure(ctx context.Context, listed []tree.Item) ([]tree.Item, error) {
+	if len(listed) == 0 {
+		return listed, nil
+	}
 	items := slices.Clone(listed)
-	err := parallel.For(ctx, storageWorkers, len(items), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, storage.Workers(items[0].Location), len(items), func(ctx context.Context, i int) (err error) {
 		if items[i].Kind != storage.File || !items[i].Modified.IsZero() {
 			return nil
 		}
@@ -163,7 +166,7 @@ func (c *Catalog) listOffLimits(ctx context.Context, surveyed tree.Tree) ([]tree
 		return nil, err
 	}
 	for _, directory := range directories {
-		below, err := tree.Walker{Store: c.store, Workers: storageWorkers, EnterTables: true}.Walk(ctx, directory)
+		below, err := tree.Walker{Store: c.store, EnterTables: true}.Walk(ctx, directory)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

@@ -90,7 +90,7 @@ func recordOf(name string, statement *ast.CreateCatalog) (record state.Catalog, 
 	if statement.Location != nil {
 		record.Type = warehouseType
 		record.Location, err = storage.Resolve(*statement.Location)
-		return record, err
+		return keepingSpelling(record, *statement.Location), err
 	}
 	if statement.Using != iceberg.Format {
 		return record, fault.New("UNSUPPORTED_FEATURE", "there are no catalogs of the kind %s", table.QuoteName(statement.Using)).
@@ -111,7 +111,7 @@ func recordOf(name string, statement *ast.CreateCatalog) (record state.Catalog, 
 		}
 		record.Type = hadoopType
 		record.Location, err = storage.Resolve(options["warehouse"])
-		return record, err
+		return keepingSpelling(record, options["warehouse"]), err
 	}
 	if record.Options, err = keeper.CheckOptions(name, options); err != nil {
 		return record, err
@@ -122,6 +122,14 @@ func recordOf(name string, statement *ast.CreateCatalog) (record state.Catalog, 
 		record.Options["catalog-name"] = spelled
 	}
 	return record, nil
+}
+
+// keepingSpelling notes how the user spelled a catalog's location, if that is not our way.
+func keepingSpelling(record state.Catalog, given string) state.Catalog {
+	if spelled := storage.Respell(record.Location, given); spelled != record.Location {
+		record.Options = map[string]string{"warehouse": spelled}
+	}
+	return record
 }
 
 func (c *Catalog) checkDirectory(ctx context.Context, location string) ([]fault.Notice, error) {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/lakesql/lakesql/catalog/internal/tree"
-	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -23,8 +22,6 @@ import (
 const (
 	defaultCatalog = "main"
 	defaultSchema  = "default"
-	// storageWorkers is above the usual number of cores, since these calls mostly wait.
-	storageWorkers = 8
 )
 
 // Catalog is one session's view of a warehouse, and of the catalogs that it names.
@@ -32,10 +29,12 @@ const (
 type Catalog struct {
 	store     storage.Store
 	warehouse string
-	settings  *settings.Values
-	now       func() time.Time
-	current   selection
-	services  services
+	// spelling is the warehouse with the scheme and host that the user wrote.
+	spelling string
+	settings *settings.Values
+	now      func() time.Time
+	current  selection
+	services services
 }
 
 // selection is where the names that leave out a catalog or a schema lead.
@@ -49,7 +48,11 @@ type selection struct {
 
 // New returns the catalog of a warehouse location, which need not exist yet.
 func New(store storage.Store, warehouse string, values *settings.Values, now func() time.Time) *Catalog {
-	return &Catalog{store: store, warehouse: warehouse, settings: values, now: now, current: selection{catalog: defaultCatalog}}
+	location := warehouse
+	if storage.IsRemote(warehouse) {
+		location, _ = storage.Resolve(warehouse) // the caller has checked it
+	}
+	return &Catalog{store: store, warehouse: location, spelling: warehouse, settings: values, now: now, current: selection{catalog: defaultCatalog}}
 }
 
 // Warehouse returns the warehouse's location, and whether anything is there.
@@ -61,17 +64,23 @@ func (c *Catalog) Warehouse(ctx context.Context) (location string, exists bool, 
 // Discard deletes the files of a write that surely was not committed, and
 // returns how many it could not delete.
 func (c *Catalog) Discard(ctx context.Context, files []table.NewFile) (left int) {
-	failed := make([]bool, len(files))
+	locations := make([]string, len(files))
+	for i, file := range files {
+		locations[i] = file.Location
+	}
 	// Cleaning up must outlive the interruption that called for it.
-	_ = parallel.For(context.WithoutCancel(ctx), storageWorkers, len(files), func(ctx context.Context, i int) error {
-		err := c.store.Delete(ctx, files[i].Location)
-		failed[i] = err != nil && !errors.Is(err, fs.ErrNotExist)
-		return nil
-	})
-	for _, stayed := range failed {
-		if stayed {
+	for _, err := range c.store.DeleteAll(context.WithoutCancel(ctx), locations) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			left++
 		}
 	}
 	return left
+}
+
+// workersFor is how many of the files are looked for at once.
+func workersFor(files []*table.File) int {
+	if len(files) == 0 {
+		return 1
+	}
+	return storage.Workers(files[0].Location)
 }

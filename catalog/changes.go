@@ -11,7 +11,7 @@ import (
 // CheckChanges returns the storage's error for the first file of a change feed that is gone.
 func (c *Catalog) CheckChanges(ctx context.Context, feed *table.Snapshot) error {
 	failures := make([]error, len(feed.Files))
-	err := parallel.For(ctx, storageWorkers, len(failures), func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, workersFor(feed.Files), len(failures), func(ctx context.Context, i int) error {
 		_, failures[i] = c.store.Stat(ctx, feed.Files[i].Location)
 		return nil
 	})

@@ -1,10 +1,8 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"iter"
 	"slices"
 	"time"
@@ -12,7 +10,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -177,7 +174,7 @@ func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tal
 		notices = append(notices, fault.Noticef("keeping %s that a commit or a tag has referred to since the plan was made", units.Count(spared, "file")))
 	}
 	deleted, deleteErr := c.deleteFiles(ctx, files, progress)
-	if deleteErr == nil {
+	if deleteErr == nil && !storage.IsRemote(c.request.Table.Location()) { // there, directories go with their files
 		c.catalog.removeEmpty(ctx, c.parentsOf(files))
 	}
 	// The end is recorded even after an interruption: an open run blocks others.
@@ -219,27 +216,22 @@ func (c *Clearance) deleteFiles(ctx context.Context, files []Candidate, progress
 		}
 	}
 	slices.SortFunc(chained, func(a, b int) int { return c.chain[files[a].Location] - c.chain[files[b].Location] })
-	workers, gone := cmp.Or(c.request.Workers, storageWorkers), make([]bool, len(files))
+	gone := make([]bool, len(files))
 	inParallel := func(workers int, indexes []int) error {
-		// Each worker takes a stretch of the sorted list, so that workers seldom wait
-		// for the lock of one directory.
-		const stretch = 256
-		stretches := slices.Collect(slices.Chunk(indexes, stretch))
-		return parallel.For(ctx, workers, len(stretches), func(ctx context.Context, s int) error {
-			for _, i := range stretches[s] {
-				err := c.catalog.store.Delete(ctx, files[i].Location)
-				if gone[i] = err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) { // if so, another run was first
-					return err
-				}
-			}
-			progress(int64(len(stretches[s])))
-			return nil
-		})
+		locations := make([]string, len(indexes))
+		for at, i := range indexes {
+			locations[at] = files[i].Location
+		}
+		deleted, err := storage.Deletion{Store: c.catalog.store, Workers: workers, Progress: progress}.Run(ctx, locations)
+		for at, i := range indexes {
+			gone[i] = deleted[at]
+		}
+		return err
 	}
 	var err error
 	for _, stage := range [][]int{listed, manifests, lists} {
 		if err == nil {
-			err = inParallel(workers, stage)
+			err = inParallel(c.request.Workers, stage)
 		}
 	}
 	if err == nil {

@@ -116,7 +116,7 @@ func isHiddenFromParquetReaders(name string) bool {
 }
 
 func (v *Conversion) list(ctx context.Context, listed func(int64)) ([]table.AdoptedFile, error) {
-	walker := tree.Walker{Store: v.catalog.store, Workers: storageWorkers, Skip: isHiddenFromParquetReaders, Found: listed}
+	walker := tree.Walker{Store: v.catalog.store, Skip: isHiddenFromParquetReaders, Found: listed}
 	found, err := walker.Walk(ctx, v.Site.Location)
 	switch {
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/lakesql/lakesql/catalog/internal/delta"
 	"github.com/lakesql/lakesql/catalog/internal/iceberg"
@@ -46,7 +47,7 @@ func (c *Catalog) Site(ctx context.Context, named Entry, format string, location
 
 func (c *Catalog) relocate(ctx context.Context, named Entry, location string) (site Entry, err error) {
 	site = named
-	site.unreadable = nil
+	site.unreadable, site.spelling = nil, location
 	if site.directory, err = storage.Resolve(location); err != nil {
 		return Entry{}, err
 	}
@@ -89,9 +90,19 @@ func (c *Catalog) Draft(ctx context.Context, site Entry, definition table.Defini
 		return nil, nil, err
 	}
 	if site.format == iceberg.Format {
-		return iceberg.Draft(c.store, site.Location, c.now, c.keeperOf(site), definition)
+		return iceberg.Draft(c.store, c.spelled(site), c.now, c.keeperOf(site), definition)
 	}
 	return delta.Draft(c.store, site.Location, c.now, definition)
+}
+
+// spelled returns a site's location with the scheme and host that the user wrote for
+// it, which other engines will follow. Spellings that Hadoop lacks are not kept.
+func (c *Catalog) spelled(site Entry) string {
+	spelled := storage.Respell(site.Location, site.spelling, site.given.Path, site.schema.Root.Options["warehouse"], c.spelling)
+	if scheme, _, _ := strings.Cut(spelled, ":"); !slices.Contains([]string{"s3a", "s3n", "abfs", "wasb", "wasbs"}, scheme) {
+		return site.Location
+	}
+	return spelled
 }
 
 func (c *Catalog) checkVacant(ctx context.Context, site Entry) error {
@@ -115,12 +126,16 @@ func (c *Catalog) checkVacant(ctx context.Context, site Entry) error {
 	} else if found != "" {
 		return occupied.WithKind(fault.Refused).WithNext("a table is there, perhaps one that was dropped or renamed; give another LOCATION, or register that table")
 	}
-	if slices.ContainsFunc(entries, func(e storage.Entry) bool {
+	entries, err = storage.WithoutGhosts(ctx, c.store, site.Location, slices.DeleteFunc(entries, func(e storage.Entry) bool {
 		if e.Name == delta.LogDirectory { // even an empty one would hide an Iceberg table
-			return site.format == iceberg.Format
+			return site.format != iceberg.Format
 		}
-		return e.Name != state.Directory && !interrupted
-	}) {
+		return e.Name == state.Directory || interrupted
+	}))
+	if err != nil {
+		return err
+	}
+	if len(entries) > 0 {
 		return occupied.WithKind(fault.Refused).WithNext("choose an empty directory: VACUUM would take those files for the table's leftovers")
 	}
 	return nil
@@ -138,7 +153,10 @@ func (c *Catalog) Create(ctx context.Context, site Entry, commit func() error) e
 	if err == nil || errors.Is(err, fs.ErrExist) {
 		err = commit()
 	}
-	c.releaseSite(context.WithoutCancel(ctx), site)
+	// A commit that is still on its way will need its name.
+	if fault.ClassOf(err) != table.OutcomeUnknown || !storage.IsRemote(site.Location) {
+		c.releaseSite(context.WithoutCancel(ctx), site)
+	}
 	return err
 }
 
@@ -153,7 +171,7 @@ func (c *Catalog) releaseSite(ctx context.Context, site Entry) {
 		if site.Home == Registered && !site.wasRegistered() {
 			_ = c.Forget(ctx, site)
 		}
-		left, err := tree.Walker{Store: c.store, Workers: storageWorkers}.Walk(ctx, site.Location)
+		left, err := tree.Walker{Store: c.store}.Walk(ctx, site.Location)
 		if err != nil || len(left.Items) > 1 {
 			return // the marker still has files to explain
 		}

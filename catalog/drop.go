@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +25,9 @@ type Purge struct {
 	catalog *Catalog
 	entry   Entry
 	// The log goes last and in order, so that an interrupted purge is still found by its name.
-	data, log   []string
+	data, log []string
+	// newest is where the files of the newest version start in log.
+	newest      int
 	directories []string
 	// metadataFile is the version of a service's table that was listed.
 	metadataFile string
@@ -40,7 +43,7 @@ func (c *Catalog) PlanPurge(ctx context.Context, entry Entry) (*Purge, error) {
 	if err := purge.checkOwnership(ctx); err != nil {
 		return nil, err
 	}
-	found, err := tree.Walker{Store: c.store, Workers: storageWorkers}.Walk(ctx, entry.Location)
+	found, err := tree.Walker{Store: c.store}.Walk(ctx, entry.Location)
 	if err != nil && (entry.Home != InService || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}
@@ -74,7 +77,7 @@ func (p *Purge) checkOwnership(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if entry.Location != storage.Join(parent, storage.Base(entry.directory)) {
+	if !storage.IsRemote(entry.Location) && entry.Location != storage.Join(parent, storage.Base(entry.directory)) {
 		return p.refuse(entry.directory+" is a symbolic link to "+entry.Location, "remove the link to take the table out of the warehouse")
 	}
 	own, err := state.Load(ctx, c.store, c.warehouse)
@@ -125,6 +128,11 @@ func (p *Purge) takeDelta(ctx context.Context, items []tree.Item) error {
 	}
 	// Oldest first: deleting the newest commit would bring an earlier version back.
 	slices.SortFunc(p.log, func(a, b string) int { return strings.Compare(storage.Base(a), storage.Base(b)) })
+	for i, location := range p.log {
+		if storage.Parent(location) == logDirectory && recordsVersion(location) && strings.HasSuffix(location, ".json") {
+			p.newest = i
+		}
+	}
 	return nil
 }
 
@@ -155,27 +163,17 @@ func (p *Purge) Delete(ctx context.Context, deleted func(files int64)) error {
 		}
 		next = "its name is dropped; delete what is left of it in " + p.entry.Location + " by hand"
 	}
-	remove := func(locations []string, workers int) error {
-		return parallel.For(ctx, workers, len(locations), func(ctx context.Context, i int) error {
-			if err := c.store.Delete(ctx, locations[i]); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-			deleted(1)
-			return nil
-		})
-	}
-	err := remove(p.data, storageWorkers)
-	if err == nil {
-		err = remove(p.log, 1)
+	_, err := storage.Deletion{Store: c.store, Progress: deleted}.Run(ctx, p.data)
+	// The files of a batch go in no order, so the newest version is in none with older ones.
+	for _, stage := range [][]string{p.log[:p.newest], p.log[p.newest:]} {
+		if err == nil {
+			_, err = storage.Deletion{Store: c.store, Workers: 1, Progress: deleted}.Run(ctx, stage)
+		}
 	}
 	if p.entry.Home == InService {
 		c.removeEmpty(ctx, p.directories)
-	} else {
-		for _, directory := range slices.Backward(p.directories) {
-			if err == nil {
-				err = c.store.DeleteDirectory(ctx, directory)
-			}
-		}
+	} else if err == nil {
+		err = c.removeDirectories(ctx, p.directories, func(err error) error { return err })
 	}
 	if err != nil {
 		return fault.New("PURGE_FAILED", "the table was not fully deleted").WithCause(err).
@@ -186,7 +184,24 @@ func (p *Purge) Delete(ctx context.Context, deleted func(files int64)) error {
 
 // removeEmpty removes those of the directories, listed parents first, that are empty.
 func (c *Catalog) removeEmpty(ctx context.Context, directories []string) {
-	for _, directory := range slices.Backward(directories) {
-		_ = c.store.DeleteDirectory(ctx, directory) // one that stays costs nothing
+	_ = c.removeDirectories(ctx, directories, func(error) error { return nil }) // one that stays costs nothing
+}
+
+// removeDirectories removes the deepest first, and stops at a failure that judge passes on.
+func (c *Catalog) removeDirectories(ctx context.Context, directories []string, judge func(error) error) error {
+	byDepth := map[int][]string{}
+	for _, directory := range directories {
+		depth := strings.Count(directory, "/")
+		byDepth[depth] = append(byDepth[depth], directory)
 	}
+	for _, depth := range slices.Backward(slices.Sorted(maps.Keys(byDepth))) {
+		level := byDepth[depth]
+		err := parallel.For(ctx, storage.Fetchers(level[0], 1), len(level), func(ctx context.Context, i int) error {
+			return judge(c.store.DeleteDirectory(ctx, level[i]))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

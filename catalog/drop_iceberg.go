@@ -40,6 +40,7 @@ func (p *Purge) takeIceberg(ctx context.Context, items []tree.Item) error {
 	p.log = slices.DeleteFunc(p.log, func(location string) bool { return location == hint })
 	slices.SortFunc(p.log, func(a, b string) int { return keeper.CompareVersions(storage.Base(a), storage.Base(b)) })
 	versions := len(p.log)
+	p.newest = max(0, versions-1)
 	if hinted {
 		p.log = append(p.log, hint)
 	}

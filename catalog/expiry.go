@@ -120,7 +120,7 @@ func (r *retentionCheck) noteOutOfReach(ctx context.Context, found *survey) erro
 		}
 	}
 	exists := make([]bool, len(left))
-	err := parallel.For(ctx, storageWorkers, len(left), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, storage.Workers(found.root), len(left), func(ctx context.Context, i int) (err error) {
 		exists[i], err = tree.Exists(ctx, found.store, left[i])
 		return err
 	})

@@ -119,7 +119,7 @@ func (c *Catalog) entriesIn(ctx context.Context, schema Schema) ([]Entry, error)
 	}
 	names = sortedOnce(append(names, doubtful...))
 	entries := make([]Entry, len(names))
-	err = parallel.For(ctx, storageWorkers, len(names), func(ctx context.Context, i int) error {
+	err = parallel.For(ctx, storage.Workers(schema.Root.Location), len(names), func(ctx context.Context, i int) error {
 		entry, err := c.findIn(ctx, schema, names[i])
 		if err != nil {
 			entry = Entry{schema: schema, unreadable: err}
@@ -233,14 +233,25 @@ func (c *Catalog) subdirectories(ctx context.Context, directory string) (found c
 	if err != nil {
 		return contents{}, err
 	}
-	for _, entry := range entries {
-		if entry.Kind == storage.File || isHiddenName(entry.Name) || entry.Name == "lost+found" {
-			continue
+	entries = slices.DeleteFunc(entries, func(entry storage.Entry) bool {
+		return entry.Kind == storage.File || isHiddenName(entry.Name) || entry.Name == "lost+found"
+	})
+	formats, failures := make([]string, len(entries)), make([]error, len(entries))
+	err = parallel.For(ctx, storage.Workers(directory), len(entries), func(ctx context.Context, i int) error {
+		formats[i], failures[i] = c.formatAt(ctx, storage.Join(directory, entries[i].Name))
+		if errors.Is(failures[i], storage.ErrUnsettled) { // the store is to blame, not the directory
+			return failures[i]
 		}
-		switch format, err := c.formatAt(ctx, storage.Join(directory, entry.Name)); {
-		case err != nil:
+		return nil
+	})
+	if err != nil {
+		return contents{}, err
+	}
+	for i, entry := range entries {
+		switch {
+		case failures[i] != nil:
 			found.unreadable = append(found.unreadable, entry.Name)
-		case format != "":
+		case formats[i] != "":
 			found.tables = append(found.tables, entry.Name)
 		default:
 			found.others = append(found.others, entry.Name)

@@ -13,6 +13,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -97,7 +98,7 @@ func (c *Catalog) CheckReadable(ctx context.Context, name string, source table.T
 
 func (c *Catalog) missingFiles(ctx context.Context, snapshot *table.Snapshot) ([]string, error) {
 	missing := make([]string, len(snapshot.Files))
-	err := parallel.For(ctx, storageWorkers, len(missing), func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, workersFor(snapshot.Files), len(missing), func(ctx context.Context, i int) error {
 		file := snapshot.Files[i]
 		_, err := c.store.Stat(ctx, file.Location)
 		if err == nil {
@@ -143,8 +144,11 @@ func (c *Catalog) brokenVersions(ctx context.Context, ledger *table.Ledger, late
 			locations = append(locations, location)
 		}
 	}
-	present := make([]bool, len(locations))
-	err := parallel.For(ctx, storageWorkers, len(locations), func(ctx context.Context, i int) (err error) {
+	present, workers := make([]bool, len(locations)), 1
+	if len(locations) > 0 {
+		workers = storage.Workers(locations[0])
+	}
+	err := parallel.For(ctx, workers, len(locations), func(ctx context.Context, i int) (err error) {
 		present[i], err = tree.Exists(ctx, c.store, locations[i])
 		return err
 	})

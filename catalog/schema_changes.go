@@ -73,6 +73,9 @@ func (c *Catalog) CheckDropSchema(ctx context.Context, schema Schema, cascade bo
 	}
 	for _, directory := range schema.directories {
 		entries, err := tree.ListIfPresent(ctx, c.store, directory)
+		if err == nil {
+			entries, err = storage.WithoutGhosts(ctx, c.store, directory, entries)
+		}
 		if err != nil {
 			return err
 		}

@@ -155,7 +155,7 @@ func (c *Catalog) siteInService(ctx context.Context, named Entry, format string,
 	if location == nil {
 		if site = named; !site.Exists {
 			// A LOCATION may yet make up for the lack of a default.
-			site.Location, site.unreadable = c.defaultLocation(ctx, named)
+			site.Location, site.spelling, site.unreadable = c.defaultLocation(ctx, named)
 			site.directory = site.Location
 		}
 		return site, nil
@@ -181,14 +181,14 @@ func (c *Catalog) siteInService(ctx context.Context, named Entry, format string,
 	return site, nil
 }
 
-func (c *Catalog) defaultLocation(ctx context.Context, named Entry) (string, error) {
+func (c *Catalog) defaultLocation(ctx context.Context, named Entry) (location, spelled string, err error) {
 	service, err := c.connect(ctx, named.schema.Root)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	location, err := service.DefaultLocation(ctx, named.identifier())
-	if err != nil {
-		return "", err
+	if spelled, err = service.DefaultLocation(ctx, named.identifier()); err != nil {
+		return "", "", err
 	}
-	return c.store.Canonical(ctx, location)
+	location, err = c.store.Canonical(ctx, spelled)
+	return location, spelled, err
 }

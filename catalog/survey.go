@@ -3,8 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -69,7 +67,7 @@ func (s *survey) run(ctx context.Context, request VacuumRequest) (err error) {
 }
 
 func (s *survey) list(ctx context.Context, listed func(int64)) (err error) {
-	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden, Known: s.knowsSize, Found: listed}
+	walker := tree.Walker{Store: s.store, Skip: s.ledger.Hidden, Known: s.knowsSize, Found: listed}
 	if s.found, err = walker.Walk(ctx, s.root); err != nil {
 		return err
 	}
@@ -110,12 +108,12 @@ func (s *survey) probe(ctx context.Context) (err error) {
 			s.unseen = append(s.unseen, location)
 		}
 	}
-	walker := tree.Walker{Store: s.store, Workers: storageWorkers, Skip: s.ledger.Hidden}
+	walker := tree.Walker{Store: s.store, Skip: s.ledger.Hidden}
 	var absent []string
 	s.found, absent, err = walker.Probe(ctx, s.root, released)
 	s.unseen = append(s.unseen, absent...)
 	expired := func(item tree.Item) bool { return s.ledger.Files[item.Location].Expired(s.cutoff) }
-	if err != nil || !slices.ContainsFunc(s.found.Items, expired) {
+	if err != nil || storage.IsRemote(s.root) || !slices.ContainsFunc(s.found.Items, expired) {
 		return err
 	}
 	return s.setLinksAside(ctx)
@@ -130,7 +128,7 @@ func (s *survey) setLinksAside(ctx context.Context) error {
 	}
 	locations := slices.Sorted(maps.Keys(s.ledger.Files))
 	linked := make([]bool, len(locations))
-	err = parallel.For(ctx, storageWorkers, len(locations), func(ctx context.Context, i int) error {
+	err = parallel.For(ctx, storage.Workers(root), len(locations), func(ctx context.Context, i int) error {
 		relative, inside := storage.Relative(s.root, locations[i])
 		if !inside {
 			return nil
@@ -153,27 +151,28 @@ func (s *survey) setLinksAside(ctx context.Context) error {
 // listing: through a link or another mount, or with other escapes or letter case.
 func (s *survey) findAliases(ctx context.Context) error {
 	s.aliases = map[string]bool{}
-	for _, location := range s.unseen {
-		reference := s.ledger.Files[location]
-		if reference.Expired(s.cutoff) {
-			continue
+	needed := slices.DeleteFunc(slices.Clone(s.unseen), func(location string) bool { return s.ledger.Files[location].Expired(s.cutoff) })
+	// A target stays empty if there is no such file.
+	targets := make([]string, len(needed))
+	err := parallel.For(ctx, storage.Workers(s.root), len(needed), func(ctx context.Context, i int) error {
+		exists, err := tree.Exists(ctx, s.store, needed[i])
+		if exists {
+			targets[i], err = s.store.Canonical(ctx, needed[i])
 		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i, location := range needed {
 		s.aliases[strings.ToLower(storage.Base(location))] = true
-		switch _, err := s.store.Stat(ctx, location); {
-		case errors.Is(err, fs.ErrNotExist):
-			if reference.Live {
-				s.missing = append(s.missing, location)
-			} else if reference.Tagged {
-				s.missingTagged = append(s.missingTagged, location)
-			}
-		case err != nil:
-			return err
-		default:
-			target, err := s.store.Canonical(ctx, location)
-			if err != nil {
-				return err
-			}
-			s.aliases[strings.ToLower(storage.Base(target))] = true
+		switch reference := s.ledger.Files[location]; {
+		case targets[i] != "":
+			s.aliases[strings.ToLower(storage.Base(targets[i]))] = true
+		case reference.Live:
+			s.missing = append(s.missing, location)
+		case reference.Tagged:
+			s.missingTagged = append(s.missingTagged, location)
 		}
 	}
 	slices.Sort(s.missing)

@@ -42,7 +42,9 @@ type Entry struct {
 	table  string
 	// directory is the location before links were resolved.
 	directory string
-	given     ast.TableName
+	// spelling, if set, is the address that a LOCATION or a service gave.
+	spelling string
+	given    ast.TableName
 	// unreadable is why the entry cannot be opened or created, where that is no reason to stop at once.
 	unreadable error
 	// format is that of the table, or else the one that its name asks for, if any.

@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -49,7 +50,9 @@ func (s *Session) measureFiles(ctx context.Context, planned *plan.Analyze) ([]ta
 	advance, finish := s.startTask(Progress{Task: "Analyzing " + planned.Target.Name, Total: int64(len(planned.Files))})
 	defer finish()
 	measured := make([]table.Measurement, len(planned.Files))
-	return measured, parallel.For(ctx, s.config.Threads, len(measured), func(ctx context.Context, i int) error {
+	affordable := int(s.config.MemoryLimit / 4 / datafile.RemoteMemory)
+	workers := max(s.config.Threads, min(affordable, storage.Fetchers(planned.Target.Table.Location(), 1)))
+	return measured, parallel.For(ctx, workers, len(measured), func(ctx context.Context, i int) error {
 		file, err := datafile.OpenTableFile(ctx, s.store, planned.Target.Snapshot, planned.Files[i])
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -83,7 +84,7 @@ func (s *Session) readFooters(ctx context.Context, planned *plan.Convert) ([]tab
 	defer finish()
 	var lock sync.Mutex
 	distinct := map[string]*table.Schema{}
-	err := parallel.For(ctx, s.config.Threads, len(files), func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, s.footerReaders(files), len(files), func(ctx context.Context, i int) error {
 		columns, err := s.readFooter(ctx, &files[i].NewFile, !planned.NoStatistics)
 		if err != nil {
 			return err
@@ -99,6 +100,13 @@ func (s *Session) readFooters(ctx context.Context, planned *plan.Convert) ([]tab
 		return nil
 	})
 	return files, schemas, err
+}
+
+func (s *Session) footerReaders(files []table.AdoptedFile) int {
+	if len(files) == 0 {
+		return 1
+	}
+	return storage.Fetchers(files[0].Location, s.config.Threads)
 }
 
 func (s *Session) readFooter(ctx context.Context, file *table.NewFile, withStats bool) (table.Schema, error) {

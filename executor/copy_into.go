@@ -92,7 +92,11 @@ func (s *Session) loadedRows(ctx context.Context, load *plan.CopyInto, maker *ne
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		advance, finish := s.startTask(Progress{Task: "Loading rows into " + load.Target.Name, Total: load.Rows()})
 		defer finish()
-		for _, file := range load.Files {
+		for file, err := range filesource.Fetched(ctx, load.Files) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
 			for batch, err := range file.Read(ctx, load.Columns) {
 				var rows arrow.RecordBatch
 				if err == nil {

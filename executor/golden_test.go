@@ -58,6 +58,9 @@ func play(l *lake, story string) string {
 		} else if argument, ok := strings.CutPrefix(line, "-- session:"); ok {
 			l = l.reopen(sessionConfig(l, strings.Fields(argument)), nil)
 		} else if argument, ok := strings.CutPrefix(line, "-- remove:"); ok {
+			if l.bucket != nil {
+				l.bucket.Remove("w/" + strings.TrimSpace(argument))
+			}
 			l.must(os.RemoveAll(l.path(strings.TrimSpace(argument))))
 		} else if pending.Len() > 0 || (strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "--")) {
 			pending.WriteString(line)
@@ -152,7 +155,7 @@ func maskedTable(got answer) []string {
 }
 
 func mask(l *lake, text string) string {
-	text = strings.ReplaceAll(text, l.dir, "<warehouse>")
+	text = strings.NewReplacer(l.dir, "<warehouse>", bucketWarehouse, "<warehouse>").Replace(text)
 	text = uuidPattern.ReplaceAllString(text, "<uuid>")
 	text = sizeMetricPattern.ReplaceAllString(text, "${1}<bytes>")
 	return sizePattern.ReplaceAllString(text, "<size>")

@@ -16,6 +16,7 @@ import (
 	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/storage/s3test"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -37,6 +38,8 @@ type lake struct {
 	dir     string
 	clock   *fakeClock
 	session *Session
+	// bucket, if set, holds the warehouse in place of dir.
+	bucket *s3test.Server
 	// notices are those of the last script, its summaries included.
 	notices []string
 }
@@ -55,8 +58,10 @@ func newLake(t testing.TB) *lake {
 // wrapped if wrap is set.
 func (l *lake) reopen(config Config, wrap func(storage.Store) storage.Store) *lake {
 	l.t.Helper()
-	other := &lake{t: l.t, dir: l.dir, clock: l.clock}
-	config.Warehouse, config.Now = l.dir, l.clock.now
+	other := &lake{t: l.t, dir: l.dir, clock: l.clock, bucket: l.bucket}
+	if config.Warehouse, config.Now = l.dir, l.clock.now; l.bucket != nil {
+		config.Warehouse = bucketWarehouse
+	}
 	config.Notify = func(notice Notice) { other.notices = append(other.notices, notice.String()) }
 	var err error
 	other.session, err = newSession(config, func(store storage.Store) storage.Store {

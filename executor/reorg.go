@@ -7,6 +7,7 @@ import (
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -17,7 +18,7 @@ func (s *Session) narrowPurge(ctx context.Context, work *plan.Optimize) (*plan.O
 	advance, finish := s.startTask(Progress{Task: "Inspecting " + work.Name, Total: int64(len(suspects))})
 	defer finish()
 	holdsDropped := make([]bool, len(suspects))
-	err := parallel.For(ctx, s.config.Threads, len(suspects), func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, storage.Fetchers(work.Table.Location(), s.config.Threads), len(suspects), func(ctx context.Context, i int) error {
 		file, err := datafile.OpenTableFile(ctx, s.store, work.Snapshot, suspects[i])
 		if err != nil {
 			return err

@@ -66,7 +66,7 @@ func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session,
 	allowUnsafeCommits := func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }
 	s.objects = &object.Store{AllowUnsafeCommits: allowUnsafeCommits}
 	s.store = storage.Router{Local: wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: allowUnsafeCommits}), Remote: s.objects}
-	s.catalog = catalog.New(s.store, warehouse, s.settings, config.Now)
+	s.catalog = catalog.New(s.store, storage.Respell(warehouse, config.Warehouse), s.settings, config.Now)
 	for _, key := range slices.Sorted(maps.Keys(config.Settings)) {
 		if err := s.set(key, config.Settings[key]); err != nil {
 			return nil, fault.From(err).WithKind(fault.Usage)

@@ -12,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/filesource"
 	"github.com/lakesql/lakesql/internal/newrows"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -112,13 +113,16 @@ func loadStamp(file filesource.File) int64 {
 // unloaded returns the files to load, and notes their marks and how many are skipped.
 func (p *planner) unloaded(ctx context.Context, load *plan.CopyInto, found []filesource.File, force bool) ([]filesource.File, error) {
 	var fresh []filesource.File
-	for _, file := range found {
+	unsure := slices.DeleteFunc(slices.Clone(found), func(file filesource.File) bool {
 		mark, loaded := load.Target.Snapshot.Source.Mark(loadMarkName(file))
-		if loaded = loaded && !force; loaded && mark>>32 == loadStamp(file) {
-			load.Skipped++
-			continue
-		}
-		checksum, err := file.Checksum(ctx, p.store)
+		return loaded && !force && mark>>32 == loadStamp(file)
+	})
+	load.Skipped += len(found) - len(unsure)
+	digest := func(ctx context.Context, file filesource.File) (uint32, error) { return file.Checksum(ctx, p.store) }
+	for checksum, err := range parallel.Ahead(ctx, filesource.Readers(unsure), unsure, digest) {
+		file := unsure[0]
+		mark, loaded := load.Target.Snapshot.Source.Mark(loadMarkName(file))
+		loaded, unsure = loaded && !force, unsure[1:]
 		switch {
 		case err != nil:
 			return nil, err

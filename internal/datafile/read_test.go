@@ -273,7 +273,7 @@ func TestDamageGivesAnErrorThatNamesTheFile(t *testing.T) {
 	ours[opened(t, ours).RowGroups()[0].Size]++
 	wantFailure(t, read(ours), classUnreadable, "checksum")
 
-	_, err := Open(t.Context(), &storage.Local{}, filepath.ToSlash(t.TempDir())+"/gone.parquet")
+	_, err := Open(t.Context(), &storage.Local{}, filepath.ToSlash(t.TempDir())+"/gone.parquet", 0)
 	if wantFailure(t, err, classMissing, "gone.parquet"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("%v does not match fs.ErrNotExist", err)
 	}

@@ -26,6 +26,9 @@ import (
 
 // Surveyed is a file whose layout is known.
 type Surveyed struct {
+	// fetched, if set, holds the file's bytes, which are known to be unchanged.
+	fetched storage.Store
+
 	File
 	// Columns are those that the file has. Those of a table have its names for them.
 	Columns table.Schema
@@ -191,7 +194,7 @@ func (s *Surveyed) Read(ctx context.Context, columns table.Schema) func(yield fu
 				return nil
 			})
 		}
-		if err == nil {
+		if err == nil && s.fetched == nil {
 			err = s.checkUnchanged(ctx)
 		}
 		if err != nil && !errors.Is(err, errEnough) {

@@ -6,13 +6,11 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -36,14 +34,6 @@ type directoryValue struct{ name, value string }
 
 // Format returns the format that the file's name stands for, or "".
 func (f File) Format() Format { return FormatOf(f.name) }
-
-// Readers is how many of the files are worth reading at once. Small ones in an object store mostly wait.
-func Readers(files []File) int {
-	if len(files) == 0 || slices.ContainsFunc(files, func(f File) bool { return f.Size > datafile.SmallRemoteFile }) {
-		return runtime.GOMAXPROCS(0)
-	}
-	return storage.Fetchers(files[0].Location, runtime.GOMAXPROCS(0))
-}
 
 type finder struct {
 	store storage.Store

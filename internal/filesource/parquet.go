@@ -95,7 +95,7 @@ func (f *parquetFile) read(ctx context.Context, columns table.Schema, emit func(
 			return err
 		}
 	}
-	reader, err := datafile.Open(ctx, f.store, f.Location, f.Size)
+	reader, err := datafile.Open(ctx, f.source(), f.Location, f.Size)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/filesource/internal/textfile"
 	"github.com/lakesql/lakesql/internal/storage"
 )
@@ -37,7 +38,7 @@ func (f File) stream(ctx context.Context, store storage.Store, use func(io.Reade
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // it ends the reading ahead
-	file, err := store.Open(ctx, f.Location)
+	file, err := storage.OpenTail(ctx, store, f.Location, f.sizeIfSmall(), datafile.SmallRemoteFile)
 	if err != nil {
 		return err
 	}
@@ -47,6 +48,14 @@ func (f File) stream(ctx context.Context, store storage.Store, use func(io.Reade
 		content = storage.ReadAhead(file, 0, file.Size(), remoteWindow)
 	}
 	return use(interruptible{io.NewSectionReader(content, 0, file.Size()), ctx.Err})
+}
+
+// sizeIfSmall is 0 for a file that is not worth fetching whole.
+func (f File) sizeIfSmall() int64 {
+	if f.Size > datafile.SmallRemoteFile {
+		return 0
+	}
+	return f.Size
 }
 
 // Checksum reads the file, and returns a digest of its bytes.
@@ -81,7 +90,7 @@ func openText(ctx context.Context, s *Surveyed) (textFile, error) {
 }
 
 func (f textFile) unpacked(ctx context.Context, use func(*bufio.Reader) error) error {
-	return f.stream(ctx, f.store, func(packed io.Reader) error {
+	return f.stream(ctx, f.source(), func(packed io.Reader) error {
 		in, err := textfile.Unpack(packed)
 		if err != nil {
 			return err

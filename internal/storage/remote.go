@@ -2,6 +2,9 @@ package storage
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -129,4 +132,15 @@ func defaultAzureAccount() string {
 		return cmp.Or(account, match[1])
 	}
 	return account
+}
+
+// WithoutGhosts drops from a directory's entries, up to the first that is really there,
+// the subdirectories that some object stores go on listing after their last file has gone.
+func WithoutGhosts(ctx context.Context, store Store, directory string, entries []Entry) ([]Entry, error) {
+	for ; IsRemote(directory) && len(entries) > 0 && entries[0].Kind == Directory; entries = entries[1:] {
+		if _, err := store.Stat(ctx, Join(directory, entries[0].Name)); !errors.Is(err, fs.ErrNotExist) {
+			return entries, err
+		}
+	}
+	return entries, nil
 }

@@ -53,7 +53,7 @@ func (s *source) Allows(access table.Access) error {
 			return fault.From(err).WithKind(fault.Refused).WithNext("change it with ALTER TABLE … SET TBLPROPERTIES, or write with the engine that set it")
 		}
 	}
-	_, err := keeper.Location(s.table.directoryURI(dataPath(properties), "data"))
+	_, err := keeper.Location(s.dataURI())
 	return err
 }
 

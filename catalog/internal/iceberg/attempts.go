@@ -26,7 +26,7 @@ func (t *icebergTable) newAttempts(ctx context.Context) *attempts {
 // begin must follow only an attempt that lost its race.
 func (a *attempts) begin(metadata icetable.Metadata) *producer.Snapshot {
 	a.discardLast()
-	directory := a.table.directoryURI(metadata.Properties()[icetable.WriteMetadataPathKey], keeper.MetadataDirectory)
+	directory := a.table.directoryURI(metadata, metadata.Properties()[icetable.WriteMetadataPathKey], keeper.MetadataDirectory)
 	a.last = producer.Begin(keeper.IO(a.ctx, a.table.store), metadata, directory)
 	return a.last
 }
@@ -46,9 +46,11 @@ func (a *attempts) discardLast() {
 
 // discard deletes a failed write's own files. Those that stay are orphans.
 func (t *icebergTable) discard(ctx context.Context, uris []string) {
+	var locations []string
 	for _, uri := range uris {
 		if location, err := keeper.Location(uri); err == nil {
-			_ = t.store.Delete(context.WithoutCancel(ctx), location)
+			locations = append(locations, location)
 		}
 	}
+	t.store.DeleteAll(context.WithoutCancel(ctx), locations)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/keeper"
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/producer"
 	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -173,7 +174,7 @@ func (c *commit) checkNewFilesStay(ctx context.Context, current icetable.Metadat
 			return conflict(concurrentVacuum, "a removal of orphan files has begun, and may delete this statement's new files")
 		}
 	}
-	return parallel.For(ctx, statWorkers, len(c.added), func(ctx context.Context, i int) error {
+	return parallel.For(ctx, storage.Fetchers(c.table.root, statWorkers), len(c.added), func(ctx context.Context, i int) error {
 		location, err := keeper.Location(c.added[i].File.FilePath())
 		if err == nil {
 			_, err = c.table.store.Stat(ctx, location)

@@ -24,7 +24,12 @@ const (
 )
 
 // Draft checks a definition. It returns the table, and a snapshot on which a commit creates it.
+// The table's paths will be spelled as the location is.
 func Draft(store storage.Store, location string, now func() time.Time, keeping keeper.Keeper, definition table.Definition) (table.Table, *table.Snapshot, error) {
+	root, err := keeper.Location(location)
+	if err != nil {
+		return nil, nil, err
+	}
 	fields, err := newFields(definition.Schema, 0)
 	if err != nil {
 		return nil, nil, err
@@ -41,14 +46,14 @@ func Draft(store storage.Store, location string, now func() time.Time, keeping k
 	// Without the property, other engines would take gzip.
 	stored := iceberg.Properties{dataCodecKey: "zstd", formatVersionKey: strconv.Itoa(properties.version)}
 	maps.Copy(stored, properties.set)
-	metadata, err := icetable.NewMetadata(schema, &spec, icetable.UnsortedSortOrder, keeper.URI(location), stored)
+	metadata, err := icetable.NewMetadata(schema, &spec, icetable.UnsortedSortOrder, keeper.URI(root, location), stored)
 	if err == nil {
 		metadata, err = withoutLogs(metadata, now())
 	}
 	if err != nil {
 		return nil, nil, errDefinition(err)
 	}
-	t := &icebergTable{store: store, root: location, now: now, keeper: keeping}
+	t := &icebergTable{store: store, root: root, now: now, keeper: keeping}
 	snapshot, err := t.describeDraft(metadata, table.NotCreated, properties.notices)
 	return t, snapshot, err
 }

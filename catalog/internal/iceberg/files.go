@@ -15,6 +15,7 @@ import (
 	"github.com/lakesql/lakesql/catalog/internal/iceberg/translate"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -179,7 +180,7 @@ func (s *source) liveEntries(ctx context.Context, countsOnly bool) ([][]iceberg.
 	}
 	entries := make([][]iceberg.ManifestEntry, len(s.manifests))
 	// More workers than cores, since each waits for storage first.
-	return entries, parallel.For(ctx, 2*runtime.GOMAXPROCS(0), len(entries), func(ctx context.Context, i int) error {
+	return entries, parallel.For(ctx, storage.Fetchers(s.table.root, 2*runtime.GOMAXPROCS(0)), len(entries), func(ctx context.Context, i int) error {
 		manifest, files := s.manifests[i], keeper.IO(ctx, s.table.store)
 		live := manifest.Entries(files, true)
 		if countsOnly && manifest.ManifestContent() == iceberg.ManifestContentData {

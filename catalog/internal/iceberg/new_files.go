@@ -35,7 +35,7 @@ func (s *source) NewChangeFileLocation(place table.Placement) string { return s.
 // dataLocation places a file as Spark would. Without a spec it is in no partition's directory.
 func (s *source) dataLocation(place table.Placement, name string) string {
 	properties := s.properties
-	location, _ := keeper.Location(s.table.directoryURI(dataPath(properties), "data")) // Allows has checked it
+	location, _ := keeper.Location(s.dataURI()) // Allows has checked it
 	partitioned := place.Spec != nil
 	if properties.GetBool(icetable.ObjectStoreEnabledKey, false) {
 		location = storage.Join(location, fmt.Sprintf("%04b/%04b/%04b/%08b", rand.N(16), rand.N(16), rand.N(16), rand.N(256)))
@@ -56,8 +56,12 @@ func dataPath(properties iceberg.Properties) string {
 }
 
 // directoryURI returns the directory that a property has chosen, or else the usual one in the table.
-func (t *icebergTable) directoryURI(chosen, usual string) string {
-	return cmp.Or(strings.TrimRight(chosen, "/"), keeper.URI(storage.Join(t.root, usual)))
+func (t *icebergTable) directoryURI(metadata icetable.Metadata, chosen, usual string) string {
+	return cmp.Or(strings.TrimRight(chosen, "/"), keeper.URI(storage.Join(t.root, usual), metadata.Location()))
+}
+
+func (s *source) dataURI() string {
+	return s.table.directoryURI(s.loaded.Metadata(), dataPath(s.properties), "data")
 }
 
 // partitionText is only for people: readers take partition values from manifests.
@@ -80,6 +84,7 @@ func partitionText(field table.PartitionField, value table.Value) string {
 // dataFilesOf describes new files for a manifest.
 func dataFilesOf(base *table.Snapshot, files []table.NewFile) ([]iceberg.DataFile, error) {
 	s := sourceOf(base)
+	directory := s.dataURI()
 	modes, described := metrics.Of(s.schema, s.properties), make([]iceberg.DataFile, len(files))
 	for i, file := range files {
 		spec := cmp.Or(file.Spec, base.Spec)
@@ -88,7 +93,7 @@ func dataFilesOf(base *table.Snapshot, files []table.NewFile) ([]iceberg.DataFil
 			return nil, err
 		}
 		entry, err := iceberg.NewDataFileBuilder(*s.loaded.Metadata().PartitionSpecByID(int(spec.ID)), iceberg.EntryContentData,
-			keeper.URI(file.Location), iceberg.ParquetFile, partition, nil, nil, file.Rows, file.Size)
+			keeper.URI(file.Location, directory), iceberg.ParquetFile, partition, nil, nil, file.Rows, file.Size)
 		if err != nil {
 			return nil, err
 		}

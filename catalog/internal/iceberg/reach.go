@@ -64,7 +64,7 @@ func (r *reach) addSnapshots(ctx context.Context, snapshots []icetable.Snapshot)
 	manifests, position := map[string]*sharedManifest{}, int64(0)
 	for chunk := range slices.Chunk(snapshots, reachLists) {
 		lists := make([][]iceberg.ManifestFile, len(chunk))
-		err := parallel.For(ctx, reachWorkers, len(chunk), func(ctx context.Context, i int) (err error) {
+		err := parallel.For(ctx, storage.Fetchers(r.table.root, reachWorkers), len(chunk), func(ctx context.Context, i int) (err error) {
 			if chunk[i].ManifestList == "" && chunk[i].ManifestLocations == nil {
 				return r.unreadable(r.table.root, errors.New("a snapshot names no manifest list"))
 			}
@@ -99,7 +99,7 @@ func (r *reach) addSnapshots(ctx context.Context, snapshots []icetable.Snapshot)
 		}
 	}
 	distinct := slices.Collect(maps.Values(manifests))
-	return parallel.For(ctx, reachWorkers, len(distinct), func(ctx context.Context, i int) error { return r.addManifest(ctx, distinct[i]) })
+	return parallel.For(ctx, storage.Fetchers(r.table.root, reachWorkers), len(distinct), func(ctx context.Context, i int) error { return r.addManifest(ctx, distinct[i]) })
 }
 
 func (r *reach) addManifest(ctx context.Context, manifest *sharedManifest) error {

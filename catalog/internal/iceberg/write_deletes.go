@@ -15,6 +15,7 @@ import (
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -46,7 +47,7 @@ func (c *commit) writeDeletes(ctx context.Context) (err error) {
 
 // newDeletesURI names a delete file, and notes it for a failure to discard.
 func (c *commit) newDeletesURI(place table.Placement, suffix string) string {
-	uri := keeper.URI(sourceOf(c.base).dataLocation(place, uuid.NewString()+suffix))
+	uri := keeper.URI(sourceOf(c.base).dataLocation(place, uuid.NewString()+suffix), sourceOf(c.base).dataURI())
 	c.deletesWritten = append(c.deletesWritten, uri)
 	return uri
 }
@@ -72,7 +73,7 @@ func (c *commit) writePositionFiles(ctx context.Context, lists [][]table.Thinned
 	for i, list := range lists {
 		uris[i] = c.newDeletesURI(table.Placement{Spec: list[0].File.Spec, Partition: list[0].File.Partition}, "-deletes.parquet")
 	}
-	return files, parallel.For(ctx, runtime.GOMAXPROCS(0), len(files), func(ctx context.Context, i int) (err error) {
+	return files, parallel.For(ctx, storage.Fetchers(c.table.root, runtime.GOMAXPROCS(0)), len(files), func(ctx context.Context, i int) (err error) {
 		files[i], err = c.writePositionFile(ctx, uris[i], lists[i])
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/parallel"
@@ -11,8 +12,11 @@ import (
 )
 
 // Probe finds those of the locations under root that Walk would find, without
-// listing. It also returns the ones that do not exist.
+// listing the whole tree. It also returns the ones that do not exist.
 func (w Walker) Probe(ctx context.Context, root string, locations []string) (found Tree, absent []string, err error) {
+	if storage.IsRemote(root) {
+		return w.probeByListing(ctx, root, locations)
+	}
 	prober := prober{Walker: w, enterable: map[string]bool{root: true}, found: Tree{Directories: []string{root}}}
 	var reachable []string
 	for _, location := range slices.Sorted(slices.Values(locations)) {
@@ -25,7 +29,7 @@ func (w Walker) Probe(ctx context.Context, root string, locations []string) (fou
 		}
 	}
 	items := make([]Item, len(reachable))
-	err = parallel.For(ctx, w.Workers, len(reachable), func(ctx context.Context, i int) error {
+	err = parallel.For(ctx, storage.Workers(root), len(reachable), func(ctx context.Context, i int) error {
 		entry, err := w.Store.Stat(ctx, reachable[i])
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
@@ -44,6 +48,45 @@ func (w Walker) Probe(ctx context.Context, root string, locations []string) (fou
 		}
 	}
 	return prober.found, absent, nil
+}
+
+// probeByListing lists the locations' directories: one request to an object store tells of a thousand files.
+func (w Walker) probeByListing(ctx context.Context, root string, locations []string) (found Tree, absent []string, err error) {
+	if len(locations) == 0 {
+		return Tree{Directories: []string{root}}, nil, nil
+	}
+	w.only = map[string]bool{root: true}
+	unseen := make(map[string]bool, len(locations))
+	for _, location := range locations {
+		unseen[location] = true
+		for directory := storage.Parent(location); !w.only[directory]; directory = storage.Parent(directory) {
+			w.only[directory] = true
+		}
+	}
+	if found, err = w.Walk(ctx, root); err != nil {
+		return Tree{}, nil, err
+	}
+	found.Items = slices.DeleteFunc(found.Items, func(item Item) bool {
+		defer delete(unseen, item.Location)
+		return !unseen[item.Location]
+	})
+	closed := map[string]bool{}
+	for _, directory := range found.NestedTables {
+		closed[directory] = true
+	}
+	for _, item := range found.Skipped {
+		closed[item.Location] = true
+	}
+	for _, location := range slices.Sorted(maps.Keys(unseen)) {
+		above := location
+		for !closed[above] && above != root && above != storage.Parent(above) {
+			above = storage.Parent(above)
+		}
+		if !closed[above] {
+			absent = append(absent, location)
+		}
+	}
+	return found, absent, nil
 }
 
 type prober struct {

@@ -41,8 +41,7 @@ type Tree struct {
 
 // Walker lists trees.
 type Walker struct {
-	Store   storage.Store
-	Workers int
+	Store storage.Store
 	// Skip, if set, leaves out files and directories by name.
 	Skip func(name string) bool
 	// EnterTables lists nested tables like any other directory.
@@ -51,6 +50,9 @@ type Walker struct {
 	Known func(location string) bool
 	// Found, if set, is told how many entries each directory had.
 	Found func(entries int64)
+
+	// only, if set, holds the directories that may be entered.
+	only map[string]bool
 }
 
 // Walk lists everything under root, a level at a time.
@@ -58,7 +60,7 @@ func (w Walker) Walk(ctx context.Context, root string) (Tree, error) {
 	var tree Tree
 	for level := []string{root}; len(level) > 0; {
 		found := make([]Tree, len(level))
-		err := parallel.For(ctx, w.Workers, len(level), func(ctx context.Context, i int) (err error) {
+		err := parallel.For(ctx, storage.Workers(root), len(level), func(ctx context.Context, i int) (err error) {
 			found[i], err = w.visit(ctx, level[i], level[i] == root)
 			return err
 		})
@@ -107,7 +109,9 @@ func (w Walker) visit(ctx context.Context, directory string, isRoot bool) (Tree,
 		case w.skips(entry.Name):
 			found.Skipped = append(found.Skipped, Item{location, entry})
 		case entry.Kind == storage.Directory:
-			found.Directories = append(found.Directories, location)
+			if w.only == nil || w.only[location] {
+				found.Directories = append(found.Directories, location)
+			}
 		default:
 			found.Items = append(found.Items, Item{location, entry})
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -85,7 +86,10 @@ func (e *editor) measureLosses(ctx context.Context) ([]*loss, error) {
 			losses = append(losses, l)
 		}
 	}
-	return losses, parallel.For(ctx, e.Writing.Threads, len(losses), func(ctx context.Context, i int) error { return e.measure(ctx, losses[i]) })
+	if len(losses) == 0 {
+		return losses, nil
+	}
+	return losses, parallel.For(ctx, storage.Fetchers(losses[0].file.Location, e.Writing.Threads), len(losses), func(ctx context.Context, i int) error { return e.measure(ctx, losses[i]) })
 }
 
 // measure goes by the file's footer where rows may stay: too low a count in the

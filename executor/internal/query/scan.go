@@ -123,7 +123,11 @@ func (s *scanner) files(context.Context) iter.Seq2[*table.File, error] {
 // rowGroups streams the row groups that are worth reading, as memory allows.
 func (s *scanner) rowGroups(ctx context.Context) iter.Seq2[rowGroup, error] {
 	return func(yield func(rowGroup, error) bool) {
-		opener := fanOut[*table.File, rowGroup]{workers: s.fetchers(datafile.SmallRemoteFile), weigh: func(rowGroup) int64 { return 0 }, expand: s.rowGroupsOf}
+		opener := fanOut[*table.File, rowGroup]{
+			workers: s.fetchers(datafile.SmallRemoteFile), weigh: func(rowGroup) int64 { return 0 },
+			// A file is read with the context that opened it, which must outlast the opener.
+			expand: func(_ context.Context, file *table.File) iter.Seq2[rowGroup, error] { return s.rowGroupsOf(ctx, file) },
+		}
 		for group, err := range opener.run(ctx, s.files) {
 			if err == nil {
 				err = s.decoding.Acquire(ctx, group.cost)

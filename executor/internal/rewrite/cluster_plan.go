@@ -155,7 +155,7 @@ func (c *clustering) sampleRanks(ctx context.Context, cells int64) ([][]uint32, 
 func (c *clustering) sampleKeys(ctx context.Context, maxRuns, wanted int64) ([][][]byte, error) {
 	paths, runs := c.group.Ordering.ZOrderBy, divide(c.spans, int(maxRuns), rowsOf)
 	columns, sampled := onlyPaths(c.columns, paths), make([][][][]byte, len(runs))
-	err := parallel.For(ctx, c.Threads, len(runs), func(ctx context.Context, run int) error {
+	err := parallel.For(ctx, c.samplers(c.Threads), len(runs), func(ctx context.Context, run int) error {
 		sampled[run] = make([][][]byte, len(paths))
 		// The seed is fixed, so that the same table gives the same files.
 		random := rand.New(rand.NewPCG(uint64(run), 0))

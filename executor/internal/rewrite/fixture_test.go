@@ -136,7 +136,7 @@ func (f *fixture) wantRows(files []table.NewFile, want []row) {
 
 func (f *fixture) rowGroups(file table.NewFile) []datafile.RowGroup {
 	f.Helper()
-	reader, err := datafile.Open(f.Context(), f.Store, file.Location)
+	reader, err := datafile.Open(f.Context(), f.Store, file.Location, file.Size)
 	f.must(err)
 	defer reader.Close()
 	return reader.RowGroups()

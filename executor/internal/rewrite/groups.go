@@ -12,7 +12,9 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -56,19 +58,33 @@ const maxClosingGroups = 32
 // it leaves no new file behind. Small groups run side by side, and a large one
 // gets every worker.
 func Groups(ctx context.Context, config Config, options Options, groups []plan.RewriteGroup) ([]Outcome, error) {
+	config = config.fetching(groups)
 	workers, outcomes := int64(config.workers()), make([]Outcome, len(groups))
 	idle, spares := semaphore.NewWeighted(workers), new(sync.Pool)
 	all, running := errgroup.WithContext(ctx)
 	all.SetLimit(min(int(workers)+maxClosingGroups, cmp.Or(options.ConcurrentGroups, math.MaxInt)))
-	for i, group := range groups {
+	next := 0
+	for store, err := range parallel.Ahead(running, groupsAhead, groups, config.hold) {
+		if err != nil {
+			all.Go(func() error { return err })
+			break
+		}
+		i, group := next, groups[next]
+		next++
 		claimed := min(workers, 1+table.TotalSize(group.Files)*assumedExpansion/max(1, config.workerMemory()))
 		if idle.Acquire(running, claimed) != nil {
 			break
 		}
 		share := config
 		share.Threads, share.Memory = int(claimed)*config.workerThreads(), claimed*(config.Memory/workers)
+		share.Store, share.fetchMemory = store, claimed*(config.fetchMemory/2/workers)
 		all.Go(func() (err error) {
-			release := sync.OnceFunc(func() { idle.Release(claimed) })
+			release := sync.OnceFunc(func() {
+				if held, ok := store.(storage.Holding); ok {
+					clear(held.Files) // all has been read
+				}
+				idle.Release(claimed)
+			})
 			defer release()
 			defer fault.Recover(&err)
 			outcomes[i], err = rewriteGroup(running, share, options, group, spares, release)

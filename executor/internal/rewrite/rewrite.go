@@ -26,6 +26,9 @@ type Config struct {
 	SpillDirectory string
 	// Discard deletes the files of a call that failed, even after an interrupt.
 	Discard func(ctx context.Context, files []table.NewFile)
+
+	// fetchMemory is kept, beside Memory, for fetching from an object store ahead.
+	fetchMemory int64
 }
 
 const (

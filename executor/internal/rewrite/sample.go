@@ -23,7 +23,7 @@ func (r *groupRewrite) sample(ctx context.Context) (arrow.RecordBatch, error) {
 	wanted, spans := min(max(r.rows/8, minSampleRows), maxSampleRows), int64(len(r.spans))
 	count := min(max(ceilDiv(wanted*spans, r.rows), minSampleSpans), maxSampleSpans, spans)
 	parts := make([]arrow.RecordBatch, count)
-	err := parallel.For(ctx, r.workers(), len(parts), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, r.samplers(r.workers()), len(parts), func(ctx context.Context, i int) (err error) {
 		index := (2*int64(i) + 1) * spans / (2 * count)
 		parts[i], err = r.head(ctx, r.spans[index], ceilDiv(wanted, count), r.Memory/8/count)
 		return err

@@ -37,7 +37,7 @@ type span struct {
 func (r *groupRewrite) survey(ctx context.Context, mayCopy bool) error {
 	files := r.group.Files
 	spans := make([][]span, len(files))
-	err := parallel.For(ctx, r.workers(), len(files), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, r.fetchers(r.workers(), datafile.SmallRemoteFile), len(files), func(ctx context.Context, i int) (err error) {
 		file := files[i]
 		if file.LiveRows() > 0 && file.Rows < minCopiedRows && file.Size < minCopiedBytes && !r.keepsRowGroups() {
 			spans[i] = []span{{file: file, rows: file.LiveRows(), size: file.Size}}
@@ -138,16 +138,21 @@ func rowsOf(part span) float64 { return float64(part.rows) }
 // read streams the live rows of spans, and fails if one has too many or too few.
 func (r *groupRewrite) read(ctx context.Context, spans []span, columns table.Schema) table.Batches {
 	selection := datafile.Selection{Columns: columns}
-	return chain(joinNeighbours(spans), func(part span) table.Batches {
-		return func(yield func(arrow.RecordBatch, error) bool) {
-			source, err := datafile.OpenTableFile(ctx, r.Store, r.Snapshot, part.file)
+	spans = joinNeighbours(spans)
+	files := make([]*table.File, len(spans))
+	for i, part := range spans {
+		files[i] = part.file
+	}
+	return func(yield func(arrow.RecordBatch, error) bool) {
+		unread := spans
+		for source, err := range datafile.OpenEach(ctx, r.Store, r.Snapshot, files, r.fetchMemory/int64(r.workers())) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			defer source.Close()
+			part := unread[0]
 			batches := chain(part.groups, func(group int) table.Batches { return source.ReadRowGroup(ctx, group, selection) })
-			if part.groups == nil {
+			if unread = unread[1:]; part.groups == nil {
 				batches = source.Read(ctx, selection)
 			}
 			var count int64
@@ -159,7 +164,8 @@ func (r *groupRewrite) read(ctx context.Context, spans []span, columns table.Sch
 			}
 			if count != part.rows {
 				yield(nil, wrongRowCount(part.file, count, part.rows))
+				return
 			}
 		}
-	})
+	}
 }

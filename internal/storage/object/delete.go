@@ -91,12 +91,16 @@ func (s *Store) DeleteDirectory(ctx context.Context, directory string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(entries, func(entry storage.Entry) bool { return !isMarker(entry) }) {
-		return pathError("delete directory", directory, fs.ErrExist)
-	}
 	var markers []string
 	for _, entry := range entries {
-		markers = append(markers, prefixOf(key)+entry.Name)
+		if isMarker(entry) {
+			markers = append(markers, prefixOf(key)+entry.Name)
+		}
+	}
+	if entries, err = storage.WithoutGhosts(ctx, s, directory, slices.DeleteFunc(entries, isMarker)); err != nil {
+		return err
+	} else if len(entries) > 0 {
+		return pathError("delete directory", directory, fs.ErrExist)
 	}
 	// Azure refuses to delete a true directory that a writer has filled meanwhile.
 	if strings.HasPrefix(b.name, storage.Azure) {

@@ -3,6 +3,7 @@ package object
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"os"
 	"time"
@@ -34,7 +35,8 @@ func openGCS(ctx context.Context, name string, client *http.Client) (*blob.Bucke
 		return nil, nil, err
 	}
 	// Every write of ours can be repeated: it is conditional, or of a name that only we use, or of a hint.
-	native.SetRetry(gcs.WithPolicy(gcs.RetryAlways), gcs.WithMaxAttempts(attempts), gcs.WithBackoff(gax.Backoff{Initial: 100 * time.Millisecond, Max: longestPause}))
+	cutOrTransient := func(err error) bool { return errors.Is(err, io.EOF) || gcs.ShouldRetry(err) }
+	native.SetRetry(gcs.WithPolicy(gcs.RetryAlways), gcs.WithErrorFunc(cutOrTransient), gcs.WithMaxAttempts(attempts), gcs.WithBackoff(gax.Backoff{Initial: 100 * time.Millisecond, Max: longestPause}))
 	opened, err := gcsblob.OpenBucket(ctx, nil, name, &gcsblob.Options{Client: native})
 	return opened, s, err
 }

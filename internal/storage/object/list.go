@@ -39,15 +39,13 @@ func (s *Store) Stat(ctx context.Context, location string) (storage.Entry, error
 			return storage.Entry{}, missing
 		}
 	}
-	// Azure may answer with an empty page and a token for the next.
-	for token := blob.FirstPageToken; len(token) > 0; {
-		var page []*blob.ListObject
-		if page, token, err = b.blob.ListPage(ctx, token, 1, &blob.ListOptions{Prefix: prefixOf(key), Delimiter: "/"}); err != nil {
-			return storage.Entry{}, b.explain(ctx, "list", key, err)
-		}
-		if len(page) > 0 || key == "" {
-			return directory, nil
-		}
+	// With no delimiter, only true keys answer.
+	page, _, err := b.blob.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: prefixOf(key)})
+	if err != nil {
+		return storage.Entry{}, b.explain(ctx, "list", key, err)
+	}
+	if len(page) > 0 || key == "" {
+		return directory, nil
 	}
 	return storage.Entry{}, missing
 }

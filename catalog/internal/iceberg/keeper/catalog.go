@@ -101,7 +101,7 @@ func (c *Catalog) Locate(ctx context.Context, name []string) (string, error) {
 	return Location(loaded.Location())
 }
 
-// DefaultLocation returns where a new table goes: under its namespace's location, else under the warehouse.
+// DefaultLocation returns where a new table goes, spelled as the catalog does: under its namespace's location, else under the warehouse.
 func (c *Catalog) DefaultLocation(ctx context.Context, name []string) (string, error) {
 	namespace, last := name[:len(name)-1], name[len(name)-1]
 	properties, err := c.service.LoadNamespaceProperties(ctx, namespace)
@@ -120,28 +120,30 @@ func (c *Catalog) DefaultLocation(ctx context.Context, name []string) (string, e
 	default:
 		parent = storage.Join(warehouse, namespace...)
 	}
-	return Location(storage.Join(parent, last))
+	location, err := Location(storage.Join(parent, last))
+	return storage.Respell(location, parent), err
 }
 
 // Register names the table whose current metadata is the file at a location.
 func (c *Catalog) Register(ctx context.Context, name []string, metadataFile string) error {
+	loaded, err := ReadMetadata(ctx, c.store, metadataFile)
+	if err != nil {
+		return err
+	}
 	if registrar, ok := c.service.(interface {
 		RegisterTable(context.Context, icetable.Identifier, string) (*icetable.Table, error)
 	}); ok {
-		_, err := registrar.RegisterTable(withStore(ctx, c.store), name, URI(metadataFile))
+		_, err := registrar.RegisterTable(withStore(ctx, c.store), name, loaded.MetadataLocation())
 		return c.explain(err)
 	}
 	namespace := name[:len(name)-1]
 	if _, err := c.service.LoadNamespaceProperties(ctx, namespace); err != nil {
 		return c.explain(err)
 	}
-	if _, err := ReadMetadata(ctx, c.store, metadataFile); err != nil {
-		return err
-	}
 	// iceberg-go's SQL catalog cannot register. A row without iceberg_type is a table in both versions of the schema.
 	result, err := c.database.ExecContext(ctx,
 		"INSERT INTO iceberg_tables (catalog_name, table_namespace, table_name, metadata_location) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-		c.storedName(), strings.Join(namespace, "."), name[len(name)-1], URI(metadataFile))
+		c.storedName(), strings.Join(namespace, "."), name[len(name)-1], loaded.MetadataLocation())
 	if err != nil {
 		return c.explain(err)
 	}

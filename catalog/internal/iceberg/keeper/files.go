@@ -34,12 +34,13 @@ func Location(uri string) (string, error) {
 		WithNext("such a table reads only where it was written; there, Spark's rewrite_table_path gives it full paths")
 }
 
-// URI spells a location for a table's metadata.
-func URI(location string) string {
+// URI spells a location for a table's metadata, with the scheme and host of the
+// first of the table's own addresses that is in the same bucket.
+func URI(location string, own ...string) string {
 	if strings.HasPrefix(location, "/") {
 		return "file://" + location
 	}
-	return location
+	return storage.Respell(location, own...)
 }
 
 // IO lets iceberg-go read and write metadata through a store. It deletes nothing.

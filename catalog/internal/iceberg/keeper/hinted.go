@@ -53,7 +53,7 @@ func (h *hinted) path(name string) string { return storage.Join(h.root, Metadata
 // newest returns the name of the current metadata file, or "". It does not trust
 // the hint, which is written after the commit and may lag by any number of them.
 func (h *hinted) newest(ctx context.Context) (string, error) {
-	entries, err := h.store.Skim(ctx, storage.Join(h.root, MetadataDirectory), func(string) bool { return true })
+	entries, err := h.list(ctx)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
@@ -78,6 +78,16 @@ func (h *hinted) newest(ctx context.Context) (string, error) {
 		}
 	}
 	return "", nil
+}
+
+// list passes over the manifests in an object store, which sort before the versions,
+// once a whole listing has shown that no catalog's files are among them.
+func (h *hinted) list(ctx context.Context) ([]storage.Entry, error) {
+	directory := storage.Join(h.root, MetadataDirectory)
+	if last := h.last.Load(); last != nil && storage.IsRemote(h.root) && hintedName.MatchString(storage.Base(last.MetadataLocation())) {
+		return h.store.ListFrom(ctx, directory, "v")
+	}
+	return h.store.Skim(ctx, directory, func(string) bool { return true })
 }
 
 func numberIn(pattern *regexp.Regexp, name string) int64 {
@@ -195,7 +205,7 @@ func (h *hinted) publish(ctx context.Context, previous string, text []byte) (*ic
 	}
 	// Readers look past a hint that lags, and the next commit mends it.
 	_ = h.store.Put(ctx, h.path(HintFile), []byte(strconv.FormatInt(number, 10)))
-	return present(h.store, metadata, URI(h.path(name))), nil
+	return present(h.store, metadata, URI(h.path(name), metadata.Location())), nil
 }
 
 func (h *hinted) put(ctx context.Context, location string, text []byte) error {

@@ -45,7 +45,10 @@ func ReadMetadata(ctx context.Context, store storage.Store, location string) (*i
 		return nil, fault.New("ICEBERG_METADATA_UNREADABLE", "the metadata file %s cannot be read", location).WithCause(err).
 			WithNext("check access to it; if it is damaged, restore it from a backup")
 	}
-	return loaded, err
+	if err != nil {
+		return nil, err
+	}
+	return present(store, loaded.Metadata(), URI(location, loaded.Location())), nil
 }
 
 // outcomeUnknown takes its cause as text: a wrapped cancellation would turn it

@@ -108,7 +108,7 @@ func (l *listed) Create(ctx context.Context, first icetable.Metadata) (*icetable
 	case err == nil && current.Metadata().TableUUID() == first.TableUUID():
 		return current, nil
 	case failure == nil:
-		return present(c.store, first, URI(location)), nil
+		return present(c.store, first, URI(location, first.Location())), nil
 	case err == nil:
 		failure = ErrStale
 	case fault.ClassOf(err) == "CATALOG_FAILED":

@@ -73,9 +73,11 @@ func (o Options) settle() (err error) {
 	}
 	// A REST catalog's warehouse is a name that only its server understands.
 	if o["type"] != "rest" && o["warehouse"] != "" {
-		if o["warehouse"], err = storage.Resolve(o["warehouse"]); err != nil {
+		location, err := storage.Resolve(o["warehouse"])
+		if err != nil {
 			return err
 		}
+		o["warehouse"] = storage.Respell(location, o["warehouse"])
 	}
 	if o["type"] == "sql" {
 		path := sqlitePath.ReplaceAllString(o["uri"], "")

@@ -9,6 +9,7 @@ import (
 	icetable "github.com/apache/iceberg-go/table"
 
 	"github.com/lakesql/lakesql/internal/parallel"
+	"github.com/lakesql/lakesql/internal/storage"
 )
 
 // Change is the data files and delete files that come and go.
@@ -51,7 +52,7 @@ func (s *Snapshot) Apply(ctx context.Context, change Change) ([]iceberg.Manifest
 	inherited = slices.DeleteFunc(inherited, func(m iceberg.ManifestFile) bool { return !m.HasAddedFiles() && !m.HasExistingFiles() })
 	due := s.dueForRewrite(inherited, change.Merges)
 	rewritten := make([][]Entry, len(inherited))
-	err = parallel.For(ctx, runtime.GOMAXPROCS(0), len(inherited), func(_ context.Context, i int) error {
+	err = parallel.For(ctx, storage.Fetchers(s.directory, runtime.GOMAXPROCS(0)), len(inherited), func(_ context.Context, i int) error {
 		if !due[i] && change.Removes == nil && change.Revises == nil {
 			return nil
 		}

@@ -1,0 +1,68 @@
+package object
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"testing"
+
+	"github.com/lakesql/lakesql/internal/storage"
+)
+
+const azureRoot = "abfss://lake@account.dfs.core.windows.net/t"
+
+func startAzure(t *testing.T, handle http.HandlerFunc) *Store {
+	server := httptest.NewServer(handle)
+	t.Cleanup(server.Close)
+	t.Setenv("AZURE_STORAGE_CONNECTION_STRING", "AccountName=account;AccountKey=ZmFrZQ==;BlobEndpoint="+server.URL+"/account;")
+	return &Store{}
+}
+
+func TestAzureDirectoriesAndPercentSigns(t *testing.T) {
+	blob := func(name string, size int, metadata string) string {
+		return fmt.Sprintf("<Blob><Name>t/h=0%%3A/%s</Name><Properties><Last-Modified>Tue, 01 Jan 2030 00:00:00 GMT</Last-Modified>"+
+			"<Content-Length>%d</Content-Length></Properties><Metadata>%s</Metadata></Blob>", name, size, metadata)
+	}
+	const folder = "<hdi_isfolder>true</hdi_isfolder>"
+	store := startAzure(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Query().Get("prefix") == "t/h=0%3A/":
+			_, _ = io.WriteString(w, "<EnumerationResults><Blobs>"+blob("a%20b", 1, "")+blob("empty", 0, folder)+blob("full", 0, folder)+
+				"<BlobPrefix><Name>t/h=0%3A/full/</Name></BlobPrefix></Blobs><NextMarker/></EnumerationResults>")
+		case r.URL.Path == "/account/lake/t/h=0%3A/a%20b":
+			w.Header().Set("Last-Modified", "Tue, 01 Jan 2030 00:00:00 GMT")
+			_, _ = io.WriteString(w, "x")
+		default:
+			w.WriteHeader(http.StatusNotFound)
+		}
+	})
+	entries, err := store.List(t.Context(), azureRoot+"/h=0%3A")
+	want := []storage.Entry{{Name: "a%20b"}, {Name: "empty", Kind: storage.Directory}, {Name: "full", Kind: storage.Directory}}
+	if !slices.EqualFunc(entries, want, func(a, b storage.Entry) bool { return a.Name == b.Name && a.Kind == b.Kind }) {
+		t.Errorf("%v, %v", entries, err)
+	}
+	if data, err := store.ReadAll(t.Context(), azureRoot+"/h=0%3A/a%20b"); string(data) != "x" {
+		t.Errorf("%q, %v", data, err)
+	}
+}
+
+func TestAzureRefusals(t *testing.T) {
+	for code, want := range map[string]struct {
+		status int
+		class  string
+	}{
+		"AuthenticationFailed": {403, "STORAGE_BAD_CREDENTIALS"}, "ContainerNotFound": {404, "STORAGE_BUCKET_NOT_FOUND"},
+		"AuthorizationPermissionMismatch": {403, "STORAGE_ACCESS_DENIED"},
+	} {
+		store := startAzure(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("X-Ms-Error-Code", code)
+			w.WriteHeader(want.status)
+		})
+		_, err := store.Stat(t.Context(), azureRoot)
+		for _, err := range append(store.DeleteAll(t.Context(), []string{azureRoot + "/a", azureRoot + "/b"}), err) {
+			expectClass(t, err, want.class)
+		}
+	}
+}

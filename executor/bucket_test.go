@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/storage/s3test"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -43,7 +44,7 @@ func (l *lake) expectRequests(script string, want map[string]int) {
 
 // These stories name no path on a disk, so they must read the same in an object store.
 func TestBucketStories(t *testing.T) {
-	for _, story := range strings.Fields(os.Getenv("STORIES")) {
+	for _, story := range []string{"catalog_catalogs", "health", "iceberg_writing", "log_upkeep", "merge_back", "recipe_undo_delete", "table_changes", "vacuum_retention"} {
 		t.Run(story, func(t *testing.T) {
 			l := newBucketLake(t)
 			want, err := os.ReadFile("../testdata/sql/" + story + ".sql")
@@ -83,7 +84,7 @@ func TestBucketRequests(t *testing.T) {
 func TestBucketLargeFiles(t *testing.T) {
 	l := newBucketLake(t)
 	l.run("CREATE TABLE t (id BIGINT, a DOUBLE, b DOUBLE, c DOUBLE)")
-	l.run(strings.Repeat("INSERT INTO t SELECT id, sqrt(id), sin(id), cos(id) FROM range(150000);", 2))
+	l.run(strings.Repeat("INSERT INTO t SELECT id, sqrt(id), sqrt(id + 0.3), sqrt(id + 0.7) FROM range(150000);", 2))
 	// The footer, and then the chunks: one request for neighbours, and one more past a column that is not wanted.
 	l.expectRequests("SELECT sum(a), sum(b) FROM t", map[string]int{`^GET w/t/part`: 4})
 	l.expectRequests("SELECT sum(a), sum(c) FROM t", map[string]int{`^GET w/t/part`: 6})
@@ -93,6 +94,17 @@ func TestBucketLargeFiles(t *testing.T) {
 	l.expect(digest, before...)
 }
 
+// A row group that is too large to hold is read a window at a time.
+func TestBucketLargeRowGroup(t *testing.T) {
+	l := newBucketLake(t).reopen(Config{MemoryLimit: 4 << 30, Threads: 1}, nil)
+	const rows = "SELECT id, sqrt(id) a, sqrt(id + 0.1) b, sqrt(id + 0.3) c, sqrt(id + 0.7) d FROM range(900000)"
+	l.run("CREATE TABLE t AS " + rows + "; INSERT INTO t SELECT 0, 0, 0, 0, 0; OPTIMIZE t")
+	if keys := l.bucket.Keys("w/t/part"); !slices.ContainsFunc(keys, func(key string) bool { return len(l.bucket.Get(key)) > datafile.RemoteMemory }) {
+		t.Fatal("no file is large enough")
+	}
+	l.expect("SELECT count(*) FROM t WHERE a = sqrt(id) AND b = sqrt(id + 0.1) AND c = sqrt(id + 0.3) AND d = sqrt(id + 0.7)", "900000")
+}
+
 func TestBucketListsTheLogFromItsCheckpoint(t *testing.T) {
 	l := newBucketLake(t)
 	l.run("CREATE TABLE t (id INT) TBLPROPERTIES ('delta.checkpointInterval' = 151)")
@@ -100,7 +112,8 @@ func TestBucketListsTheLogFromItsCheckpoint(t *testing.T) {
 		l.bucket.Put(fmt.Sprintf("w/t/_delta_log/%020d.json", version), []byte(`{"commitInfo":{"operation":"WRITE"}}`+"\n"))
 	}
 	l.run("INSERT INTO t VALUES (1)")
-	l.expectRequests("INSERT INTO t VALUES (2)", map[string]int{`^LIST w/t/_delta_log/ >0+5`: 2, `^GET .*[0-9]\.json`: 1})
+	// The one listing from the start asks for a single key, to find the table.
+	l.expectRequests("INSERT INTO t VALUES (2)", map[string]int{`^LIST w/t/_delta_log/ >0+5`: 2, `^LIST w/t/_delta_log/ >/`: 1})
 	l.expect("SELECT count(*) FROM t VERSION AS OF 120", "0")
 	for _, hint := range []string{`{"version":140}`, `{"version":152}`, `{"version":9000}`, `{"vers`} {
 		l.bucket.Put("w/t/_delta_log/_last_checkpoint", []byte(hint))
@@ -161,10 +174,11 @@ func TestBucketFiles(t *testing.T) {
 	const load = "COPY INTO t FROM 's3://lake/in' FILEFORMAT = CSV;"
 	l.run("CREATE TABLE t (id INT, d INT);" + load + load)
 	for _, format := range []string{"parquet", "json"} {
-		l.run("COPY t TO 's3://lake/out/t." + format + "'")
+		l.run("COPY (SELECT * FROM t) TO 's3://lake/out/t." + format + "'")
 		l.expect("SELECT count(*), sum(id) FROM "+format+".`s3://lake/out/t."+format+"`", "6 | 9")
-		l.fails("COPY t TO 's3://lake/out/t."+format+"'", "PATH_ALREADY_EXISTS")
+		l.fails("COPY (SELECT * FROM t) TO 's3://lake/out/t."+format+"'", "PATH_ALREADY_EXISTS")
 	}
+	l.fails("COPY (SELECT * FROM t) TO 's3://lake/w/t/x.csv'", "PATH_INSIDE_TABLE")
 }
 
 // Each file that must be new is written, and its sender told of a failure.
@@ -182,7 +196,7 @@ func TestBucketRecognisesItsOwnWrites(t *testing.T) {
 		serve(w, r)
 	})
 	l.run("CREATE SCHEMA s; CREATE TABLE s.d AS SELECT 1 AS id; CREATE TABLE s.i USING iceberg AS SELECT * FROM s.d")
-	l.run("ALTER TABLE s.d CREATE TAG first; INSERT INTO s.d VALUES (2); INSERT INTO s.i VALUES (2); COPY s.d TO 's3://lake/out.csv'")
+	l.run("ALTER TABLE s.d CREATE TAG first; INSERT INTO s.d VALUES (2); INSERT INTO s.i VALUES (2); COPY (SELECT 1 AS a) TO 's3://lake/out.csv'")
 	l.expect("SELECT count(*) FROM s.d UNION ALL SELECT count(*) FROM s.i", "2", "2")
 }
 

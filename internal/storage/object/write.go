@@ -133,15 +133,19 @@ func (b *bucket) enforcesConditions(ctx context.Context, directory string) (bool
 		return *b.enforces, nil
 	}
 	_, key := storage.SplitRemote(storage.Join(directory, ".lakesql-probe-"+uuid.NewString()))
-	if err := b.put(ctx, key, []byte("1"), ""); err != nil {
+	// Both are conditional, since a bucket's policy may allow no others.
+	var err error
+	for try := 0; try < 2 && err == nil; try++ {
+		refused := b.blob.WriteAll(ctx, key, []byte("1"), b.writerOptions("probe", 2))
+		if b.refusal(refused).status == http.StatusNotImplemented {
+			break
+		}
+		err = b.explain(ctx, "write", key, refused)
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return false, settled(err)
 	}
-	defer b.deleteOne(context.WithoutCancel(ctx), key) //nolint:errcheck // a probe that stays is hidden and tiny
-	refused := b.blob.WriteAll(ctx, key, []byte("2"), b.writerOptions("probe", 2))
-	err := b.explain(ctx, "write", key, refused)
-	if err != nil && !errors.Is(err, fs.ErrExist) && b.refusal(refused).status != http.StatusNotImplemented {
-		return false, settled(err)
-	}
+	_ = b.deleteOne(ctx, key) // a probe that stays is hidden and tiny
 	b.enforces = new(errors.Is(err, fs.ErrExist))
 	return *b.enforces, nil
 }

@@ -47,7 +47,7 @@ bench: build tools servers
 	cd interop && $(PEERS) $(VENV)/bin/python -m bench $(TOOLS)/bench $(BENCH_FLAGS)
 
 servers:
-	CGO_ENABLED=0 go build -o bin/ github.com/fsouza/fake-gcs-server ./interop/proxy
+	CGO_ENABLED=0 go build -o bin/ github.com/fsouza/fake-gcs-server ./interop/proxy ./interop/overlay
 	CGO_ENABLED=0 go test -c -tags servers -o bin/conformance ./internal/storage/object
 
 tools: $(VENV)/installed $(JARS)/installed $(GOLANGCI) $(SEAWEEDFS) $(AZURITE)

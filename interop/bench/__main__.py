@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from bench import report
+from bench import report, scale
 from bench.cases import CASES
 from bench.figures import Figure
 from bench.runner import Runner
@@ -17,9 +17,7 @@ def main() -> None:
     parser.add_argument("--cases", nargs="*", choices=CASES, default=list(CASES))
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--spark-repeats", type=int, default=1, help="0 leaves Spark out")
-    parser.add_argument(
-        "--publish", action="store_true", help="write every case's latest figures to docs/performance.md"
-    )
+    parser.add_argument("--publish", action="store_true", help="write every case's latest figures to the docs")
     args = parser.parse_args()
     runner, saved = Runner(args.directory.resolve(), args.repeats, args.spark_repeats), args.directory / "figures"
     saved.mkdir(parents=True, exist_ok=True)
@@ -28,7 +26,9 @@ def main() -> None:
         (saved / f"{name}.json").write_text(json.dumps([asdict(figure) for figure in figures]))
         print(report.table(figures), flush=True)
     if args.publish:
-        report.publish([Figure(**row) for name in CASES for row in json.loads((saved / f"{name}.json").read_text())])
+        figures = [Figure(**row) for name in CASES for row in json.loads((saved / f"{name}.json").read_text())]
+        report.publish(figures)
+        scale.publish(figures)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from bench import reader, tables
 from bench.figures import Figure, mib, race, spell
 from bench.maintain import maintain
 from bench.runner import GIB, MEMORY_LIMIT, Check, Runner
+from bench.s3 import s3_optimize, s3_vacuum
 
 SMALL_FILES = 16 << 20
 ZORDER = "OPTIMIZE {t} ZORDER BY (device_id, ts)"
@@ -225,5 +226,18 @@ def copied_groups(run: Runner) -> Iterator[Figure]:
 
 CASES: dict[str, Callable[[Runner], Iterator[Figure]]] = {
     case.__name__: case
-    for case in [batch, stream, zorder, vacuum, million, group_by, shapes, scale, copied_groups, maintain]
+    for case in [
+        batch,
+        stream,
+        zorder,
+        vacuum,
+        million,
+        group_by,
+        shapes,
+        scale,
+        copied_groups,
+        maintain,
+        s3_optimize,
+        s3_vacuum,
+    ]
 }

@@ -15,6 +15,8 @@ class Figure:
     outcome: str = ""
     # Seconds by engine, for the chart.
     bars: dict[str, float] = field(default_factory=dict)
+    # What lakesql did and what that took, for the estimates of larger work.
+    amounts: dict[str, float] = field(default_factory=dict)
 
 
 def mib(size: float) -> str:

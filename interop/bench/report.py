@@ -18,6 +18,10 @@ COLOURS = {"lakesql": "#1f6feb", "delta-rs": "#bf8700", "Spark": "#8c959f"}
 def table(figures: Sequence[Figure]) -> str:
     rows = [["Work", "lakesql", "delta-rs", "Spark", "Outcome"], ["---"] * 5]
     rows += [[f.work.replace("*", r"\*"), f.lakesql, f.deltars, f.spark, f.outcome] for f in figures]
+    return markdown(rows)
+
+
+def markdown(rows: Sequence[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
@@ -52,8 +56,12 @@ def chart(figures: Sequence[Figure]) -> str:
     return "\n".join([opening, '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>\n"])
 
 
-def publish(figures: Sequence[Figure]) -> None:
-    page, start, end = DOCS / "performance.md", "<!-- generated: figures -->\n", "<!-- end -->"
+def fill(page_name: str, section: str, text: str) -> None:
+    page, start, end = DOCS / page_name, f"<!-- generated: {section} -->\n", "<!-- end -->"
     before, rest = page.read_text().split(start)
-    page.write_text(before + start + table(figures) + "\n" + setting() + rest[rest.index(end) :])
+    page.write_text(before + start + text + rest[rest.index(end) :])
+
+
+def publish(figures: Sequence[Figure]) -> None:
+    fill("performance.md", "figures", table(figures) + "\n" + setting())
     (DOCS / "performance.svg").write_text(chart(figures))

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
@@ -90,7 +90,7 @@ class Runner:
             check(self.copy, rows)
             each, jvm_peak = json.loads(last_line)
             runs.append(Measure(seconds, peak + jvm_peak, each))
-        return _median(runs) if runs else None
+        return median_of(runs) if runs else None
 
     def command(self, source: Path, command: Sequence[str], check: Check, deletes: bool = False) -> Measure:
         runs = []
@@ -98,25 +98,34 @@ class Runner:
             seconds, peak, output = self._run(source, command, deletes)
             check(self.copy, output)
             runs.append(Measure(seconds, peak))
-        return _median(runs)
+        return median_of(runs)
 
     def _run(self, source: Path, command: Sequence[str], deletes: bool) -> tuple[float, int, str]:
         shutil.rmtree(self.copy.parent, ignore_errors=True)
         self.copy.parent.mkdir(parents=True)
         # No engine changes a file in place, so links will do, unless the cost of deleting is what is measured.
         subprocess.run(["cp", "-a" if deletes else "-al", source, self.copy], check=True)
-        warm = ["find", str(self.copy), "-type", "f", "-size", "+16k", "-exec", "cat", "{}", "+"]
-        subprocess.run(warm, stdout=subprocess.DEVNULL, check=True)
+        warm(self.copy)
         os.sync()
-        record = self.copy.parent / "usage.json"
-        launch = [sys.executable, "-S", str(HERE / "launch.py"), str(record), *command]
-        done = subprocess.run(launch, capture_output=True, text=True, cwd=HERE.parent, check=False)
-        if done.returncode != 0:
-            raise RuntimeError(f"{command} failed:\n{done.stderr[-2000:]}")
-        seconds, peak = json.loads(record.read_text())
-        return seconds, peak, done.stdout
+        return launch(command, self.copy.parent / "usage.json")
 
 
-def _median(runs: Sequence[Measure]) -> Measure:
+def warm(root: Path) -> None:
+    """Brings a table's larger files into the page cache."""
+    command = ["find", str(root), "-type", "f", "-size", "+16k", "-exec", "cat", "{}", "+"]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def launch(command: Sequence[str], record: Path, env: Mapping[str, str] | None = None) -> tuple[float, int, str]:
+    """Returns a command's seconds, peak memory and output."""
+    launcher = [sys.executable, "-S", str(HERE / "launch.py"), str(record), *command]
+    done = subprocess.run(launcher, capture_output=True, text=True, cwd=HERE.parent, env=env, check=False)
+    if done.returncode != 0:
+        raise RuntimeError(f"{command} failed:\n{done.stderr[-2000:]}")
+    seconds, peak = json.loads(record.read_text())
+    return seconds, peak, done.stdout
+
+
+def median_of(runs: Sequence[Measure]) -> Measure:
     each = [median(times) for times in zip(*(run.statement_seconds for run in runs), strict=True)]
     return Measure(median(run.seconds for run in runs), int(median(run.peak_bytes for run in runs)), each)

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import socket
 import urllib.parse
 import urllib.request
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ import boto3
 from azure.storage.blob import ContainerClient
 from botocore.config import Config
 
-from engines.lakesql import Lakesql
+from engines.lakesql import BINARY, Lakesql
 from engines.servers import HOST, free_ports, running
 
 BUCKET = "lake"
@@ -28,6 +29,7 @@ FAKE_AWS = {
     "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+S3_VARIABLES = {"AWS_ENDPOINT_URL": f"http://{HOST}:{{port}}"}
 # This user of the S3 server is no administrator, so a bucket's policy binds it.
 CLERK = {"AWS_ACCESS_KEY_ID": "fake-clerk-key", "AWS_SECRET_ACCESS_KEY": "fake-clerk-secret"}
 
@@ -90,7 +92,7 @@ def names(store: Store, prefix: str) -> list[str]:
 def seaweedfs(directory: Path) -> Iterator[Store]:
     flags = [f"{part}.port{kind}" for part in ["s3", "master", "volume", "filer"] for kind in ["", ".grpc"]]
     ports = dict(zip(flags, free_ports(len(flags)), strict=True))
-    store = Store(f"s3://{BUCKET}", ports["s3.port"], {"AWS_ENDPOINT_URL": f"http://{HOST}:{{port}}"})
+    store = Store(f"s3://{BUCKET}", ports["s3.port"], S3_VARIABLES)
     users = [
         {
             "name": name,
@@ -114,6 +116,15 @@ def seaweedfs(directory: Path) -> Iterator[Store]:
         client.put_object(Bucket=BUCKET, Key="_ready", Body=b"0" * 10_000)
 
     with running(command, directory, prepare, env={"TMPDIR": str(directory)}):
+        yield store
+
+
+@contextmanager
+def overlay(directory: Path, contents: Path, prefix: str = "") -> Iterator[Store]:
+    """The benchmark's S3, which serves local files and keeps changes in memory."""
+    store = Store(f"s3://{BUCKET}", free_ports(1)[0], S3_VARIABLES)
+    command = [str(BINARY.with_name("overlay")), f"-port={store.port}", f"-prefix={prefix}", str(contents)]
+    with running(command, directory, lambda: socket.create_connection((HOST, store.port)).close(), env={}):
         yield store
 
 

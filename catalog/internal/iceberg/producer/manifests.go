@@ -40,38 +40,45 @@ func TargetSize(metadata icetable.Metadata) int64 {
 	return max(1, int64(metadata.Properties().GetInt(icetable.ManifestTargetSizeBytesKey, icetable.ManifestTargetSizeBytesDefault)))
 }
 
-// Write stores entries, in order, as manifests of the target size.
+// Write stores entries as manifests of the target size, each in the order given.
 func (s *Snapshot) Write(kind Kind, entries []Entry) ([]iceberg.ManifestFile, error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	spec := s.metadata.PartitionSpecByID(int(kind.Spec))
+	if spec == nil {
+		return nil, unwritable("a manifest", fmt.Errorf("the table has no partition spec %d", kind.Spec))
+	}
+	schema := SchemaFor(s.metadata, spec)
+	if schema == nil {
+		return nil, unwritable("a manifest", fmt.Errorf("no schema of the table has the columns of partition spec %d", kind.Spec))
+	}
 	var manifests []iceberg.ManifestFile
-	for len(entries) > 0 {
-		uri := fmt.Sprintf("%s/%s-m%d.avro", s.directory, s.attempt, len(s.written))
-		var out bytes.Buffer
-		manifest, taken, err := s.encode(&out, uri, kind, entries)
-		if err != nil {
-			return nil, unwritable(uri, err)
+	for _, left := range splitByOrder(spec.PartitionType(schema), entries) {
+		for len(left) > 0 {
+			uri := fmt.Sprintf("%s/%s-m%d.avro", s.directory, s.attempt, len(s.written))
+			var out bytes.Buffer
+			manifest, taken, err := s.encode(&out, uri, kind.Content, spec, schema, left)
+			if err != nil {
+				return nil, unwritable(uri, err)
+			}
+			if err := s.put(uri, out.Bytes()); err != nil {
+				return nil, err
+			}
+			for _, entry := range left[:taken] {
+				s.tally.count(entry)
+			}
+			manifests, left = append(manifests, manifest), left[taken:]
 		}
-		if err := s.put(uri, out.Bytes()); err != nil {
-			return nil, err
-		}
-		for _, entry := range entries[:taken] {
-			s.tally.count(entry)
-		}
-		manifests, entries = append(manifests, manifest), entries[taken:]
 	}
 	return manifests, nil
 }
 
 // encode takes entries until the manifest is full, and returns how many it took.
-func (s *Snapshot) encode(out *bytes.Buffer, uri string, kind Kind, entries []Entry) (_ iceberg.ManifestFile, taken int, err error) {
-	spec := s.metadata.PartitionSpecByID(int(kind.Spec))
-	if spec == nil {
-		return nil, 0, fmt.Errorf("the table has no partition spec %d", kind.Spec)
-	}
-	schema := SchemaFor(s.metadata, spec)
-	if schema == nil {
-		return nil, 0, fmt.Errorf("no schema of the table has the columns of partition spec %d", kind.Spec)
-	}
-	writer, err := iceberg.NewManifestWriter(s.metadata.Version(), out, withAvroNames(spec), schema, s.id, iceberg.WithManifestWriterContent(kind.Content))
+func (s *Snapshot) encode(
+	out *bytes.Buffer, uri string, content iceberg.ManifestContent, spec *iceberg.PartitionSpec, schema *iceberg.Schema, entries []Entry,
+) (_ iceberg.ManifestFile, taken int, err error) {
+	writer, err := iceberg.NewManifestWriter(s.metadata.Version(), out, withAvroNames(spec), schema, s.id, iceberg.WithManifestWriterContent(content))
 	if err != nil {
 		return nil, 0, err
 	}

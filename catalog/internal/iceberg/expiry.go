@@ -65,19 +65,23 @@ func (a *account) expire(ctx context.Context, policy table.ExpiryPolicy) (_ tabl
 
 func (a *account) unusedDescriptions(ending map[int64]bool, staying positionSet) (schemas, specs []int) {
 	metadata := a.loaded.Metadata()
-	// A spec that stays may name a column that only an old schema has.
-	sources := map[int]bool{}
+	// A spec or an equality delete that stays may name a column that only an old schema has.
+	var named []int
+	for id, neededBy := range a.reach.keys {
+		if staying.meets(neededBy) {
+			named = append(named, id)
+		}
+	}
 	for _, spec := range metadata.PartitionSpecs() {
 		if spec.ID() != metadata.DefaultPartitionSpec() && !staying.meets(a.reach.specs[int32(spec.ID())]) {
 			specs = append(specs, spec.ID())
 			continue
 		}
 		for i := range spec.NumFields() {
-			if _, ok := metadata.CurrentSchema().FindFieldByID(spec.Field(i).SourceID()); !ok {
-				sources[spec.Field(i).SourceID()] = true
-			}
+			named = append(named, spec.Field(i).SourceID())
 		}
 	}
+	dropped := slices.DeleteFunc(named, func(id int) bool { _, ok := metadata.CurrentSchema().FindFieldByID(id); return ok })
 	used := map[int]bool{metadata.CurrentSchema().ID: true}
 	for _, snapshot := range a.snapshots {
 		if snapshot.SchemaID != nil && !ending[snapshot.SnapshotID] {
@@ -86,7 +90,7 @@ func (a *account) unusedDescriptions(ending map[int64]bool, staying positionSet)
 	}
 	for _, schema := range metadata.Schemas() {
 		holds := func(id int) bool { _, ok := schema.FindFieldByID(id); return ok }
-		if !used[schema.ID] && !slices.ContainsFunc(slices.Collect(maps.Keys(sources)), holds) {
+		if !used[schema.ID] && !slices.ContainsFunc(dropped, holds) {
 			schemas = append(schemas, schema.ID)
 		}
 	}

@@ -37,6 +37,8 @@ type reach struct {
 	astray map[string]bool
 	// specs holds the positions of the snapshots that use each partition spec.
 	specs map[int32][]table.Versions
+	// keys holds those of the snapshots whose equality deletes use each field.
+	keys map[int][]table.Versions
 
 	mutex sync.Mutex
 	// directories maps those outside the root to the spelling under which they are known.
@@ -46,7 +48,7 @@ type reach struct {
 func newReach(t *icebergTable) *reach {
 	return &reach{
 		table: t, files: map[string]table.Reference{}, astray: map[string]bool{},
-		specs: map[int32][]table.Versions{}, directories: map[string]string{},
+		specs: map[int32][]table.Versions{}, keys: map[int][]table.Versions{}, directories: map[string]string{},
 	}
 }
 
@@ -123,6 +125,7 @@ func (r *reach) addManifest(ctx context.Context, manifest *sharedManifest) error
 			reference.Role = table.DataFile
 		case iceberg.EntryContentEqDeletes:
 			reference.Kind = table.EqualityDeletesFile
+			r.addKeys(content.EqualityFieldIDs(), manifest.neededBy)
 		}
 		if err := r.add(ctx, content.FilePath(), reference); err != nil {
 			return err
@@ -133,6 +136,14 @@ func (r *reach) addManifest(ctx context.Context, manifest *sharedManifest) error
 		return r.unreadable(file.FilePath(), fmt.Errorf("it holds %d of its %d entries", count, listed))
 	}
 	return nil
+}
+
+func (r *reach) addKeys(ids []int, neededBy []table.Versions) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, id := range ids {
+		r.keys[id] = unionOf(r.keys[id], neededBy)
+	}
 }
 
 func (r *reach) unreadable(uri string, err error) error {

@@ -130,10 +130,20 @@ func (c *Catalog) Register(ctx context.Context, name []string, metadataFile stri
 	if err != nil {
 		return err
 	}
+	failure := c.register(ctx, name, loaded.MetadataLocation())
+	if fault.ClassOf(failure) == "CATALOG_FAILED" { // perhaps only the reply was lost
+		if current, err := c.Keeper(name).Load(ctx); err == nil && current.MetadataLocation() == loaded.MetadataLocation() {
+			return nil
+		}
+	}
+	return failure
+}
+
+func (c *Catalog) register(ctx context.Context, name []string, uri string) error {
 	if registrar, ok := c.service.(interface {
 		RegisterTable(context.Context, icetable.Identifier, string) (*icetable.Table, error)
 	}); ok {
-		_, err := registrar.RegisterTable(withStore(ctx, c.store), name, loaded.MetadataLocation())
+		_, err := registrar.RegisterTable(withStore(ctx, c.store), name, uri)
 		return c.explain(err)
 	}
 	namespace := name[:len(name)-1]
@@ -143,7 +153,7 @@ func (c *Catalog) Register(ctx context.Context, name []string, metadataFile stri
 	// iceberg-go's SQL catalog cannot register. A row without iceberg_type is a table in both versions of the schema.
 	result, err := c.database.ExecContext(ctx,
 		"INSERT INTO iceberg_tables (catalog_name, table_namespace, table_name, metadata_location) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-		c.storedName(), strings.Join(namespace, "."), name[len(name)-1], loaded.MetadataLocation())
+		c.storedName(), strings.Join(namespace, "."), name[len(name)-1], uri)
 	if err != nil {
 		return c.explain(err)
 	}

@@ -24,9 +24,12 @@ type restServer struct {
 	status int
 }
 
+// restSite's server has its clients ask for only the snapshots that refs name.
 func restSite(t *testing.T) (*site, *restServer) {
 	server, mux := &restServer{backing: sqlSite(t)}, http.NewServeMux()
-	mux.HandleFunc("GET /v1/config", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, `{"defaults":{},"overrides":{}}`) })
+	mux.HandleFunc("GET /v1/config", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, `{"defaults":{},"overrides":{"snapshot-loading-mode":"refs"}}`)
+	})
 	mux.HandleFunc("GET /v1/namespaces", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, `{"namespaces":[["db"]]}`) })
 	mux.HandleFunc("GET /v1/namespaces/db/tables/t", server.load)
 	mux.HandleFunc("POST /v1/namespaces/db/tables/t", server.commit)
@@ -45,17 +48,30 @@ func reply(w http.ResponseWriter, uri string, metadata icetable.Metadata) {
 }
 
 func (s *restServer) load(w http.ResponseWriter, r *http.Request) {
-	if loaded, err := s.backing.Load(r.Context()); err != nil {
+	loaded, err := s.backing.Load(r.Context())
+	if err != nil {
 		refuse(w, http.StatusNotFound, err.Error())
-	} else {
-		reply(w, loaded.MetadataLocation(), loaded.Metadata())
+		return
 	}
+	metadata := loaded.Metadata()
+	if r.URL.Query().Get("snapshots") == "refs" {
+		var unnamed []int64
+		for _, snapshot := range metadata.Snapshots() {
+			if snapshot.SnapshotID != metadata.CurrentSnapshot().SnapshotID {
+				unnamed = append(unnamed, snapshot.SnapshotID)
+			}
+		}
+		metadata = must(icetable.UpdateTableMetadata(metadata, []icetable.Update{icetable.NewRemoveSnapshotsUpdate(unnamed, false)}, ""))
+	}
+	reply(w, loaded.MetadataLocation(), metadata)
 }
 
 func (s *restServer) register(w http.ResponseWriter, r *http.Request) {
 	var request map[string]string
 	if json.NewDecoder(r.Body).Decode(&request) != nil || s.backing.catalog.Register(r.Context(), tableName, must(Location(request["metadata-location"]))) != nil {
 		refuse(w, http.StatusConflict, "not registered")
+	} else if s.status != 0 {
+		refuse(w, s.status, "the reply was lost")
 	} else {
 		s.load(w, r)
 	}
@@ -92,6 +108,33 @@ func TestRESTCommitRecognisesItself(t *testing.T) {
 	server.status = http.StatusGatewayTimeout
 	_, err := s.Commit(t.Context(), base, set("a"))
 	s.expectClass(err, table.OutcomeUnknown)
+}
+
+// The files of a snapshot that is left out would pass for orphans.
+func TestRESTLoadsEverySnapshotWhateverTheServerAdvises(t *testing.T) {
+	s, server := restSite(t)
+	s.create()
+	for id := range int64(2) {
+		base := server.backing.load()
+		must(server.backing.Commit(t.Context(), base, addSnapshot(base, id+1, time.Now())))
+	}
+	if got := len(s.load().Metadata().Snapshots()); got != 2 {
+		t.Errorf("loaded %d of the 2 snapshots", got)
+	}
+}
+
+func TestRESTRegistrationRecognisesItself(t *testing.T) {
+	s, server := restSite(t)
+	byPath := Hinted(s.store, s.root, time.Now)
+	first := must(byPath.Create(t.Context(), s.first(nil)))
+	second := must(byPath.Commit(t.Context(), first, set("a")))
+	server.status = http.StatusGatewayTimeout
+	s.check(s.catalog.Register(t.Context(), tableName, must(Location(second.MetadataLocation()))))
+	// The loser of a race for the name changes nothing.
+	s.expectClass(s.catalog.Register(t.Context(), tableName, must(Location(first.MetadataLocation()))), "TABLE_OR_VIEW_ALREADY_EXISTS")
+	if got := s.load().MetadataLocation(); got != second.MetadataLocation() {
+		t.Errorf("the catalog has %s", got)
+	}
 }
 
 func TestRESTCommitRequiresItsBase(t *testing.T) {

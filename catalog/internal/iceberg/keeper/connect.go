@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"net/http"
 	"net/url"
 	"os"
 	"strconv"
@@ -74,7 +75,9 @@ func (c *Catalog) connectSQL(create bool) (err error) {
 
 func (c *Catalog) connectREST(ctx context.Context) (err error) {
 	o := c.options
-	options := []rest.Option{rest.WithWarehouseLocation(o["warehouse"]), rest.WithPrefix(o["prefix"])}
+	options := []rest.Option{rest.WithWarehouseLocation(o["warehouse"]), rest.WithPrefix(o["prefix"]), rest.WithCustomTransport(everySnapshot{})}
+	// Stated here too, since a request that everySnapshot must change loses its signature.
+	options = append(options, rest.WithAdditionalProps(iceberg.Properties{"snapshot-loading-mode": string(rest.SnapshotModeAll)}))
 	if token := os.Getenv(SecretVariable(c.name, "TOKEN")); token != "" {
 		options, c.secrets = append(options, rest.WithOAuthToken(token)), []string{token}
 	} else if credential := os.Getenv(SecretVariable(c.name, "CREDENTIAL")); credential != "" {
@@ -101,6 +104,19 @@ func (c *Catalog) connectREST(ctx context.Context) (err error) {
 	// The client keeps this context for renewing its token.
 	c.service, err = rest.NewCatalog(context.WithoutCancel(ctx), c.name, o["uri"], options...)
 	return err
+}
+
+// everySnapshot asks for whole tables. A server's configuration can make iceberg-go ask for
+// only the snapshots that refs name, and the files of the rest would then pass for orphans.
+type everySnapshot struct{}
+
+func (everySnapshot) RoundTrip(request *http.Request) (*http.Response, error) {
+	if query := request.URL.Query(); query.Get("snapshots") == string(rest.SnapshotModeRefs) {
+		query.Set("snapshots", string(rest.SnapshotModeAll))
+		request = request.Clone(request.Context())
+		request.URL.RawQuery = query.Encode()
+	}
+	return http.DefaultTransport.RoundTrip(request)
 }
 
 func (c *Catalog) connectGlue(ctx context.Context) error {

@@ -52,32 +52,45 @@ func (h *hinted) path(name string) string { return storage.Join(h.root, Metadata
 
 // newest returns the name of the current metadata file, or "". It does not trust
 // the hint, which is written after the commit and may lag by any number of them.
-func (h *hinted) newest(ctx context.Context) (string, error) {
+// If that is a catalog's file, passed is the newest vN beside it, or "".
+func (h *hinted) newest(ctx context.Context) (name, passed string, err error) {
 	entries, err := h.list(ctx)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+		return "", "", err
 	}
 	// A table that was registered in a catalog goes on under the catalog's names.
-	for _, pattern := range []*regexp.Regexp{catalogName, hintedName} {
-		var names []string
-		highest := int64(-1)
-		for _, entry := range entries {
-			switch number := numberIn(pattern, entry.Name); {
-			case number > highest:
-				names, highest = []string{entry.Name}, number
-			case number == highest && number >= 0:
-				names = append(names, entry.Name)
-			}
-		}
-		if len(names) > 1 {
-			return "", fault.New("ICEBERG_AMBIGUOUS_METADATA", "either of %s could be the current metadata of %s", strings.Join(names, " and "), h.root).
-				WithNext("name the table through its catalog, which knows: see CREATE CATALOG … USING iceberg")
-		}
-		if len(names) == 1 {
-			return names[0], nil
+	names, others := highest(catalogName, entries), highest(hintedName, entries)
+	if names == nil {
+		names = others
+	} else if others != nil {
+		passed = others[0]
+	}
+	switch len(names) {
+	case 0:
+		return "", "", nil
+	case 1:
+		return names[0], passed, nil
+	default:
+		return "", "", h.ambiguous(names...)
+	}
+}
+
+func highest(pattern *regexp.Regexp, entries []storage.Entry) (names []string) {
+	greatest := int64(-1)
+	for _, entry := range entries {
+		switch number := numberIn(pattern, entry.Name); {
+		case number > greatest:
+			names, greatest = []string{entry.Name}, number
+		case number == greatest && number >= 0:
+			names = append(names, entry.Name)
 		}
 	}
-	return "", nil
+	return names
+}
+
+func (h *hinted) ambiguous(names ...string) *fault.Error {
+	return fault.New("ICEBERG_AMBIGUOUS_METADATA", "either of %s could be the current metadata of %s", strings.Join(names, " and "), h.root).
+		WithNext("name the table through its catalog, which knows: see CREATE CATALOG … USING iceberg")
 }
 
 // list passes over the manifests in an object store, which sort before the versions,
@@ -103,7 +116,7 @@ func numberIn(pattern *regexp.Regexp, name string) int64 {
 }
 
 func (h *hinted) Load(ctx context.Context) (*icetable.Table, error) {
-	name, err := h.newest(ctx)
+	name, passed, err := h.newest(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -112,10 +125,21 @@ func (h *hinted) Load(ctx context.Context) (*icetable.Table, error) {
 			WithNext("name the directory that holds %s", MetadataDirectory)
 	}
 	loaded, err := ReadMetadata(ctx, h.store, h.path(name))
-	if err == nil {
-		h.last.Store(loaded)
+	if err != nil {
+		return nil, err
 	}
-	return loaded, err
+	// A table can also leave its catalog, and go on by version hint.
+	if passed != "" {
+		other, err := ReadMetadata(ctx, h.store, h.path(passed))
+		if err != nil {
+			return nil, err
+		}
+		if other.Metadata().LastUpdatedMillis() > loaded.Metadata().LastUpdatedMillis() {
+			return nil, h.ambiguous(name, passed).WithNext("name the table through its catalog; if none keeps it now, move away the metadata files that are not named vN")
+		}
+	}
+	h.last.Store(loaded)
+	return loaded, nil
 }
 
 func (h *hinted) Writable(ctx context.Context) (err error) {
@@ -183,7 +207,7 @@ func (h *hinted) publish(ctx context.Context, previous string, text []byte) (*ic
 		return nil, err
 	}
 	// The next number may be free again after old versions were deleted, or taken under another suffix.
-	switch current, err := h.newest(ctx); {
+	switch current, _, err := h.newest(ctx); {
 	case err != nil:
 		return nil, err
 	case current != previous:

@@ -232,6 +232,17 @@ func TestCatalogsTableIsReadOnlyByPath(t *testing.T) {
 	s.expectClass(err, "ICEBERG_AMBIGUOUS_METADATA")
 }
 
+func TestPathDoesNotReadACatalogsMetadataThatAHintedCommitHasPassed(t *testing.T) {
+	s := hintedSite(t)
+	s.create()
+	first := must(os.ReadFile(s.root + "/metadata/v1.metadata.json"))
+	later := Hinted(s.store, s.root, func() time.Time { return time.Now().Add(time.Second) })
+	must(later.Commit(t.Context(), s.load(), set("a")))
+	s.check(os.WriteFile(s.root+"/metadata/00007-ffff.metadata.json", first, 0o666))
+	_, err := s.Load(t.Context())
+	s.expectClass(err, "ICEBERG_AMBIGUOUS_METADATA")
+}
+
 func TestCopiedTableIsReadOnly(t *testing.T) {
 	s := hintedSite(t)
 	s.create()

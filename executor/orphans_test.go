@@ -3,9 +3,11 @@ package executor
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/storage/storagetest"
@@ -126,6 +128,20 @@ func TestATableThatIsAlsoWrittenByPathLosesNoFileThroughItsCatalog(t *testing.T)
 	l.clock.advance(30 * day)
 	l.fails("VACUUM lake.db.t", "SHARED_TABLE_LOCATION")
 	l.fails("CALL lake.system.expire_snapshots('db.t')", "SHARED_TABLE_LOCATION")
+}
+
+func TestATableThatHasMovedOnUnderAnotherNameLosesNoFileThroughTheOld(t *testing.T) {
+	l := newLake(t)
+	l.clock.set(time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)) // a catalog dates some commits by the system clock
+	l.run("CREATE CATALOG lake USING iceberg OPTIONS (type 'sql', uri 'sqlite:///" + l.path("c.db") + "', warehouse '" + l.path("w") + "'); CREATE SCHEMA lake.db")
+	l.run("CREATE TABLE lake.db.old USING iceberg AS SELECT 1 AS id")
+	files, err := filepath.Glob(l.path("w/db/old/metadata/*.metadata.json"))
+	l.must(err)
+	l.run("CALL lake.system.register_table('db.new', '" + files[0] + "'); INSERT INTO lake.db.new VALUES (2)")
+	l.clock.advance(30 * day)
+	l.fails("VACUUM lake.db.old", "SHARED_TABLE_LOCATION")
+	l.run("VACUUM lake.db.new")
+	l.expect("SELECT id FROM lake.db.new ORDER BY id", "1", "2")
 }
 
 func TestFilesOutsideTheRootAreReportedAndKept(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	icetable "github.com/apache/iceberg-go/table"
 	"github.com/klauspost/compress/zstd"
@@ -22,7 +23,11 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
-const gcProperty = "gc.enabled"
+const (
+	gcProperty = "gc.enabled"
+	// longestCommit bounds the time between writing a metadata file and telling the catalog.
+	longestCommit = time.Hour
+)
 
 func deletionRefused(class, format string, args ...any) *fault.Error {
 	return fault.New(class, format, args...).WithKind(fault.Refused).WithState("nothing was deleted")
@@ -109,6 +114,11 @@ func (a *account) checkRivals(ctx context.Context, unknown []string) error {
 		if committed && found.updated > horizon || found.parent.TimestampMs > horizon && !own[storage.Base(found.parent.MetadataFile)] {
 			return deletionRefused("SHARED_TABLE_LOCATION", "the table at %s is also written through another catalog: %s is a commit that this one does not know", t.root, locations[i]).
 				WithNext("decide which catalog keeps the table, and move the other's metadata files away")
+		}
+		// Nothing came first, so this commit did not lose a race: its writer died, or told another catalog.
+		if storage.Base(found.parent.MetadataFile) == storage.Base(current.MetadataLocation()) && t.now().Sub(time.UnixMilli(found.updated)) > longestCommit {
+			return deletionRefused("SHARED_TABLE_LOCATION", "the table at %s may have moved to another catalog: %s is newer than what this one knows", t.root, locations[i]).
+				WithNext("if another catalog keeps the table, work on it there; if none does, a commit failed, and that file can be deleted")
 		}
 		return nil
 	})

@@ -88,7 +88,7 @@ func checkClusteringClauses(target plan.Target, statement *ast.Optimize) error {
 			At(statement.Where.Position()).WithNext("leave the WHERE out: files that are clustered already are passed over")
 	case statement.Full && !hasColumns:
 		return fault.New("DELTA_OPTIMIZE_FULL_NOT_SUPPORTED", "%s has no clustering columns, which OPTIMIZE FULL needs", target.Name).
-			WithNext("leave FULL out, or first run ALTER TABLE … CLUSTER BY")
+			WithNext("leave FULL out; on a Delta table, ALTER TABLE … CLUSTER BY sets clustering columns")
 	default:
 		return nil
 	}

@@ -151,7 +151,7 @@ func lineOf(byID map[int64]*icetable.Snapshot, head int64) []*icetable.Snapshot 
 func checkNamed(metadata icetable.Metadata, ids []int64, refs map[string]icetable.SnapshotRef) error {
 	for _, id := range ids {
 		if metadata.SnapshotByID(id) == nil {
-			return fault.New("ICEBERG_SNAPSHOT_NOT_FOUND", "the table has no snapshot %d", id).
+			return fault.New(classNoSuchSnapshot, "the table has no snapshot %d", id).
 				WithState("nothing was deleted").WithNext("DESCRIBE HISTORY lists its snapshots; this one may have expired already")
 		}
 		for _, name := range slices.Sorted(maps.Keys(refs)) {

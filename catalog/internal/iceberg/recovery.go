@@ -69,7 +69,7 @@ func (t *icebergTable) moveMain(ctx context.Context, base *table.Snapshot, versi
 }
 
 func errGone(version int64) error {
-	return fault.New("DELTA_VERSION_NOT_FOUND", "the table has no snapshot %d; it may just have expired", version).WithNext("DESCRIBE HISTORY lists the versions")
+	return fault.New(classNoSuchSnapshot, "the table has no snapshot %d; it may just have expired", version).WithNext("DESCRIBE HISTORY lists the versions")
 }
 
 // returnTo brings back the columns that a version was read by, and says what changes with them.

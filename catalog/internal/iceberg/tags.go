@@ -41,7 +41,7 @@ const endlessRefAge = 1e15
 // before it deletes a file, and this commit needs the snapshot there.
 func (t *icebergTable) CreateTag(ctx context.Context, version *table.Snapshot, name string, expires time.Time, guard table.Guard) error {
 	if version.Version == noSnapshot {
-		return fault.New("DELTA_VERSION_NOT_FOUND", "the table has no snapshot to tag yet").WithNext("insert rows first")
+		return fault.New(classNoSuchSnapshot, "the table has no snapshot to tag yet").WithNext("insert rows first")
 	}
 	_, err := t.transact(ctx, sourceOf(version).loaded, func(current *icetable.Table) ([]icetable.Update, error) {
 		snapshot := current.SnapshotByID(version.Version)

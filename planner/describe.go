@@ -12,7 +12,7 @@ import (
 )
 
 func (p *planner) describeTable(ctx context.Context, statement *ast.DescribeTable) (plan.Plan, error) {
-	entry, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true})
+	entry, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true, Unread: true})
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ var detailColumns = append(stringColumns("format", "id", "name", "description", 
 )
 
 func (p *planner) describeDetail(ctx context.Context, statement *ast.DescribeDetail) (plan.Plan, error) {
-	entry, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true})
+	entry, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true, Unread: true})
 	if err != nil {
 		return nil, err
 	}

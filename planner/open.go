@@ -19,7 +19,14 @@ var startsWithDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 
 // openForChange opens the latest version of a table that must allow each access.
 func (p *planner) openForChange(ctx context.Context, name ast.TableName, accesses ...table.Access) (plan.Target, error) {
-	_, target, err := p.open(ctx, name, table.Latest)
+	return p.openAllowing(ctx, name, table.Latest, accesses...)
+}
+
+// unread is the latest version, for a statement that opens none of its files.
+var unread = table.AsOf{Unread: true}
+
+func (p *planner) openAllowing(ctx context.Context, name ast.TableName, at table.AsOf, accesses ...table.Access) (plan.Target, error) {
+	_, target, err := p.open(ctx, name, at)
 	for _, access := range accesses {
 		if err == nil {
 			err = fault.Locate(target.Snapshot.Source.Allows(access), name.Pos)

@@ -55,7 +55,8 @@ func (p *planner) call(ctx context.Context, statement *ast.CallProcedure) (plan.
 
 // openForProcedure is openForChange for the work of a procedure, under any spelling.
 func (p *planner) openForProcedure(ctx context.Context, called *procedure.Procedure, name ast.TableName, accesses ...table.Access) (plan.Target, error) {
-	target, err := p.openForChange(ctx, name, accesses...)
+	at := table.AsOf{Unread: called == procedure.ExpireSnapshots || called == procedure.RemoveOrphanFiles || called == procedure.RewriteManifests}
+	target, err := p.openAllowing(ctx, name, at, accesses...)
 	if target.Table != nil && target.Table.Format() != procedure.Format {
 		return plan.Target{}, fault.New("NOT_AN_ICEBERG_TABLE", "%s is for Iceberg tables, and %s is a %s table", called.Name, target.Name, target.Table.Format()).
 			At(name.Pos).WithNext("use %s", fmt.Sprintf(called.Instead, target.Name))

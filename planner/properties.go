@@ -21,7 +21,7 @@ func (p *planner) unsetProperties(ctx context.Context, statement *ast.UnsetPrope
 }
 
 func (p *planner) alterProperties(ctx context.Context, name ast.TableName, change table.PropertyChange) (plan.Plan, error) {
-	target, err := p.openForChange(ctx, name, table.AlterMetadata)
+	target, err := p.openAllowing(ctx, name, unread, table.AlterMetadata)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func propertyMap(properties []ast.Property) map[string]string {
 }
 
 func (p *planner) showProperties(ctx context.Context, statement *ast.ShowProperties) (plan.Plan, error) {
-	_, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true})
+	_, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true, Unread: true})
 	if err != nil {
 		return nil, err
 	}

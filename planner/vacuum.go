@@ -10,7 +10,7 @@ import (
 )
 
 func (p *planner) vacuum(ctx context.Context, statement *ast.Vacuum) (plan.Plan, error) {
-	target, err := p.openForChange(ctx, statement.Table)
+	target, err := p.openAllowing(ctx, statement.Table, unread)
 	if err != nil {
 		return nil, err
 	}

@@ -53,6 +53,9 @@ type AsOf struct {
 	// CountsOnly lets the snapshot leave out all statistics but row counts, which
 	// halves its size. Nothing can be committed on such a snapshot.
 	CountsOnly bool
+	// Unread promises that no row will be read or changed, so the files may be of
+	// formats that lakesql cannot read.
+	Unread bool
 }
 
 // Latest chooses the newest version.

@@ -45,14 +45,14 @@ func invalidMetadata(format string, args ...any) *fault.Error {
 }
 
 // listFiles reads the manifests, and gives the snapshot its files.
-func (s *source) listFiles(ctx context.Context, snapshot *table.Snapshot, countsOnly bool) error {
-	entries, err := s.liveEntries(ctx, countsOnly)
+func (s *source) listFiles(ctx context.Context, snapshot *table.Snapshot, at table.AsOf) error {
+	entries, err := s.liveEntries(ctx, at.CountsOnly)
 	if err != nil || s.snapshot == nil {
 		return err
 	}
 	for i, manifest := range s.manifests {
 		for _, entry := range entries[i] {
-			if err := s.checkReadable(entry); err != nil {
+			if err := s.checkReadable(entry, at.Unread); err != nil {
 				return err
 			}
 		}
@@ -120,15 +120,15 @@ func (s *source) presentFile(manifest iceberg.ManifestFile, entry iceberg.Manife
 	return file, nil
 }
 
-// checkReadable refuses a file that is not plain Parquet or a deletion vector.
-func (s *source) checkReadable(entry iceberg.ManifestEntry) error {
+// checkReadable refuses a file that is not plain Parquet or a deletion vector. One that stays unread may have any format.
+func (s *source) checkReadable(entry iceberg.ManifestEntry, unread bool) error {
 	file := entry.DataFile()
 	switch format := file.FileFormat(); {
 	case len(file.KeyMetadata()) > 0:
 		return s.refuseEncrypted()
 	case entry.SequenceNum() < 0:
 		return invalidMetadata("the manifest entry of %s has no sequence number", file.FilePath())
-	case format == iceberg.ParquetFile, deletes.IsVector(file) && file.ContentType() == iceberg.EntryContentPosDeletes:
+	case unread, format == iceberg.ParquetFile, deletes.IsVector(file) && file.ContentType() == iceberg.EntryContentPosDeletes:
 		return nil
 	default:
 		return fault.New("ICEBERG_UNSUPPORTED_FILE_FORMAT", "%s has %s files, such as %s, and lakesql reads only Parquet", s.table.root, format, file.FilePath()).

@@ -52,7 +52,7 @@ func (t *icebergTable) Snapshot(ctx context.Context, at table.AsOf) (*table.Snap
 func (t *icebergTable) snapshotOf(ctx context.Context, loaded *icetable.Table, at table.AsOf) (*table.Snapshot, error) {
 	snapshot, err := t.describeAt(loaded, at)
 	if err == nil {
-		err = sourceOf(snapshot).listFiles(ctx, snapshot, at.CountsOnly)
+		err = sourceOf(snapshot).listFiles(ctx, snapshot, at)
 	}
 	if err != nil {
 		return nil, err

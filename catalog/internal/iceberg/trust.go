@@ -143,7 +143,11 @@ func (t *icebergTable) readPedigree(ctx context.Context, location string, horizo
 	}
 	stored := &watchedReader{reader: io.NewSectionReader(file, 0, file.Size())}
 	defer func() { err = errors.Join(stored.failure, file.Close()) }()
-	buffered := bufio.NewReader(stored)
+	step := 4 << 10
+	if storage.IsRemote(location) {
+		step = 64 << 10 // each is a request, except the first
+	}
+	buffered := bufio.NewReaderSize(stored, step)
 	var text io.Reader = buffered
 	switch magic, _ := buffered.Peek(2); string(magic) {
 	case "\x1f\x8b":

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -22,6 +23,8 @@ const (
 	maxOvershoot = 1.25
 	// maxClosingFiles may wait for the disk at once, while the next is written.
 	maxClosingFiles = 8
+	// closingMemory allows one more to wait for an object store.
+	closingMemory = 32 << 20
 )
 
 // sink joins row groups into files.
@@ -42,9 +45,7 @@ type sink struct {
 }
 
 func newSink(p *pipeline, stop context.CancelCauseFunc) *sink {
-	s := &sink{pipeline: p, stop: stop}
-	s.closing.SetLimit(maxClosingFiles)
-	return s
+	return &sink{pipeline: p, stop: stop}
 }
 
 // join writes out the queue, and returns once no file is open.
@@ -128,8 +129,12 @@ func (s *sink) makeRoom(ctx context.Context, rows, size int64) error {
 	if s.writer != nil {
 		return nil
 	}
+	location := s.locate(s.output.Placement)
+	if len(s.files) == 0 {
+		s.closing.SetLimit(max(maxClosingFiles, min(storage.Fetchers(location, 1), int(s.Memory/closingMemory))))
+	}
 	var err error
-	s.writer, err = datafile.Create(ctx, s.Store, s.locate(s.output.Placement), s.layout)
+	s.writer, err = datafile.Create(ctx, s.Store, location, s.layout)
 	return err
 }
 

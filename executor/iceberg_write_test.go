@@ -323,3 +323,15 @@ func TestIcebergRemembersLoadedFilesAndForgetsLostOnes(t *testing.T) {
 	l.expectIDs("2")
 	rival.expectSummary("delete", "total-data-files=1")
 }
+
+func TestIcebergRestoreOfTheCurrentSnapshotBringsBackItsColumns(t *testing.T) {
+	for _, change := range []string{"DROP COLUMN s", "RENAME COLUMN s TO b", "DROP COLUMN s; ALTER TABLE t ADD COLUMN s STRING"} {
+		l, _ := icebergWith(t, "", "1")
+		restore := fmt.Sprint("RESTORE TABLE t TO VERSION AS OF ", l.newestVersion("t"))
+		l.run("ALTER TABLE t " + change + "; " + restore)
+		l.expectNotice("the columns return to")
+		l.expect("SELECT id, s FROM t", "1 | x1")
+		l.run(restore)
+		l.expectNotice("there is nothing to restore")
+	}
+}

@@ -44,7 +44,9 @@ func (s *Session) restore(ctx context.Context, planned *plan.Restore) (Result, e
 	if receipt.Version == past.Version {
 		outcome = fmt.Sprintf("%s is back at version %d", target.Name, past.Version)
 	}
-	result.Summary = append(noticesOf(planned.Changes), fault.Noticef("%s; to undo that, restore version %d", outcome, target.Snapshot.Version))
+	if result.Summary = noticesOf(planned.Changes); !planned.Stays() {
+		result.Summary = append(result.Summary, fault.Noticef("%s; to undo that, restore version %d", outcome, target.Snapshot.Version))
+	}
 	return result, nil
 }
 

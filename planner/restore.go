@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"reflect"
 	"strconv"
 
 	"github.com/lakesql/lakesql/internal/ast"
@@ -32,7 +33,8 @@ func (p *planner) restore(ctx context.Context, statement *ast.Restore) (plan.Pla
 		return nil, err
 	}
 	planned := &plan.Restore{Target: target, Past: past, DryRun: statement.DryRun || p.dryRun}
-	if planned.Idle() {
+	// In Iceberg the columns may have changed since the latest version.
+	if planned.Stays() && reflect.DeepEqual(past.Schema, target.Snapshot.Schema) {
 		return planned, nil
 	}
 	if planned.Restoration, err = target.Table.PreviewRestore(target.Snapshot, past); err != nil {

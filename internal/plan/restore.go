@@ -18,7 +18,10 @@ type Restore struct {
 }
 
 // Idle reports whether the table is at the version already.
-func (p *Restore) Idle() bool { return p.Past.Version == p.Target.Snapshot.Version }
+func (p *Restore) Idle() bool { return p.Stays() && len(p.Changes) == 0 }
+
+// Stays reports whether the version is the latest, so that at most the columns return.
+func (p *Restore) Stays() bool { return p.Past.Version == p.Target.Snapshot.Version }
 
 // Files says how the set of live files changes.
 func (p *Restore) Files() string {

@@ -19,7 +19,7 @@ func (t *icebergTable) PreviewRestore(base, past *table.Snapshot) (table.Restora
 	}
 	_, changes, err := returnTo(sourceOf(base).loaded.Metadata(), past)
 	restoration := table.Restoration{Restored: filesNotIn(past.Files, base.Files), Removed: filesNotIn(base.Files, past.Files), Changes: changes}
-	if base.Version != noSnapshot {
+	if base.Version != noSnapshot && base.Version != past.Version {
 		restoration.Notices = []fault.Notice{fault.Noticef("once it is not current, version %d expires by its own age, unless it has a tag", base.Version)}
 	}
 	return restoration, err

@@ -26,9 +26,19 @@ const (
 )
 
 // fakeClock stands still, except that each statement takes a second.
-type fakeClock struct{ micros atomic.Int64 }
+type fakeClock struct {
+	micros atomic.Int64
+	// live makes it the system's, for tables that iceberg-go dates too.
+	live bool
+}
 
-func (c *fakeClock) now() time.Time           { return time.UnixMicro(c.micros.Load()).UTC() }
+func (c *fakeClock) now() time.Time {
+	if c.live {
+		return time.Now().UTC()
+	}
+	return time.UnixMicro(c.micros.Load()).UTC()
+}
+
 func (c *fakeClock) set(instant time.Time)    { c.micros.Store(instant.UnixMicro()) }
 func (c *fakeClock) advance(by time.Duration) { c.micros.Add(by.Microseconds()) }
 
@@ -42,6 +52,8 @@ type lake struct {
 	bucket *s3test.Server
 	// notices are those of the last script, its summaries included.
 	notices []string
+	// opening is a script with which each further session starts.
+	opening string
 }
 
 func newLake(t testing.TB) *lake {
@@ -58,7 +70,7 @@ func newLake(t testing.TB) *lake {
 // wrapped if wrap is set.
 func (l *lake) reopen(config Config, wrap func(storage.Store) storage.Store) *lake {
 	l.t.Helper()
-	other := &lake{t: l.t, dir: l.dir, clock: l.clock, bucket: l.bucket}
+	other := &lake{t: l.t, dir: l.dir, clock: l.clock, bucket: l.bucket, opening: l.opening}
 	if config.Warehouse, config.Now = l.dir, l.clock.now; l.bucket != nil {
 		config.Warehouse = bucketWarehouse
 	}
@@ -72,6 +84,9 @@ func (l *lake) reopen(config Config, wrap func(storage.Store) storage.Store) *la
 		return wrap(store)
 	})
 	l.must(err)
+	if l.opening != "" {
+		other.run(l.opening)
+	}
 	return other
 }
 

@@ -40,7 +40,7 @@ func TestNoProcedureLosesAConcurrentCommit(t *testing.T) {
 	for _, call := range racedCalls {
 		t.Run(call.name, func(t *testing.T) {
 			l, rival := racedIceberg(t, call.format)
-			origin, sql := l.fork(t), callOnT(call.procedure, strings.ReplaceAll(call.arguments, "$first", l.snapshotIDs()[0]))
+			revert, sql := l.save(), callOnT(call.procedure, strings.ReplaceAll(call.arguments, "$first", l.snapshotIDs()[0]))
 			for name, c := range map[string]struct {
 				act func()
 				ids string
@@ -50,8 +50,8 @@ func TestNoProcedureLosesAConcurrentCommit(t *testing.T) {
 				"equality":   {func() { rival.deleteID(2) }, "3,12,13"},
 				"compaction": {func() { l.run("OPTIMIZE t") }, "2,3,12,13"},
 			} {
-				// The rival writes into the hint, which the origin must not share.
-				l.revertTo(origin)
+				// The rival writes into the hint, which the saved files must not share.
+				revert()
 				hint := l.readText("t/metadata/version-hint.text")
 				l.must(os.Remove(l.path("t/metadata/version-hint.text")))
 				l.write("t/metadata/version-hint.text", hint)
@@ -114,7 +114,7 @@ func TestAFailedWriteLeavesAProcedureUndoneOrDone(t *testing.T) {
 		t.Run(call.name, func(t *testing.T) {
 			t.Parallel()
 			l, _ := racedIceberg(t, call.format)
-			origin, sql := l.fork(t), callOnT(call.procedure, strings.ReplaceAll(call.arguments, "$first", l.snapshotIDs()[0]))
+			revert, sql := l.save(), callOnT(call.procedure, strings.ReplaceAll(call.arguments, "$first", l.snapshotIDs()[0]))
 			state := func() string { return l.run("SHOW TBLPROPERTIES t ('current-snapshot-id')").lines()[0] }
 			start, files, before := state(), l.files("t"), l.contents("t")
 			session, store := l.underControl()
@@ -128,7 +128,7 @@ func TestAFailedWriteLeavesAProcedureUndoneOrDone(t *testing.T) {
 			}
 			rules = append(rules, storagetest.Rule{Op: storagetest.PutIfAbsent, Path: ".metadata.json", Err: storagetest.ErrInjected, LostReply: true})
 			for _, rule := range rules {
-				l.revertTo(origin)
+				revert()
 				session, store := l.underControl()
 				store.Inject(rule)
 				_, err := session.try(t.Context(), sql)

@@ -23,6 +23,10 @@ var (
 		"VACUUM t", "VACUUM t LITE", "VACUUM t RETAIN 0 HOURS", "INSERT INTO t VALUES (9, 'n', 'a')", "CHECKPOINT t", "FSCK REPAIR TABLE t",
 		"RESTORE TABLE t TO VERSION AS OF 2", "REORG TABLE t APPLY (PURGE)", "ANALYZE TABLE t COMPUTE DELTA STATISTICS", "ALTER TABLE t ADD COLUMN n INT",
 		"TRUNCATE TABLE t", "CREATE OR REPLACE TABLE t (id INT)", "ALTER TABLE t DROP CONSTRAINT IF EXISTS small", copyIncoming)
+
+	icebergRowReaders = rowReaders[:len(rowReaders)-1] // it has no constraints
+	manifestReaders   = append(slices.Clone(icebergRowReaders), "VACUUM t", "VACUUM t RETAIN 0 HOURS", "EXPIRE t RETAIN 0 HOURS", "CALL system.remove_orphan_files('t', now())",
+		"FSCK REPAIR TABLE t", "REORG TABLE t APPLY (PURGE)", "TRUNCATE TABLE t", "ALTER TABLE t CREATE TAG kept", rewriteAll)
 )
 
 // harm turns a file's content into what a crash or a bad disk might leave.
@@ -37,7 +41,9 @@ var (
 	zeroed    = harm{"zeroed", func(content string) string {
 		return content[:len(content)/2] + strings.Repeat("\x00", len(content)-len(content)/2)
 	}}
-	lineLost = harm{"without its last line", func(content string) string {
+	// An Avro file's header ends with the marker that also ends each block.
+	blocksLost = harm{"cut to its header", func(content string) string { return content[:strings.Index(content, content[len(content)-16:])+16] }}
+	lineLost   = harm{"without its last line", func(content string) string {
 		return content[:strings.LastIndexByte(content[:len(content)-1], '\n')+1]
 	}}
 )
@@ -68,7 +74,7 @@ func endOfColumn(t *testing.T, column string) func(content string) int {
 
 func (l *lake) onlyFile(part string) string {
 	l.t.Helper()
-	found := slices.DeleteFunc(l.files("t"), func(name string) bool { return !strings.Contains(name, part) })
+	found := slices.DeleteFunc(l.files("."), func(name string) bool { return !strings.Contains(name, part) })
 	if len(found) != 1 {
 		l.t.Fatalf("want one file named like %s, got %q", part, found)
 	}
@@ -90,6 +96,11 @@ func (l *lake) moveCheckpointToSidecar() string {
 	l.must(os.Remove(l.path(checkpoint)))
 	l.write("t/_delta_log/00000000000000000004.checkpoint.80a083e8-7026-4e79-81be-64bd76c43a11.json", strings.Join(lines, "\n"))
 	return sidecar
+}
+
+// named finds the first file of t that a query gives.
+func named(query string) func(l *lake) string {
+	return func(l *lake) string { return l.onlyFile(path.Base(l.run(query).rows[0][0])) }
 }
 
 func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
@@ -115,6 +126,16 @@ func TestDamageIsNamedAndNothingIsDoneOnTheStrengthOfIt(t *testing.T) {
 		{"deletion vector", richTable, func(l *lake) string { return l.onlyFile("deletion_vector_") }, []harm{emptied, truncated, zeroed, inBitmap},
 			append(slices.Clone(rowReaders), "REORG TABLE t APPLY (PURGE)")},
 		{"data file", plainTable, func(l *lake) string { return l.fileAddedBy(3) }, []harm{emptied, truncated, zeroed, inValue}, rowReaders},
+
+		{"metadata file", icebergV2, func(l *lake) string { return l.onlyFile("v6.metadata") }, []harm{emptied, truncated, zeroed},
+			append(slices.Clone(manifestReaders), "INSERT INTO t VALUES (9, 'n', 'a')", "ALTER TABLE t ADD COLUMN n INT", copyIncoming)},
+		{"manifest list", icebergV1, named("SELECT manifest_list FROM t.snapshots ORDER BY committed_at DESC"), []harm{emptied, truncated, zeroed, blocksLost},
+			append(slices.Clone(manifestReaders), "INSERT INTO t VALUES (9, 'n', 'a')", "CHECKPOINT t")},
+		{"data manifest", icebergListed, named("SELECT path FROM t.manifests WHERE added_data_files_count > 0"), []harm{emptied, zeroed, blocksLost}, manifestReaders},
+		{"delete manifest", icebergV3, named("SELECT path FROM t.manifests WHERE content = 1"), []harm{truncated, blocksLost}, manifestReaders},
+		{"position deletes", icebergV2, named("SELECT file_path FROM t.delete_files"), []harm{emptied, truncated, bitFlipped(endOfColumn(t, "pos"))}, icebergRowReaders},
+		{"Puffin vector", icebergV3, named("SELECT file_path FROM t.delete_files"), []harm{emptied, bitFlipped(func(string) int { return 40 })}, icebergRowReaders},
+		{"Iceberg data file", icebergV1, func(l *lake) string { return l.fileOfRow(4) }, []harm{truncated, inValue}, icebergRowReaders},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			l := newAgedTable(t, test.kind)

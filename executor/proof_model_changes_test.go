@@ -82,20 +82,37 @@ func (m *model) replaceWhere(t *rapid.T) {
 	}
 }
 
-// replaceTable restates the retention, which would otherwise return to its default.
 func (m *model) replaceTable(t *rapid.T) {
 	filter := drawModelFilter(t)
+	m.apply(t, "CREATE OR REPLACE TABLE t "+m.drawClauses(t)+" AS SELECT * FROM t WHERE ("+filter.sql+") IS NOT TRUE", m.latest().with(m.without(filter)))
+}
+
+// drawClauses partitions an Iceberg table anew. For Delta it restates the
+// retention, which would otherwise return to its default.
+func (m *model) drawClauses(t *rapid.T) string {
+	if m.kind == rivalledTable {
+		return ""
+	}
+	if m.kind == icebergV1 { // which cannot drop a partition field
+		return "PARTITIONED BY (p)"
+	}
+	if m.kind.iceberg() {
+		return rapid.SampledFrom([]string{"", "PARTITIONED BY (p)", "PARTITIONED BY (bucket(2, id))", "PARTITIONED BY (truncate(1, p), truncate(4, id))"}).Draw(t, "partitioning")
+	}
 	retention := fmt.Sprintf("TBLPROPERTIES (delta.deletedFileRetentionDuration = '%d days', delta.logRetentionDuration = '%d days'",
 		m.fileRetention/day, m.logRetention/day)
 	clauses := m.kind.clauses + " " + retention + ")"
 	if strings.Contains(m.kind.clauses, "TBLPROPERTIES") {
 		clauses = strings.Replace(m.kind.clauses, "TBLPROPERTIES (", retention+", ", 1)
 	}
-	m.apply(t, "CREATE OR REPLACE TABLE t "+clauses+" AS SELECT * FROM t WHERE ("+filter.sql+") IS NOT TRUE", m.latest().with(m.without(filter)))
+	return clauses
 }
 
 // constrain adds a check that no row may break, now or later, or tries one that some row breaks.
 func (m *model) constrain(t *rapid.T) {
+	if m.kind.iceberg() {
+		t.Skip("needs constraints")
+	}
 	if rows := m.latest().rows; len(rows) > 0 && rapid.Bool().Draw(t, "broken") {
 		m.refuse(t, "ALTER TABLE t ADD CONSTRAINT broken CHECK (id <> "+rows[0][0]+")", "DELTA_NEW_CHECK_CONSTRAINT_VIOLATION")
 		return
@@ -121,9 +138,21 @@ func (m *model) load(t *rapid.T) {
 	m.apply(t, sql, m.latest())
 }
 
+// deleteByKey has another engine commit an equality delete.
+func (m *model) deleteByKey(t *rapid.T) {
+	if m.kind != rivalledTable || len(m.latest().rows) == 0 {
+		t.Skip("needs a row that iceberg-go can delete")
+	}
+	id, now := rapid.SampledFrom(m.latest().rows).Draw(t, "row")[0], m.l.clock.now()
+	key, err := strconv.ParseInt(id, 10, 64)
+	m.l.must(err)
+	iceRival{m.l}.deleteID(key)
+	m.record(now, m.latest().with(m.without(modelFilter{holds: func(row []string) bool { return row[0] == id }})))
+}
+
 // refuse runs a statement that must fail and commit nothing.
 func (m *model) refuse(t *rapid.T, sql, class string) {
-	if _, err := m.l.try(t.Context(), sql); !strings.HasPrefix(fault.ClassOf(err), class) || m.l.newestVersion("t") != len(m.versions)-1 {
+	if _, err := m.l.try(t.Context(), sql); err == nil || !strings.HasPrefix(fault.ClassOf(err), class) || m.l.newestVersion("t") != m.newest() {
 		t.Fatalf("%s gave %v, want %s and no commit", sql, err, class)
 	}
 }

@@ -3,6 +3,7 @@ package executor
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -30,16 +31,20 @@ func TestMain(m *testing.M) {
 // modelVersion is what one version of t holds. Its rows are never changed in place.
 type modelVersion struct {
 	answer
+	id        int64
 	committed time.Time
 }
 
-// model follows t through random statements. It takes from the table only how
-// many versions a statement made.
+// model follows t through random statements. It takes from the table only the
+// ids of the versions that a statement made.
 type model struct {
 	l        *lake
 	kind     tableKind
 	versions []modelVersion
-	nextID   int
+	// current differs from the last version after a change of columns in Iceberg, which makes none.
+	current answer
+	tags    map[string]modelVersion
+	nextID  int
 
 	fileRetention, logRetention time.Duration
 	// The horizons are the latest cutoffs that VACUUM and log clean-up may have used.
@@ -73,81 +78,66 @@ var modelSteps = map[string]func(m *model, t *rapid.T){
 		m.apply(t, "ALTER TABLE t ADD COLUMN "+name+" STRING", next)
 	},
 	"rename column": func(m *model, t *rapid.T) {
-		if m.kind != richTable {
+		if m.kind != richTable && !m.kind.iceberg() {
 			t.Skip("needs column mapping")
 		}
 		old, next := m.latest().columns[1], m.latest()
 		next.columns = slices.Replace(slices.Clone(next.columns), 1, 2, m.newName())
 		m.apply(t, "ALTER TABLE t RENAME COLUMN "+old+" TO "+next.columns[1], next)
 	},
-	"optimize": func(m *model, t *rapid.T) {
-		choices := []string{"OPTIMIZE t", "OPTIMIZE t ZORDER BY (id)", "OPTIMIZE t VORDER", "REORG TABLE t APPLY (PURGE)"}
-		if m.kind == clusteredTable {
-			choices = []string{"OPTIMIZE t", "OPTIMIZE t FULL"}
-		}
-		m.apply(t, rapid.SampledFrom(choices).Draw(t, "statement"), m.latest())
-	},
-	"upkeep": func(m *model, t *rapid.T) {
-		choices := []string{"CHECKPOINT t", "FSCK REPAIR TABLE t", "ANALYZE TABLE t COMPUTE DELTA STATISTICS"}
-		m.apply(t, rapid.SampledFrom(choices).Draw(t, "statement"), m.latest())
-	},
-	"vacuum": func(m *model, t *rapid.T) {
-		sql, period := rapid.SampledFrom([]string{"VACUUM t", "VACUUM t LITE"}).Draw(t, "statement"), m.fileRetention
-		if rapid.Bool().Draw(t, "retain") {
-			days := drawDays(t)
-			sql, period = fmt.Sprintf("%s RETAIN %d DAYS", sql, days), time.Duration(days)*day
-		}
-		m.fileHorizon = later(m.fileHorizon, m.l.clock.now().Add(-period))
-		m.apply(t, sql, m.latest())
-	},
-	"restore": func(m *model, t *rapid.T) {
-		version := rapid.IntRange(0, len(m.versions)-1).Draw(t, "version")
-		if m.promises(version) || m.l.contents(asOfVersion(version)) == spellContents(m.versions[version].answer) {
-			m.apply(t, "RESTORE TABLE t TO VERSION AS OF "+strconv.Itoa(version), m.versions[version].answer)
-		} else if _, err := m.l.try(t.Context(), "RESTORE TABLE t TO VERSION AS OF "+strconv.Itoa(version)); err == nil {
-			t.Fatalf("restored version %d, which does not read", version)
-		}
-	},
-	"set retention": func(m *model, t *rapid.T) {
-		files, log := drawDays(t), drawDays(t)
-		log = max(log, files)
-		m.logHorizon = later(m.logHorizon, m.l.clock.now().Add(-m.logRetention))
-		m.fileRetention, m.logRetention = time.Duration(files)*day, time.Duration(log)*day
-		m.apply(t, fmt.Sprintf("ALTER TABLE t SET TBLPROPERTIES (delta.deletedFileRetentionDuration = '%d days', delta.logRetentionDuration = '%d days')",
-			files, log), m.latest())
-	},
-	"set a property": func(m *model, t *rapid.T) {
-		choices := []string{"checkpointInterval = 1", "checkpointInterval = 3", "enableInCommitTimestamps = true", "enableRowTracking = true", "checkpointPolicy = 'v2'"}
-		m.apply(t, "ALTER TABLE t SET TBLPROPERTIES (delta."+rapid.SampledFrom(choices).Draw(t, "property")+")", m.latest())
-	},
-	"wait": func(m *model, t *rapid.T) { m.l.clock.advance(time.Duration(drawDays(t))*day + time.Hour) },
+	"optimize":       (*model).optimize,
+	"upkeep":         (*model).upkeep,
+	"vacuum":         (*model).vacuum,
+	"expire":         (*model).expire,
+	"maintain":       (*model).maintain,
+	"restore":        (*model).restore,
+	"roll back":      (*model).rollBack,
+	"tag":            (*model).tag,
+	"use a tag":      (*model).useTag,
+	"set retention":  (*model).setRetention,
+	"set a property": (*model).setProperty,
+	"delete by key":  (*model).deleteByKey,
+	"wait":           func(m *model, t *rapid.T) { m.l.clock.advance(time.Duration(drawDays(t))*day + time.Hour) },
 }
+
+// rivalledTable is one that iceberg-go writes to as well.
+var rivalledTable = tableKind{name: "rivalled", format: "iceberg", clauses: "TBLPROPERTIES ('write.merge.mode' = 'merge-on-read')"}
 
 func TestEveryRetainedVersionReadsAsTheModelSays(t *testing.T) {
-	rapid.Check(t, func(random *rapid.T) {
-		m := newModel(t, random)
-		actions := map[string]func(*rapid.T){"": m.checkLatest}
-		for name, step := range modelSteps {
-			actions[name] = func(random *rapid.T) { step(m, random) }
-		}
-		random.Repeat(actions)
-		m.checkEveryVersion(random)
-	})
+	for format, kinds := range map[string][]tableKind{"delta": deltaKinds, "iceberg": append(slices.Clone(icebergKinds), rivalledTable)} {
+		t.Run(format, func(t *testing.T) {
+			t.Parallel()
+			rapid.Check(t, func(random *rapid.T) {
+				m := newModel(t, random, rapid.SampledFrom(kinds).Draw(random, "kind"))
+				actions := map[string]func(*rapid.T){"": m.checkLatest}
+				for name, step := range modelSteps {
+					actions[name] = func(random *rapid.T) { step(m, random) }
+				}
+				random.Repeat(actions)
+				m.checkEveryVersion(random)
+			})
+		})
+	}
 }
 
-func newModel(t *testing.T, random *rapid.T) *model {
-	m := &model{l: newLake(t), kind: rapid.SampledFrom(tableKinds).Draw(random, "kind"), fileRetention: 7 * day, logRetention: 30 * day}
+func newModel(t *testing.T, random *rapid.T, kind tableKind) *model {
+	m := &model{l: kind.newLake(t), kind: kind, tags: map[string]modelVersion{}, fileRetention: 7 * day, logRetention: 30 * day}
+	if kind.iceberg() {
+		m.fileRetention = 5 * day
+	}
+	m.l.clock.live = kind.listed || kind == rivalledTable
 	m.l.run(disableCheckSQL)
-	m.apply(random, m.kind.create(), answer{columns: []string{"id", "v", "p"}})
+	m.apply(random, kind.create(), answer{columns: []string{"id", "v", "p"}})
 	m.apply(random, "INSERT INTO t VALUES (-1, 'x', 'a'), (-2, 'y', 'a')", m.latest().with([][]string{{"-1", "x", "a"}, {"-2", "y", "a"}}))
-	if m.kind.vectors {
-		m.versions = append(m.versions, modelVersion{m.latest().with(m.latest().rows[1:]), m.l.clock.now()})
+	if kind.vectors {
 		m.l.deleteByVector(1, 0)
+		m.record(m.l.clock.now(), m.latest().with(m.latest().rows[1:]))
+		m.l.clock.advance(time.Second)
 	}
 	return m
 }
 
-func (m *model) latest() answer { return m.versions[len(m.versions)-1].answer }
+func (m *model) latest() answer { return m.current }
 
 func (a answer) with(rows [][]string) answer { return answer{columns: a.columns, rows: rows} }
 
@@ -180,16 +170,28 @@ func (m *model) apply(t *rapid.T, sql string, next answer) {
 	if _, err := m.l.try(t.Context(), sql); err != nil {
 		t.Fatal(err)
 	}
-	m.logHorizon = later(m.logHorizon, now.Add(-m.logRetention))
-	for newest := m.l.newestVersion("t"); len(m.versions) <= newest; {
-		m.versions = append(m.versions, modelVersion{next, now})
+	m.record(now, next)
+}
+
+// record notes the versions that are new since an instant.
+func (m *model) record(instant time.Time, next answer) {
+	m.current = next
+	newest := m.l.newestVersion("t")
+	if !m.kind.iceberg() {
+		m.logHorizon = later(m.logHorizon, instant.Add(-m.logRetention))
+		for id := int64(len(m.versions)); id <= newest; id++ {
+			m.versions = append(m.versions, modelVersion{next, id, instant})
+		}
+	} else if newest != m.newest() {
+		m.versions = append(m.versions, modelVersion{next, newest, instant})
 	}
-	if got, want := spellContents(m.latest()), spellContents(next); got != want {
-		t.Fatalf("nothing was committed, so the table holds\n%s\nwant\n%s", got, want)
+}
+
+func (m *model) newest() int64 {
+	if len(m.versions) == 0 {
+		return -1
 	}
-	if strings.HasPrefix(sql, "VACUUM") || strings.HasPrefix(sql, "CHECKPOINT") {
-		m.checkEveryVersion(t)
-	}
+	return m.versions[len(m.versions)-1].id
 }
 
 func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }
@@ -200,29 +202,36 @@ func (m *model) promises(version int) bool {
 	return version == len(m.versions)-1 || m.versions[version+1].committed.After(later(m.fileHorizon, m.logHorizon))
 }
 
-func asOfVersion(version int) string { return "t VERSION AS OF " + strconv.Itoa(version) }
+func (v modelVersion) asOf() string { return fmt.Sprint("VERSION AS OF ", v.id) }
 
-func (m *model) checkLatest(t *rapid.T) { m.check(t, "t", len(m.versions)-1) }
+func (m *model) checkLatest(t *rapid.T) { m.check(t, "t", m.current, true) }
 
 func (m *model) checkEveryVersion(t *rapid.T) {
 	for version, held := range m.versions {
-		m.check(t, asOfVersion(version), version)
+		m.check(t, "t "+held.asOf(), held.answer, m.promises(version))
 		// The commits of one statement share a second, in which the last counts.
-		if version == len(m.versions)-1 || m.versions[version+1].committed.After(held.committed) {
-			m.check(t, "t TIMESTAMP AS OF '"+held.committed.Format(time.DateTime)+".5'", version)
+		if !m.l.clock.live && (version == len(m.versions)-1 || m.versions[version+1].committed.After(held.committed)) {
+			m.check(t, "t TIMESTAMP AS OF '"+held.committed.Format(time.DateTime)+".5'", held.answer, m.promises(version))
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.tags)) {
+		m.check(t, "t VERSION AS OF '"+name+"'", m.tags[name].answer, true)
 	}
 }
 
 // expiredClasses are the ways in which a version outside retention may refuse to be read.
-var expiredClasses = []string{"VERSION_FILES_MISSING", "DELTA_VERSION_NOT_FOUND", "DELTA_TRUNCATED_TRANSACTION_LOG", "DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION"}
+var expiredClasses = []string{"VERSION_FILES_MISSING", "DELTA_VERSION_NOT_FOUND", "DELTA_TRUNCATED_TRANSACTION_LOG",
+	"DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION", "ICEBERG_SNAPSHOT_NOT_FOUND"}
 
-func (m *model) check(t *rapid.T, source string, version int) {
+// check reports whether a source still reads, as it must if it is promised.
+func (m *model) check(t *rapid.T, source string, held answer, promised bool) bool {
 	got, err := m.l.try(t.Context(), "SELECT * FROM "+source)
-	if !m.promises(version) && slices.Contains(expiredClasses, fault.ClassOf(err)) {
-		return
+	// Iceberg forgets a snapshot before its files go.
+	if class := fault.ClassOf(err); !promised && slices.Contains(expiredClasses, class) && m.kind.iceberg() == strings.HasPrefix(class, "ICEBERG") {
+		return false
 	}
-	if want := spellContents(m.versions[version].answer); err != nil || spellContents(got) != want {
+	if want := spellContents(held); err != nil || spellContents(got) != want {
 		t.Fatalf("%s gave %v and\n%s\nwant\n%s", source, err, spellContents(got), want)
 	}
+	return true
 }

@@ -3,6 +3,7 @@ package executor
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,12 @@ import (
 // before that session's first attempt to commit.
 func (l *lake) overtakenBy(rival func(), script string) (answer, error) {
 	session, store := l.underControl()
-	store.Inject(storagetest.Rule{Op: storagetest.PutIfAbsent, Path: ".json", Nth: 1, Before: rival})
+	defer session.session.Close()
+	commit := storagetest.Rule{Op: storagetest.PutIfAbsent, Path: ".json", Nth: 1, Before: rival}
+	if l.opening != "" { // a catalog is told of a file that was written first
+		commit.Op, commit.Path = storagetest.Create, ".metadata.json"
+	}
+	store.Inject(commit)
 	got, err := session.try(l.t.Context(), script)
 	if store.Fired() == 0 {
 		l.t.Fatalf("%s never tried to commit: %v", script, err)
@@ -34,18 +40,25 @@ var fileWriters = []string{"INSERT INTO t VALUES (9, 'n', 'a')", "INSERT OVERWRI
 	"UPDATE t SET v = 'n' WHERE id = 4", upsert, "INSERT INTO t REPLACE WHERE id = 4 VALUES (4, 'n', 'a')", "CREATE OR REPLACE TABLE t AS SELECT * FROM t"}
 
 func TestAWriterYieldsToAVacuumThatMayHaveDeletedItsFiles(t *testing.T) {
-	for _, sql := range fileWriters {
-		l := newAgedTable(t, plainTable)
-		before := l.contents("t")
-		_, err := l.overtakenBy(func() {
-			l.clock.advance(time.Second)
-			l.run(disableCheckSQL + "; VACUUM t RETAIN 0 HOURS")
-		}, sql)
-		wantLostRace(t, err, "DELTA_CONCURRENT_VACUUM")
-		if got := l.contents("t"); got != before {
-			t.Errorf("%s left\n%s", sql, got)
+	for _, kind := range widened(plainTable, icebergV2) {
+		l := newAgedTable(t, kind)
+		before, revert := l.contents("t"), l.save()
+		for _, sql := range fileWriters {
+			_, err := l.overtakenBy(func() {
+				l.clock.advance(time.Second)
+				l.run(disableCheckSQL + "; VACUUM t RETAIN 0 HOURS")
+			}, sql)
+			if kind.iceberg() && strings.HasPrefix(sql, "CREATE") { // which loses to any commit
+				wantLostRace(t, err, "DELTA_CONCURRENT_WRITE")
+			} else {
+				wantLostRace(t, err, "DELTA_CONCURRENT_VACUUM")
+			}
+			if got := l.contents("t"); got != before {
+				t.Errorf("%s left\n%s", sql, got)
+			}
+			l.run(sql + "; SELECT * FROM t")
+			revert()
 		}
-		l.run(sql + "; SELECT * FROM t")
 	}
 }
 
@@ -63,11 +76,17 @@ func TestADeleteYieldsToAVacuumThatMayHaveTakenItsVectorOrChangeFile(t *testing.
 }
 
 func TestAWriterCommitsPastAVacuumWithAnOlderCutoff(t *testing.T) {
-	for _, sql := range fileWriters {
-		l := newAgedTable(t, plainTable)
-		_, err := l.overtakenBy(func() { l.expectCell("VACUUM t", "deleted_files", 1) }, sql)
-		l.must(err)
-		l.expect("SELECT sum(id) FROM t WHERE id < 9", "18")
+	for _, kind := range widened(plainTable, icebergV3) {
+		l := newAgedTable(t, kind)
+		sum, files, revert := l.run("SELECT sum(id) FROM t").rows[0][0], l.dataFiles("."), l.save()
+		for _, sql := range fileWriters {
+			_, err := l.overtakenBy(func() { l.run("VACUUM t") }, sql)
+			if gone := slices.DeleteFunc(slices.Clone(files), l.exists); err != nil || len(gone) != 1 {
+				t.Errorf("%s on %s gave %v, and VACUUM deleted %q", sql, kind.name, err, gone)
+			}
+			l.expect("SELECT sum(id) FROM t WHERE id < 9", sum)
+			revert()
+		}
 	}
 }
 

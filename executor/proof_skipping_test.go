@@ -113,17 +113,33 @@ func (l *lake) idsWhere(filter string) (matching, others []string) {
 	return matching, others
 }
 
+func drawSkippedDelta(random *rapid.T, l *lake) {
+	l.convertInPairs(drawSkippedRows(random, 0, 8))
+	l.run(fmt.Sprintf("ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = %t, delta.checkpointInterval = 3, delta.dataSkippingNumIndexedCols = %d)",
+		rapid.Bool().Draw(random, "vectors"), rapid.SampledFrom([]int{32, 5}).Draw(random, "indexed")))
+}
+
+func drawSkippedIceberg(random *rapid.T, l *lake) {
+	terms := []string{"b", "l", "f", "d", "m", "s", "x", "dt", "ts", "nz", "nest.s", "bucket(3, l)", "bucket(3, m)", "bucket(3, s)", "bucket(3, x)", "bucket(3, dt)",
+		"bucket(3, ts)", "bucket(3, nest.nz)", "truncate(10, l)", "truncate(50, m)", "truncate(1, s)", "truncate(1, x)", "years(dt)", "months(nz)", "days(ts)", "days(nest.dt)", "hours(ts)"}
+	table := rapid.SampledFrom([]string{"'format-version' = '1'", mergeOnRead, "'format-version' = '3', " + mergeOnRead}).Draw(random, "properties")
+	l.run(fmt.Sprintf("CREATE TABLE t USING iceberg PARTITIONED BY (%s) TBLPROPERTIES (%s) AS %s",
+		rapid.SampledFrom(terms).Draw(random, "partitioning"), table, drawSkippedRows(random, 0, 4)))
+}
+
 func TestSkippingByStatisticsNeverChangesAResult(t *testing.T) {
 	t.Parallel()
-	unseen := []*regexp.Regexp{
-		regexp.MustCompile(`files: \d.* [1-9]\d* skipped by statistics`), regexp.MustCompile(`row groups.* [1-9]\d* skipped by statistics`),
-	}
+	files, groups := regexp.MustCompile(`files: \d.* [1-9]\d* skipped by statistics`), regexp.MustCompile(`row groups.* [1-9]\d* skipped by statistics`)
+	t.Run("delta", func(t *testing.T) { checkSkipping(t, drawSkippedDelta, files, groups) })
+	t.Run("iceberg", func(t *testing.T) { checkSkipping(t, drawSkippedIceberg, files) })
+}
+
+// checkSkipping wants some plan to match each of unseen.
+func checkSkipping(t *testing.T, create func(*rapid.T, *lake), unseen ...*regexp.Regexp) {
 	rapid.Check(t, func(random *rapid.T) {
 		l := newLake(t)
 		l.run("SET TIME ZONE " + rapid.SampledFrom([]string{"'UTC'", "'Asia/Kolkata'"}).Draw(random, "zone"))
-		l.convertInPairs(drawSkippedRows(random, 0, 8))
-		l.run(fmt.Sprintf("ALTER TABLE t SET TBLPROPERTIES (delta.enableDeletionVectors = %t, delta.checkpointInterval = 3, delta.dataSkippingNumIndexedCols = %d)",
-			rapid.Bool().Draw(random, "vectors"), rapid.SampledFrom([]int{32, 5}).Draw(random, "indexed")))
+		create(random, l)
 		for round := 1; round <= 3; round++ {
 			l.run("INSERT INTO t " + drawSkippedRows(random, 10*round, rapid.IntRange(1, 3).Draw(random, "rows")))
 			var filter string

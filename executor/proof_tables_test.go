@@ -3,14 +3,17 @@ package executor
 import (
 	"encoding/binary"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
@@ -19,45 +22,114 @@ import (
 	"github.com/lakesql/lakesql/internal/storage/storagetest"
 )
 
-// tableKind is a way to make the table t (id, v, p), on which the suites of
-// faults, damage and the model run.
-type tableKind struct {
-	name, clauses string
-	// vectors says that the table takes deletion vectors.
-	vectors bool
-}
-
 var (
-	plainTable = tableKind{name: "plain", clauses: "PARTITIONED BY (p) TBLPROPERTIES (delta.checkpointInterval = 6)"}
-	richTable  = tableKind{name: "rich", vectors: true, clauses: `PARTITIONED BY (p) TBLPROPERTIES (delta.checkpointInterval = 4,
-		delta.enableDeletionVectors = true, delta.columnMapping.mode = 'name', delta.enableRowTracking = true,
-		delta.enableInCommitTimestamps = true, delta.enableChangeDataFeed = true, delta.checkpointPolicy = 'v2')`}
-	clusteredTable = tableKind{name: "clustered", clauses: "CLUSTER BY (id, v)"}
-
-	tableKinds = []tableKind{plainTable, richTable, clusteredTable}
+	everyKind     = flag.Bool("proof.kinds", false, "run each Iceberg case of the proof on every kind of Iceberg table")
+	icebergStride = flag.Int("proof.stride", 11, "take one in so many of the storage calls and races of an Iceberg table")
 )
 
-func (k tableKind) create() string {
-	return "CREATE TABLE t (id BIGINT, v STRING, p STRING) " + k.clauses
+// tableKind is a way to make the table t (id, v, p), on which the suites of
+// faults, races, damage and the model run.
+type tableKind struct {
+	name, format, clauses string
+	// vectors says that a Delta table takes deletion vectors.
+	vectors bool
+	// listed says that a SQL catalog keeps the table.
+	listed bool
 }
 
-// firstRetained is the oldest version of newAgedTable inside the retention period.
-const firstRetained = 2
+const mergeOnRead = "'write.delete.mode' = 'merge-on-read', 'write.update.mode' = 'merge-on-read', 'write.merge.mode' = 'merge-on-read'"
+
+var (
+	plainTable = tableKind{name: "plain", format: "delta", clauses: "PARTITIONED BY (p) TBLPROPERTIES (delta.checkpointInterval = 6)"}
+	richTable  = tableKind{name: "rich", format: "delta", vectors: true, clauses: `PARTITIONED BY (p) TBLPROPERTIES (delta.checkpointInterval = 4,
+		delta.enableDeletionVectors = true, delta.columnMapping.mode = 'name', delta.enableRowTracking = true,
+		delta.enableInCommitTimestamps = true, delta.enableChangeDataFeed = true, delta.checkpointPolicy = 'v2')`}
+	clusteredTable = tableKind{name: "clustered", format: "delta", clauses: "CLUSTER BY (id, v)"}
+
+	icebergV1 = tableKind{name: "iceberg1", format: "iceberg", clauses: `PARTITIONED BY (p) TBLPROPERTIES ('format-version' = '1',
+		'write.metadata.delete-after-commit.enabled' = 'true', 'write.metadata.previous-versions-max' = '2')`}
+	icebergV2 = tableKind{name: "iceberg2", format: "iceberg", clauses: "PARTITIONED BY (truncate(100, id), bucket(2, p)) TBLPROPERTIES (" +
+		mergeOnRead + ", 'commit.manifest.min-count-to-merge' = '4')"}
+	icebergV3 = tableKind{name: "iceberg3", format: "iceberg", clauses: "PARTITIONED BY (p) TBLPROPERTIES ('format-version' = '3', " +
+		mergeOnRead + ", 'write.metadata.previous-versions-max' = '3')"}
+	icebergListed = tableKind{name: "listed", format: "iceberg", listed: true, clauses: "TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')"}
+
+	deltaKinds   = []tableKind{plainTable, richTable, clusteredTable}
+	icebergKinds = []tableKind{icebergV1, icebergV2, icebergV3, icebergListed}
+)
+
+func (k tableKind) iceberg() bool { return k.format == "iceberg" }
+
+// widened gives a case that runs on one kind of Iceberg table all of them, if -proof.kinds asks.
+func widened(kinds ...tableKind) []tableKind {
+	if !*everyKind || !slices.ContainsFunc(kinds, tableKind.iceberg) {
+		return kinds
+	}
+	return append(slices.DeleteFunc(slices.Clone(kinds), tableKind.iceberg), icebergKinds...)
+}
+
+// stride thins out the long sweeps, since an Iceberg statement costs several of Delta's.
+func (k tableKind) stride() int {
+	if k.iceberg() {
+		return *icebergStride
+	}
+	return 1
+}
+
+func (k tableKind) create() string {
+	return "CREATE TABLE t (id BIGINT, v STRING, p STRING) USING " + k.format + " " + k.clauses
+}
+
+const catalogFile = "catalog.db"
+
+// newLake returns a warehouse in whose sessions the name t is for a table of this kind.
+func (k tableKind) newLake(t testing.TB) *lake {
+	l := newLake(t)
+	if k.listed {
+		// A catalog dates some commits by the system clock, which must not run behind.
+		l.clock.set(time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC))
+		l.opening = "USE lake.db"
+		l.run("CREATE CATALOG lake USING iceberg OPTIONS (type 'sql', uri 'sqlite:///" + l.path(catalogFile) + "', warehouse '" + l.path("lake") + "')")
+		l.run("CREATE SCHEMA lake.db; " + l.opening)
+		t.Cleanup(func() { l.session.Close() })
+	}
+	return l
+}
 
 // newAgedTable makes table t with a file that has expired, one that is removed
-// but retained, and two live ones, of which one has a deletion vector if it may.
+// but retained, and two live ones, of which one has deleted rows if it may.
 func newAgedTable(t testing.TB, kind tableKind) *lake {
-	l := newLake(t)
+	l := kind.newLake(t)
 	l.run(kind.create() + "; INSERT INTO t VALUES (1, 'expired', 'a'); INSERT OVERWRITE t VALUES (2, 'retained', 'a')")
 	l.clock.advance(10 * day)
 	l.run("INSERT OVERWRITE t VALUES (3, 'x', 'a'), (4, 'y', 'a'); INSERT INTO t VALUES (5, NULL, 'a')")
-	if kind.vectors {
+	switch {
+	case kind.vectors:
 		l.deleteByVector(3, 0)
-	} else {
+	case kind.iceberg():
+		l.run("DELETE FROM t WHERE id = 3")
+	default:
 		l.run("INSERT INTO t VALUES (6, 'z', 'b')")
 	}
 	return l
 }
+
+// agedVersions returns the version of newAgedTable that has expired, and the later ones, oldest first.
+func (l *lake) agedVersions(kind tableKind) (expired string, retained []string) {
+	versions := l.run("DESCRIBE HISTORY t").column("version")
+	if slices.Reverse(versions); !kind.iceberg() {
+		versions = versions[1:] // only Delta makes a version of CREATE TABLE
+	}
+	return versions[0], versions[1:]
+}
+
+// spelledFor fills in what a statement on newAgedTable leaves open.
+func (l *lake) spelledFor(kind tableKind, sql string) string {
+	expired, retained := l.agedVersions(kind)
+	return strings.NewReplacer("$expired", expired, "$retained", retained[0], "$format", kind.format).Replace(l.located(sql))
+}
+
+func (l *lake) located(sql string) string { return strings.ReplaceAll(sql, "$warehouse", l.dir) }
 
 func commitFile(version int) string { return fmt.Sprintf("t/_delta_log/%020d.json", version) }
 
@@ -114,17 +186,43 @@ func (l *lake) deleteByVector(version int, positions ...uint64) string {
 	return name
 }
 
-// fork returns a warehouse with the same files and time. The files are hard
-// links, so a test must replace one rather than write into it.
-func (l *lake) fork(t testing.TB) *lake {
-	other := newLake(t)
-	other.clock.set(l.clock.now())
-	l.linkInto(other)
-	return other
+// save returns a function that brings back the warehouse's present files and time.
+// It does so in place, since Iceberg's metadata names files by their whole paths.
+// The saved files are hard links, so a test must replace one rather than write into it.
+func (l *lake) save() (revert func()) {
+	saved, instant := newLake(l.t), l.clock.now()
+	l.linkInto(saved)
+	return func() {
+		l.session.Close() // the next statement connects to the catalog anew
+		l.removeAllBut(saved)
+		saved.linkInto(l)
+		l.clock.set(instant)
+	}
+}
+
+func (l *lake) removeAllBut(saved *lake) {
+	l.must(fs.WalkDir(os.DirFS(l.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		ours, _ := os.Stat(l.path(name)) // a missing file is the same as none
+		theirs, _ := os.Stat(saved.path(name))
+		if os.SameFile(ours, theirs) || (entry.IsDir() && theirs != nil) {
+			return nil
+		}
+		if l.must(os.RemoveAll(l.path(name))); entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	}))
 }
 
 func (l *lake) linkInto(other *lake) {
 	for _, name := range slices.DeleteFunc(l.files("."), other.exists) {
+		if name == catalogFile { // SQLite writes into it
+			other.write(name, l.contentOf(name))
+			continue
+		}
 		other.must(os.MkdirAll(filepath.Dir(other.path(name)), 0o777))
 		other.must(os.Link(l.path(name), other.path(name)))
 	}
@@ -136,6 +234,7 @@ func (l *lake) underControl() (session *lake, store *storagetest.Store) {
 		store = storagetest.Wrap(inner)
 		return store
 	})
+	l.t.Cleanup(session.session.Close)
 	return session, store
 }
 
@@ -152,13 +251,13 @@ func spellContents(a answer) string {
 	return strings.Join(a.columns, " | ") + "\n" + strings.Join(slices.Sorted(slices.Values(a.lines())), "\n")
 }
 
-// newestVersion returns a table's latest version, or -1 if it cannot be read.
-func (l *lake) newestVersion(name string) int {
+// newestVersion returns a table's latest version, or -1 if it has none that can be read.
+func (l *lake) newestVersion(name string) int64 {
 	history, err := l.try(l.t.Context(), "DESCRIBE HISTORY "+name+" LIMIT 1")
-	if err != nil {
+	if err != nil || len(history.rows) == 0 {
 		return -1
 	}
-	version, err := strconv.Atoi(history.column("version")[0])
+	version, err := strconv.ParseInt(history.column("version")[0], 10, 64)
 	l.must(err)
 	return version
 }

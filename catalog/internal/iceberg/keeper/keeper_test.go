@@ -286,3 +286,15 @@ func TestLocation(t *testing.T) {
 		}
 	}
 }
+
+func TestMetadataAndListingAgreeOnAnObjectHoweverItIsSpelled(t *testing.T) {
+	for uri, listed := range map[string]string{
+		"s3a://b/t/p=a%20b/f":                      "s3://b/t/p=a%20b/f",
+		"s3n://b/t//f":                             "s3://b/t/f",
+		"wasbs://c@acct.blob.core.windows.net/t/f": "abfss://c@acct.dfs.core.windows.net/t/f",
+	} {
+		if got, err := Location(uri); got != listed || err != nil {
+			t.Errorf("%s: %q, %v", uri, got, err)
+		}
+	}
+}

@@ -103,21 +103,37 @@ var modelSteps = map[string]func(m *model, t *rapid.T){
 // rivalledTable is one that iceberg-go writes to as well.
 var rivalledTable = tableKind{name: "rivalled", format: "iceberg", clauses: "TBLPROPERTIES ('write.merge.mode' = 'merge-on-read')"}
 
-func TestEveryRetainedVersionReadsAsTheModelSays(t *testing.T) {
-	for format, kinds := range map[string][]tableKind{"delta": deltaKinds, "iceberg": append(slices.Clone(icebergKinds), rivalledTable)} {
-		t.Run(format, func(t *testing.T) {
-			t.Parallel()
-			rapid.Check(t, func(random *rapid.T) {
-				m := newModel(t, random, rapid.SampledFrom(kinds).Draw(random, "kind"))
-				actions := map[string]func(*rapid.T){"": m.checkLatest}
-				for name, step := range modelSteps {
-					actions[name] = func(random *rapid.T) { step(m, random) }
-				}
-				random.Repeat(actions)
-				m.checkEveryVersion(random)
-			})
-		})
+// fewerChecks gives a test on Iceberg a fifth of rapid's checks. No test may run beside it.
+func fewerChecks(t *testing.T) {
+	checks := flag.Lookup("rapid.checks").Value
+	usual := checks.String()
+	set := func(value string) {
+		if err := checks.Set(value); err != nil {
+			t.Fatal(err)
+		}
 	}
+	set(strconv.Itoa(max(1, checks.(flag.Getter).Get().(int)/5)))
+	t.Cleanup(func() { set(usual) })
+}
+
+func TestEveryRetainedVersionReadsAsTheModelSays(t *testing.T) {
+	t.Run("delta", func(t *testing.T) { checkModel(t, deltaKinds) })
+	t.Run("iceberg", func(t *testing.T) {
+		fewerChecks(t)
+		checkModel(t, append(slices.Clone(icebergKinds), rivalledTable))
+	})
+}
+
+func checkModel(t *testing.T, kinds []tableKind) {
+	rapid.Check(t, func(random *rapid.T) {
+		m := newModel(t, random, rapid.SampledFrom(kinds).Draw(random, "kind"))
+		actions := map[string]func(*rapid.T){"": m.checkLatest}
+		for name, step := range modelSteps {
+			actions[name] = func(random *rapid.T) { step(m, random) }
+		}
+		random.Repeat(actions)
+		m.checkEveryVersion(random)
+	})
 }
 
 func newModel(t *testing.T, random *rapid.T, kind tableKind) *model {

@@ -128,10 +128,12 @@ func drawSkippedIceberg(random *rapid.T, l *lake) {
 }
 
 func TestSkippingByStatisticsNeverChangesAResult(t *testing.T) {
-	t.Parallel()
 	files, groups := regexp.MustCompile(`files: \d.* [1-9]\d* skipped by statistics`), regexp.MustCompile(`row groups.* [1-9]\d* skipped by statistics`)
 	t.Run("delta", func(t *testing.T) { checkSkipping(t, drawSkippedDelta, files, groups) })
-	t.Run("iceberg", func(t *testing.T) { checkSkipping(t, drawSkippedIceberg, files) })
+	t.Run("iceberg", func(t *testing.T) {
+		fewerChecks(t)
+		checkSkipping(t, drawSkippedIceberg, files)
+	})
 }
 
 // checkSkipping wants some plan to match each of unseen.

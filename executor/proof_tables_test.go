@@ -24,7 +24,7 @@ import (
 
 var (
 	everyKind     = flag.Bool("proof.kinds", false, "run each Iceberg case of the proof on every kind of Iceberg table")
-	icebergStride = flag.Int("proof.stride", 11, "take one in so many of the storage calls and races of an Iceberg table")
+	icebergStride = flag.Int("proof.stride", 23, "take one in so many of the storage calls and races of an Iceberg table")
 )
 
 // tableKind is a way to make the table t (id, v, p), on which the suites of

@@ -234,7 +234,7 @@ func TestRemoteResultOfAnotherTypeIsAnError(t *testing.T) {
 
 func TestRemoteMaintainHandsOverThePartitionsThatItChose(t *testing.T) {
 	l := newRemoteLake(t, "", nil)
-	l.run("SET lakesql.remote.minBytes = 1MB; SET lakesql.maintain.quietPeriod = 1m")
+	l.run("SET lakesql.remote.minBytes = 1MB; SET lakesql.maintain.quietPeriod = 1m; OPTIMIZE s.t")
 	l.run(strings.Repeat("INSERT INTO s.t VALUES (1, 'it''s'), (1, NULL);", 30))
 	l.clock.advance(day)
 	reasons := func(sql string) string { return strings.Join(l.run(sql).lines(), "\n") }

@@ -43,7 +43,7 @@ func Statement(statement ast.Statement, tables Tables, values *settings.Values) 
 	}
 	names := renaming{job, tables}
 	options := sqltext.Options{Relation: names.relation, Column: names.column}
-	if job.SQL, err = sqltext.Statement(statement, options); err != nil {
+	if job.SQL, err = sqltext.Statement(restated(statement, job.target), options); err != nil {
 		return nil, withNext(err)
 	}
 	// Iceberg neither returns nor records how many rows these change.

@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	leadingClass = regexp.MustCompile(`^\[([A-Z][A-Z0-9_.]*)\] `)
+	leadingClass = regexp.MustCompile(`^\s*\[([A-Z][A-Z0-9_.]*)\] `)
 	// trailer is the plan, SQL or stack that follows the sentences of a message.
 	trailer = regexp.MustCompile(`(?s)(?: SQLSTATE: |\n\nJVM stacktrace|\n== SQL|\n\tat ).*`)
 	// forgotten are the classes by which a server says that it no longer knows a statement.

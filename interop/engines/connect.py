@@ -11,12 +11,14 @@ from engines.spark import Spark
 def serve(spark: Spark) -> Iterator[str]:
     """Yields the address of the service."""
     (port,) = free_ports(1)
-    settings = spark.jvm.org.apache.spark.SparkEnv.get().conf()
+    jvm = spark.session._jvm
+    assert jvm is not None
+    settings = jvm.org.apache.spark.SparkEnv.get().conf()
     settings.set("spark.connect.grpc.binding.address", HOST)
     settings.set("spark.connect.grpc.binding.port", str(port))
-    service = spark.jvm.org.apache.spark.sql.connect.service.SparkConnectService
+    service = jvm.org.apache.spark.sql.connect.service.SparkConnectService
     service.start(spark.session.sparkContext._jsc.sc())
     try:
         yield f"sc://{HOST}:{port}"
     finally:
-        service.stop(spark.jvm.scala.Option.empty(), spark.jvm.scala.Option.empty())
+        service.stop(jvm.scala.Option.empty(), jvm.scala.Option.empty())

@@ -322,9 +322,15 @@ func (e expectation) judgeReport(l *lake, got tableState, failure error) error {
 	return nil
 }
 
+// waysToCommit start the statements that a thinned run sweeps: one for each of Iceberg's ways to commit.
+var waysToCommit = regexp.MustCompile(`^(INSERT INTO t VALUES|MERGE|OPTIMIZE t$|VACUUM t$|RESTORE|ALTER TABLE t (CREATE TAG|RENAME))`)
+
 func TestEveryStorageFaultLeavesAWholeVersion(t *testing.T) {
 	for _, statement := range changingStatements {
 		for _, kind := range widened(statement.on...) {
+			if kind.stride() > 1 && !waysToCommit.MatchString(statement.sql) {
+				continue
+			}
 			t.Run(kind.name+"/"+statement.sql, func(t *testing.T) {
 				t.Parallel()
 				l := newAgedTable(t, kind)

@@ -4,11 +4,8 @@ import "slices"
 
 // State is one version of a warehouse's records. A warehouse's names are in lower case.
 type State struct {
-	FormatVersion int `json:"formatVersion"`
 	Records
 	Catalogs []Catalog `json:"catalogs,omitempty"`
-
-	number int64
 }
 
 // Records is what is known of one catalog.

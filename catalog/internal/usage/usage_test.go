@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -13,6 +14,8 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
+
+const keptFiles = 8
 
 var (
 	start = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -46,7 +49,7 @@ func TestCountsExpireAndFilesStayFew(t *testing.T) {
 	}
 	expect(t, c, start.AddDate(0, 0, 99), table.FilterCount{Path: a, Statements: 30})
 	expect(t, c, start.AddDate(0, 0, 129))
-	if entries, err := os.ReadDir(c.directory); err != nil || len(entries) != keptFiles {
+	if entries, err := os.ReadDir(c.series.Directory); err != nil || len(entries) != keptFiles {
 		t.Errorf("%d files, %v", len(entries), err)
 	}
 }
@@ -78,14 +81,14 @@ func TestANewTableStartsFromNothing(t *testing.T) {
 func TestDamageIsReplacedAndANewerFormatLeftAlone(t *testing.T) {
 	c := newCounter(t)
 	put := func(number uint64, content, class string) {
-		if err := c.store.Put(t.Context(), c.locate(number), []byte(content)); err != nil {
+		if err := c.series.Store.Put(t.Context(), fmt.Sprintf("%s/%020d.json", c.series.Directory, number), []byte(content)); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := c.Counts(t.Context(), start); fault.ClassOf(err) != class {
 			t.Errorf("%s: got %v", content, err)
 		}
 	}
-	put(1, `{"formatVersion":1,"columns":7`, damaged)
+	put(1, `{"formatVersion":1,"columns":7`, "CORRUPT_STATE")
 	add(t, c, start, a)
 	expect(t, c, start, table.FilterCount{Path: a, Statements: 1})
 	put(3, `{"formatVersion":2,"columns":7}`, "UNSUPPORTED_STATE_VERSION")

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"strconv"
+
+	"github.com/tidwall/gjson"
 )
 
 // CommitInfo says who made a commit and why. Times are epoch milliseconds.
@@ -61,9 +63,14 @@ func (c *CommitInfo) UnmarshalJSON(data []byte) error {
 }
 
 func looseObject(data []byte) map[string]json.RawMessage {
-	var fields map[string]json.RawMessage
-	if len(data) == 0 || json.Unmarshal(data, &fields) != nil {
+	// A history decodes thousands of these, and gjson takes a fraction of encoding/json's time.
+	object := gjson.ParseBytes(data)
+	if !object.IsObject() || !gjson.ValidBytes(data) {
 		return nil
+	}
+	fields := map[string]json.RawMessage{}
+	for key, value := range object.ForEach {
+		fields[key.Str] = json.RawMessage(value.Raw)
 	}
 	return fields
 }

@@ -27,10 +27,12 @@ func (s *Session) expire(ctx context.Context, planned *plan.Expire) (result Resu
 			erase = "would delete"
 		}
 		result = orphanRows(files)
+		result.DeletedBytes = total.Bytes
 		result.Summary = []Notice{fault.Noticef("%s %s", erase, total)}
 		return result, nil
 	}
 	result = expiryCounts(files)
+	result.DeletedBytes = total.Bytes
 	result.Summary = []Notice{fault.Noticef("%s %s and %s %s", expire, units.Count(len(clearance.Expiry().Versions), "snapshot"), erase, total)}
 	if planned.DryRun && clearance.EndedVersions != "" {
 		result.Summary = append(result.Summary, fault.Noticef("versions that would stop being readable: %s", clearance.EndedVersions))

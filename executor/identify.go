@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/planner"
 )
 
 // Identify returns the one name by which monitoring should know a table, however
@@ -19,4 +20,15 @@ func (s *Session) Identify(ctx context.Context, name ast.TableName) (fullName, l
 	default:
 		return entry.FullName.String(), entry.Location
 	}
+}
+
+// IdentifyCall returns the name that Identify gives the table of a CALL, or "" if
+// its arguments are in error, and whether the call is a dry run.
+func (s *Session) IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool) {
+	name, dryRun, err := planner.Called(ctx, planner.Session{Catalog: s.catalog, Settings: s.settings, Now: s.config.Now()}, call)
+	if err != nil {
+		return "", false
+	}
+	fullName, _ = s.Identify(ctx, name)
+	return fullName, dryRun
 }

@@ -110,6 +110,7 @@ func (r *maintainReport) result(interrupted bool) Result {
 		values[i] = r.rows[i].values()
 	}
 	result := table.RowsOf(maintainColumns, values...)
+	result.Fit = table.Fit{Wrap: "reason", Below: "detail", Spare: []string{"files"}}
 	verdict := r.verdict(interrupted)
 	if verdict == nil {
 		result.Summary = r.summary()

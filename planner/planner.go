@@ -35,11 +35,14 @@ type Session struct {
 
 // Plan checks a statement and decides its work.
 func Plan(ctx context.Context, session Session, statement ast.Statement) (plan.Plan, error) {
-	p := &planner{
+	return newPlanner(session).statement(ctx, statement)
+}
+
+func newPlanner(session Session) *planner {
+	return &planner{
 		catalog: session.Catalog, store: session.Store, settings: session.Settings, now: session.Now,
 		dryRun: session.DryRun, notify: session.Notify, listed: session.Listed, opened: session.Opened,
 	}
-	return p.statement(ctx, statement)
 }
 
 // planner is the state in which one statement is planned.

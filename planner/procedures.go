@@ -214,3 +214,9 @@ func (p *planner) noteSparkOnly(call invocation, parameters ...string) {
 		}
 	}
 }
+
+// Called returns the table of a CALL and whether it is a dry run, as its arguments evaluate.
+func Called(ctx context.Context, session Session, statement *ast.CallProcedure) (name ast.TableName, dryRun bool, err error) {
+	call, err := newPlanner(session).evaluateCall(ctx, statement)
+	return call.table, call.dryRun, err
+}

@@ -149,7 +149,7 @@ func (p *planner) showStorage(ctx context.Context, statement *ast.ShowStorage) (
 		}
 	}
 	shown := report("Show the storage of "+units.Count(len(rows), "table"), storageColumns(), rows)
-	shown.Rows.Bars = "total_bytes"
+	shown.Rows.Bars, shown.Rows.Fit = "total_bytes", table.Fit{Spare: spareStorageColumns(lake), Below: "error"}
 	shown.Rows.Summary = []fault.Notice{fault.Noticef("in all: %s; reclaimable: %s", p.bill(lake.Total()), catalog.Tally(lake.Parts[table.Reclaimable]))}
 	if broken > 0 {
 		shown.Rows.Summary = append(shown.Rows.Summary, fault.Warningf("that leaves out %s that could not be read; the column error says why", units.Count(broken, "table")))
@@ -172,6 +172,20 @@ func (p *planner) accountFor(ctx context.Context, entry catalog.Entry) *tableAcc
 		row.Account = *account
 	}
 	return row
+}
+
+// spareStorageColumns keeps in view the parts that take the most room.
+func spareStorageColumns(lake table.Account) []string {
+	parts := make([]table.Part, len(lake.Parts))
+	for i := range parts {
+		parts[i] = table.Part(i)
+	}
+	slices.SortStableFunc(parts, func(a, b table.Part) int { return cmp.Compare(lake.Parts[a].Bytes, lake.Parts[b].Bytes) })
+	spare := []string{"total_files", "format"}
+	for _, part := range parts {
+		spare = append(spare, part.String()+"_bytes")
+	}
+	return spare
 }
 
 func storageColumns() table.Schema {

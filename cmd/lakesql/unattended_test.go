@@ -113,3 +113,27 @@ func TestHostileNamesShowAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestIcebergMaintenanceIsCountedUnderAnySpelling(t *testing.T) {
+	cmd := lakesql(t, "--warehouse", t.TempDir(), "--metrics-file", "m.prom", "-c", `
+		CREATE TABLE t (id BIGINT) USING iceberg; INSERT INTO t VALUES (1); INSERT INTO t VALUES (2); REWRITE_MANIFESTS t;
+		CALL main.system.rewrite_data_files(lower('T'), options => map('min-input-files', '2'));
+		SET spark.databricks.delta.retentionDurationCheck.enabled = false;
+		CALL system.expire_snapshots('t', now(), dry_run => 1 = 1); EXPIRE t RETAIN 0 HOURS; CALL system.remove_orphan_files('t')`)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	metrics := readText(t, cmd.Dir, "m.prom")
+	for _, want := range []string{
+		`files{table="main.default.t",action="checkpoint",outcome="done"} 2`, `files{table="main.default.t",action="compact",outcome="done"} 2`,
+		`actions{table="main.default.t",action="vacuum",outcome="planned"} 1`, `actions{table="main.default.t",action="vacuum",outcome="done"} 1`,
+		`actions{table="main.default.t",action="vacuum",outcome="skipped"} 1`,
+	} {
+		if !strings.Contains(metrics, want+"\n") {
+			t.Errorf("there is no %s in:\n%s", want, metrics)
+		}
+	}
+	if !regexp.MustCompile(`\nlakesql_deleted_bytes_total [1-9]`).MatchString(metrics) {
+		t.Errorf("no deleted bytes are counted:\n%s", metrics)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/procedure"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -24,17 +25,21 @@ type Entry struct {
 	sums     Action
 	// idle says that CHECKPOINT found one in place.
 	idle bool
+	// DryRun is to be set for a CALL that is one, which takes evaluating its arguments.
+	DryRun bool
 	// FailedTables maps MAINTAIN's own name for each table that it failed on to the reason.
 	FailedTables map[string]string
 }
 
 // TableOf returns the one table whose maintenance or health a statement is about.
+// That of a CALL is not written in it as a name.
 func TableOf(statement ast.Statement) (ast.TableName, bool) {
 	if health, ok := statement.(*ast.DescribeHealth); ok {
 		return health.Table, true
 	}
 	name, kind, _ := actionOf(statement)
-	return name, kind != ""
+	_, isCall := statement.(*ast.CallProcedure)
+	return name, kind != "" && !isCall
 }
 
 func actionOf(statement ast.Statement) (name ast.TableName, kind string, dryRun bool) {
@@ -50,9 +55,21 @@ func actionOf(statement ast.Statement) (name ast.TableName, kind string, dryRun 
 		return statement.Table, "vacuum", statement.DryRun
 	case *ast.Checkpoint:
 		return statement.Table, "checkpoint", statement.DryRun
+	case *ast.Expire:
+		return statement.Table, "vacuum", statement.DryRun
+	case *ast.RewriteManifests:
+		return statement.Table, "checkpoint", statement.DryRun
+	case *ast.CallProcedure:
+		return ast.TableName{}, procedureKinds[statement.Procedure], false
 	default:
 		return ast.TableName{}, "", false
 	}
+}
+
+// procedureKinds gives each procedure that maintains a table MAINTAIN's word for such work.
+var procedureKinds = map[*procedure.Procedure]string{
+	procedure.ExpireSnapshots: "vacuum", procedure.RemoveOrphanFiles: "vacuum", procedure.RewriteManifests: "checkpoint",
+	procedure.RewriteDataFiles: "compact", procedure.RewritePositionDeleteFiles: "purge",
 }
 
 // Begin starts the entry of a statement. TableName stands for the table that TableOf gives.
@@ -67,6 +84,7 @@ func (e *Entry) Watch(result table.Rows) table.Rows {
 		return result
 	}
 	schema := result.Schema
+	e.sums.Bytes += result.DeletedBytes
 	result.Batches = func(yield func(arrow.RecordBatch, error) bool) {
 		for batch, err := range batches {
 			for r := 0; err == nil && r < int(batch.NumRows()); r++ {
@@ -129,16 +147,18 @@ func (e *Entry) reason() string {
 	return "the statement at " + e.redact(e.statement.Position().String())
 }
 
-// noteSums reads any result of OPTIMIZE, REORG and VACUUM, real or previewed: each has some of these columns.
+// noteSums reads any result of an action, real or previewed: each has some of these columns.
 func (e *Entry) noteSums(r row) {
 	for c, column := range r.schema {
 		switch column.Name {
-		case "files_removed", "deleted_files", "files":
+		case "files_removed", "deleted_files", "files", "rewritten_data_files_count", "rewritten_delete_files_count", "rewritten_manifests_count",
+			"deleted_data_files_count", "deleted_position_delete_files_count", "deleted_equality_delete_files_count",
+			"deleted_manifest_files_count", "deleted_manifest_lists_count", "deleted_statistics_files_count":
 			e.sums.Files += r.numberAt(c)
-		case "deleted_bytes", "size_bytes":
+		case "deleted_bytes", "size_bytes", "rewritten_bytes_count":
 			e.sums.Bytes += r.numberAt(c)
-		case "since":
-			e.sums.Files++ // a preview of VACUUM has a row for each file
+		case "since", "orphan_file_location":
+			e.sums.Files++ // these results have a row for each file
 		}
 	}
 }
@@ -149,17 +169,19 @@ func (e *Entry) End(worked int64, err error) []Action {
 	if _, isHealth := e.statement.(*ast.DescribeHealth); isHealth && err == nil {
 		e.run.Health[e.table] = e.findings
 	}
-	if _, kind, dryRun := actionOf(e.statement); kind != "" {
+	// A CALL whose arguments are in error has no table.
+	if _, kind, dryRun := actionOf(e.statement); kind != "" && e.table != "" {
 		action := Action{Table: e.table, Kind: kind, Outcome: Done, Reason: e.reason()}
+		_, checkpoints := e.statement.(*ast.Checkpoint)
 		switch {
 		case err != nil:
 			failure := fault.From(err)
 			if action.Outcome, action.Detail = Failed, e.redact("["+failure.Class+"] "+failure.Message); failure.Kind == fault.Interrupted {
 				action.Outcome = Interrupted
 			}
-		case e.idle, kind != "checkpoint" && e.sums.Files == 0:
+		case e.idle, !checkpoints && e.sums.Files == 0:
 			action.Outcome, action.Detail = Skipped, "nothing to do"
-		case dryRun || e.run.DryRun:
+		case dryRun || e.DryRun || e.run.DryRun:
 			action.Outcome, action.Files, action.Bytes = Planned, e.sums.Files, e.sums.Bytes
 		default:
 			action.Files, action.Bytes = e.sums.Files, cmp.Or(e.sums.Bytes, worked)

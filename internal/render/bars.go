@@ -42,16 +42,14 @@ func (b *bars) measure(row []table.Value) {
 	b.pending, b.largest = append(b.pending, size), max(b.largest, size)
 }
 
-// draw returns the bars of the rows measured since the last call. Whatever is
-// above zero shows.
-func (b *bars) draw() []string {
+// draw returns the pending bars, the longest of so many cells. Whatever is above zero shows.
+func (b *bars) draw(cells int) []string {
 	drawn := make([]string, len(b.pending))
 	for i, size := range b.pending {
 		if size > 0 {
-			eighths := max(1, int(math.Round(size/b.largest*barCells*8)))
+			eighths := max(1, int(math.Round(size/b.largest*float64(cells)*8)))
 			drawn[i] = strings.Repeat("█", eighths/8) + barEighths[eighths%8]
 		}
 	}
-	b.pending = nil
 	return drawn
 }

@@ -137,7 +137,7 @@ func newPrinter(out *sink, rows table.Rows, options Options) printer {
 	case Markdown:
 		return &markdownPrinter{out: out, schema: schema, zone: options.Zone}
 	default:
-		return &tablePrinter{out: out, schema: schema, options: options, bars: newBars(rows, options)}
+		return &tablePrinter{out: out, schema: schema, options: options, bars: newBars(rows, options), fit: rows.Fit}
 	}
 }
 

@@ -25,8 +25,12 @@ type tablePrinter struct {
 	options Options
 	// bars is nil unless they are drawn.
 	bars *bars
+	fit  table.Fit
+	// omitted are the columns that a page had no room for.
+	omitted []string
 
 	page      [][]string
+	filled    [][]bool
 	heldBytes int
 	rows      int64
 }
@@ -37,8 +41,9 @@ func (p *tablePrinter) row(values []table.Value) {
 	if len(p.page) >= pageRows || p.heldBytes >= pageBytes {
 		p.drawPage()
 	}
-	cells := make([]string, len(values))
+	cells, filled := make([]string, len(values)), make([]bool, len(values))
 	for c, value := range values {
+		filled[c] = !value.IsNull() && (!holdsSize(p.schema[c]) || value.Int() != 0)
 		// Bars are for an overview, which exact sizes would make too wide.
 		if p.bars != nil && holdsSize(p.schema[c]) && !value.IsNull() {
 			cells[c] = units.Bytes(value.Int())
@@ -50,7 +55,7 @@ func (p *tablePrinter) row(values []table.Value) {
 	if p.bars != nil {
 		p.bars.measure(values)
 	}
-	p.page = append(p.page, cells)
+	p.page, p.filled = append(p.page, cells), append(p.filled, filled)
 	p.rows++
 }
 
@@ -63,7 +68,11 @@ func (p *tablePrinter) end() {
 		p.drawPage()
 	}
 	if p.options.Terminal {
-		p.out.print("(", units.Count(p.rows, "row"), ")\n")
+		note := ""
+		if p.omitted != nil {
+			note = "; no room for " + strings.Join(p.omitted, ", ")
+		}
+		p.out.print("(", units.Count(p.rows, "row"), note, ")\n")
 	}
 }
 
@@ -81,22 +90,42 @@ func (p *tablePrinter) firstRowWidth() int {
 	return width
 }
 
-func (p *tablePrinter) drawPage() {
-	header, alignment := make([]string, len(p.schema)), make([]tw.Align, len(p.schema))
-	for c, column := range p.schema {
-		header[c], alignment[c] = Printable(column.Name), tw.AlignLeft
-		if p.bars != nil && holdsSize(column) {
-			header[c] = strings.TrimSuffix(header[c], "_bytes") // the cells have units
+func (p *tablePrinter) layOut() *layout {
+	page := &layout{}
+	for c, field := range p.schema {
+		column := &pageColumn{name: field.Name, header: Printable(field.Name), align: tw.AlignLeft}
+		if p.bars != nil && holdsSize(field) {
+			column.header = strings.TrimSuffix(column.header, "_bytes") // the cells have units
 		}
-		if column.Type.Kind.Numeric() {
-			alignment[c] = tw.AlignRight
+		if field.Type.Kind.Numeric() {
+			column.align = tw.AlignRight
 		}
+		for r := range p.page {
+			column.cells, column.filled = append(column.cells, p.page[r][c]), append(column.filled, p.filled[r][c])
+		}
+		page.columns = append(page.columns, column)
 	}
+	shortenBars := func() {}
 	if p.bars != nil {
-		at := p.bars.column + 1
-		header, alignment = slices.Insert(header, at, ""), slices.Insert(alignment, at, tw.AlignLeft)
-		for r, bar := range p.bars.draw() {
-			p.page[r] = slices.Insert(p.page[r], at, bar)
+		drawn := &pageColumn{align: tw.AlignLeft, cells: p.bars.draw(barCells)}
+		page.columns = slices.Insert(page.columns, p.bars.column+1, drawn)
+		shortenBars = func() { drawn.cells = p.bars.draw(shortBarCells) }
+	}
+	if p.options.Terminal && p.options.Width > 0 {
+		page.fit(p.options.Width, p.fit, shortenBars)
+	}
+	return page
+}
+
+func (p *tablePrinter) drawPage() {
+	page := p.layOut()
+	var header []string
+	var alignment []tw.Align
+	rows := make([][]string, len(p.page))
+	for _, column := range page.columns {
+		header, alignment = append(header, column.header), append(alignment, column.align)
+		for r, cell := range column.cells {
+			rows[r] = append(rows[r], cell)
 		}
 	}
 	drawing := tablewriter.NewTable(p.out,
@@ -111,12 +140,22 @@ func (p *tablePrinter) drawPage() {
 	if !p.options.NoHeader {
 		drawing.Header(header)
 	}
-	err := drawing.Bulk(p.page)
+	err := drawing.Bulk(rows)
 	if err == nil {
 		err = drawing.Render()
 	}
 	if p.out.destination.err == nil {
 		p.out.destination.err = err
 	}
-	p.page, p.heldBytes = nil, 0
+	for _, line := range page.below {
+		p.out.print(line, "\n")
+	}
+	for _, name := range page.omitted {
+		if !slices.Contains(p.omitted, name) {
+			p.omitted = append(p.omitted, name)
+		}
+	}
+	if p.page, p.filled, p.heldBytes = nil, nil, 0; p.bars != nil {
+		p.bars.pending = nil
+	}
 }

@@ -91,11 +91,14 @@ func worse(a, b fault.Kind) fault.Kind {
 // runStatement runs a statement and records what it did.
 func (r *runner) runStatement(ctx context.Context, p *pass, statement grammar.Statement) error {
 	var tableName string
-	if name, ok := journal.TableOf(statement); ok {
+	var dryRun bool
+	if call, ok := statement.(*ast.CallProcedure); ok {
+		tableName, dryRun = r.session.IdentifyCall(ctx, call)
+	} else if name, ok := journal.TableOf(statement); ok {
 		tableName, _ = r.session.Identify(ctx, name)
 	}
 	started, entry := r.console.now(), r.run.Begin(statement, tableName, r.console.secrets.Redact)
-	r.worked = 0
+	r.worked, entry.DryRun = 0, dryRun
 	_, err := r.execute(ctx, statement, entry)
 	for _, action := range entry.End(r.worked, err) {
 		r.console.logAction(action)

@@ -33,6 +33,10 @@ func (f *fakeSession) Identify(_ context.Context, name ast.TableName) (fullName,
 	return name.String(), ""
 }
 
+func (f *fakeSession) IdentifyCall(context.Context, *ast.CallProcedure) (fullName string, dryRun bool) {
+	return "", false
+}
+
 func (f *fakeSession) TableNames(context.Context) []string {
 	return []string{"orders", "Returns", "sales.items", "odd name", "evil\x1b[2J"}
 }

@@ -38,6 +38,7 @@ type session interface {
 	Check(script []grammar.Statement) error
 	Execute(ctx context.Context, statement grammar.Statement) (executor.Result, error)
 	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
+	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
 	Close()
 	TimeZone() *time.Location
 	TableNames(ctx context.Context) []string

@@ -26,6 +26,19 @@ type Rows struct {
 	Bars string
 	// BarRows, if above 0, is how many leading rows get bars.
 	BarRows int
+	Fit     Fit
+	// DeletedBytes is the size of the files deleted, or to be, where no column gives it.
+	DeletedBytes int64
+}
+
+// Fit names the columns that may give way on a terminal that is too narrow.
+type Fit struct {
+	// Spare may be left out, the least wanted first.
+	Spare []string
+	// Wrap holds prose, which may run over several lines.
+	Wrap string
+	// Below may be printed under the table instead.
+	Below string
 }
 
 // NewBatch builds a batch from rows of values.

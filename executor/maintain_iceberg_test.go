@@ -40,3 +40,37 @@ func TestMaintainAnIcebergTable(t *testing.T) {
 	l.expectOutcomes("MAINTAIN", "t vacuum skipped")
 	l.expect("SELECT count(*), sum(id) FROM t", "12 | 18")
 }
+
+func TestMaintainPurgesEqualityDeletesOnceTheyAddUp(t *testing.T) {
+	l, rival := icebergWith(t, "")
+	l.run("INSERT INTO t SELECT id, 'x' FROM range(20)")
+	rival.deleteID(1)
+	l.expectOutcomes("MAINTAIN TABLE t", "t none skipped")
+	rival.deleteID(2)
+	if got := l.expectOutcomes("MAINTAIN TABLE t", "t purge done").column("reason")[0]; got != "about 2 rows marked as deleted, of 20 rows in 1 file" {
+		t.Errorf("the reason is %q", got)
+	}
+	rival.expectFiles(1, 0)
+	l.expectOutcomes("MAINTAIN TABLE t", "t none skipped")
+	l.expect("SELECT count(*), sum(id) FROM t", "18 | 187")
+}
+
+func TestMaintainMergesManifestsOnceThatLeavesTwentyFewer(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t (id BIGINT, p BIGINT) USING iceberg PARTITIONED BY (p)")
+	for id := range 21 {
+		if id == 20 {
+			l.expectOutcomes("MAINTAIN TABLE t", "t none skipped")
+		}
+		l.run(fmt.Sprintf("INSERT INTO t VALUES (%d, %[1]d)", id))
+	}
+	files := l.dataFiles("t")
+	l.expectOutcomes("MAINTAIN TABLE t DRY RUN", "t checkpoint planned")
+	l.expect("SELECT count(*) FROM t.manifests", "21")
+	l.expectOutcomes("MAINTAIN TABLE t", "t checkpoint done")
+	l.expect("SELECT count(*) FROM t.manifests", "1")
+	l.expectOutcomes("MAINTAIN TABLE t", "t none skipped")
+	if l.expect("SELECT count(*), sum(id) FROM t", "21 | 210"); !slices.Equal(files, l.dataFiles("t")) {
+		t.Errorf("the data files became %q", l.dataFiles("t"))
+	}
+}

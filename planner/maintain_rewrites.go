@@ -145,11 +145,14 @@ func whyCluster(work *plan.Optimize, origin string) string {
 
 func whyPurge(work *plan.Optimize) string {
 	var deleted, stored int64
-	inputs := work.Inputs()
+	inputs, about := work.Inputs(), ""
 	for _, file := range inputs {
-		deleted, stored = deleted+file.DeletedRows, stored+max(file.Rows, file.DeletedRows)
+		rows := max(file.Rows, file.DeletedRows)
+		if deleted, stored = deleted+min(file.DeletedRows+file.SharedDeletes, rows), stored+rows; file.DeletesUncounted {
+			about = "about "
+		}
 	}
-	return fmt.Sprintf("%s marked as deleted, of %s in %s", units.Count(deleted, "row"), units.Count(stored, "row"), units.Count(len(inputs), "file"))
+	return fmt.Sprintf("%s%s marked as deleted, of %s in %s", about, units.Count(deleted, "row"), units.Count(stored, "row"), units.Count(len(inputs), "file"))
 }
 
 func whyWaiting(rewrite plan.Rewrite, quiet time.Duration) string {

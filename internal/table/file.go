@@ -28,6 +28,9 @@ type File struct {
 	// DeletesUncounted says that only Source.Deleted can tell how many rows are
 	// deleted, if any. DeletedRows is then a mere estimate, and often 0.
 	DeletesUncounted bool
+	// SharedDeletes is the file's part, by its rows, of the deletes that may apply to
+	// it or to others and are not in DeletedRows. It is a guess, to plan upkeep by.
+	SharedDeletes int64
 	// Origin is nil unless the file's rows have ids.
 	Origin   *Origin
 	Ordering Ordering

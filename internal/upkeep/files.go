@@ -158,13 +158,13 @@ func tier(base int64, ascending []int64) (count int) {
 }
 
 func deletedShare(file *table.File) float64 {
-	switch {
-	case file.DeletedRows == 0:
+	switch deleted := file.DeletedRows + file.SharedDeletes; {
+	case deleted == 0:
 		return 0
 	case file.Rows <= 0:
 		return purgeShare // only a rewrite can tell, and it leaves the file with a count
 	default:
-		return min(1, float64(file.DeletedRows)/float64(file.Rows))
+		return min(1, float64(deleted)/float64(file.Rows))
 	}
 }
 

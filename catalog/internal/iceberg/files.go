@@ -80,6 +80,7 @@ func (s *source) listFiles(ctx context.Context, snapshot *table.Snapshot, at tab
 			file.Modified, snapshot.Files = added(entry.SnapshotID()), append(snapshot.Files, file)
 		}
 	}
+	index.Apportion()
 	slices.SortStableFunc(snapshot.Files, func(a, b *table.File) int {
 		return cmp.Or(cmp.Compare(a.Source.(*fileSource).entry.SequenceNum(), b.Source.(*fileSource).entry.SequenceNum()), a.Modified.Compare(b.Modified))
 	})

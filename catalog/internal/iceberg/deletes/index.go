@@ -30,8 +30,8 @@ type Config struct {
 	Specs   map[int32]*table.PartitionSpec
 }
 
-// Index holds a snapshot's delete files by what they may apply to. It is safe
-// for concurrent use.
+// Index holds a snapshot's delete files by what they may apply to. Once every
+// file is matched, it is safe for concurrent use.
 type Index struct {
 	Config
 	// vectors and ofFile are by the path of a data file.
@@ -43,6 +43,8 @@ type Index struct {
 	equalities map[scope]*equalities
 	// positions holds what each file of shared has been read to.
 	positions map[string]*once[positionsByPath]
+	// sharing are the matches that await Apportion.
+	sharing []*Applying
 }
 
 // scope is a partition of one spec.
@@ -165,6 +167,9 @@ func (x *Index) Match(entry iceberg.ManifestEntry, file *table.File) *Applying {
 	}
 	if len(a.own)+len(a.shared)+len(a.equalities) == 0 {
 		return nil
+	}
+	if len(a.shared)+len(a.equalities) > 0 {
+		x.sharing = append(x.sharing, a)
 	}
 	return a
 }

@@ -143,6 +143,9 @@ func (c *Clearance) Empty() bool { return len(c.files) == 0 && c.Expiry().Empty(
 // check, and records the end. With nothing to do it commits nothing. It tells
 // progress of each file, and returns what it really deleted.
 func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tally, []fault.Notice, error) {
+	if err := c.rememberRetain(ctx); err != nil {
+		return Tally{}, nil, fault.From(err).WithState("nothing was deleted")
+	}
 	if c.Empty() {
 		return Tally{}, nil, nil
 	}

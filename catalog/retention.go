@@ -26,7 +26,8 @@ type VacuumRequest struct {
 	Retain *time.Duration
 	// LogOnly takes candidates from the log alone, and lists no directory.
 	LogOnly bool
-	// Enforce keeps the retention check on, whatever the settings say.
+	// Enforce keeps the retention check on, whatever the settings say. It is for
+	// unattended runs, whose Retain only repeats a user's and is not recorded anew.
 	Enforce bool
 	// Listed is told how many files each listed directory had.
 	Listed func(files int64)
@@ -72,7 +73,7 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 		Notices: append(check.notices, found.notices(request.LogOnly && request.Expiry == nil, settings.TimeZone.Get(c.settings))...),
 		run: table.Deletion{
 			Cutoff: check.cutoff(), Retention: check.period, CheckEnabled: check.enabled, Expiry: expiry,
-			Explicit: request.Retain != nil,
+			Explicit: request.Retain != nil && !request.Enforce,
 		},
 	}
 	clearance.adopt(found)

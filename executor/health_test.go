@@ -95,25 +95,63 @@ func TestHealthFindsMissingStatistics(t *testing.T) {
 	l.expectHealth("t", "point_filter", "id | ok | 0.5", "v | ok | 1.0")
 }
 
-func TestRepartitioningKeepsPropertiesAndNamesItsLosses(t *testing.T) {
+func TestRepartitioningKeepsProperties(t *testing.T) {
 	l := newLake(t)
-	l.run(`CREATE TABLE t (order_id BIGINT NOT NULL, day INT, v INT) PARTITIONED BY (day, order_id) COMMENT 'it\'s\n\u001b $\{x}' LOCATION '` + l.path("far/t") + `'
+	l.run(`CREATE TABLE t (order_id BIGINT, day INT, v ARRAY<INT>) PARTITIONED BY (day, order_id) COMMENT 'it\'s\n\u001b $\{x}' LOCATION '` + l.path("far/t") + `'
 		TBLPROPERTIES ('a b' = '\\', delta.columnMapping.mode = 'name', delta.enableRowTracking = true, delta.logRetentionDuration = '20 days');
-		INSERT INTO t SELECT id, id % 2, 1 FROM range(24)`)
+		INSERT INTO t SELECT id, id % 2, NULL FROM range(24)`)
 	kept := func() []string {
 		detail := l.run("DESCRIBE DETAIL t")
 		properties := slices.DeleteFunc(l.run("SHOW TBLPROPERTIES t").lines(), func(line string) bool { return strings.Contains(line, "maxColumnId") })
 		return slices.Concat(detail.column("description"), detail.column("location"), properties)
 	}
 	before := kept()
-	l.run("ALTER TABLE t ADD CONSTRAINT positive CHECK (v > 0)")
-	if text := strings.Join(l.run("DESCRIBE HEALTH t").lines(), "\n"); !strings.Contains(text, "generation of order_id, CHECK constraint positive | ") {
-		t.Errorf("the losses are not named:\n%s", text)
-	}
 	l.expectFixClears("t", "partitions", "order_id | warning | 24.0", "PARTITIONED BY (day)")
-	after := slices.DeleteFunc(kept(), func(line string) bool { return strings.HasPrefix(line, "delta.feature.checkConstraints") })
-	if diff := cmp.Diff(slices.DeleteFunc(before, func(line string) bool { return strings.HasPrefix(line, "delta.feature.checkConstraints") }), after); diff != "" {
+	if diff := cmp.Diff(before, kept()); diff != "" {
 		t.Errorf("(-before +after):\n%s", diff)
+	}
+}
+
+func TestHealthOffersNoRepartitioningThatLosesADeclaration(t *testing.T) {
+	for _, test := range []struct{ column, format, then, lost string }{
+		{"INT NOT NULL", "delta", "", "NOT NULL of v"},
+		{"INT NOT NULL", "iceberg", "", "NOT NULL of v"},
+		{"VARCHAR(3) COMMENT 'c'", "delta", "", "the comment and the length of v"},
+		{"INT", "delta", "; ALTER TABLE t ADD CONSTRAINT positive CHECK (v > 0)", "CHECK constraint positive"},
+		{"INT, a ARRAY<STRUCT<x: INT COMMENT 'c'>>", "iceberg", "", "the comment of a"},
+	} {
+		l := newLake(t)
+		l.run("CREATE TABLE t (id BIGINT, v " + test.column + ") USING " + test.format + " PARTITIONED BY (id); INSERT INTO t (id, v) SELECT id, 1 FROM range(20)" + test.then)
+		l.expectRepartitioningLoses(test.lost)
+	}
+	l := ruledLake(t, fieldV(`"integer"`, `"CURRENT_DEFAULT":"1"`), "")
+	const commit = "t/_delta_log/00000000000000000000.json"
+	logged, err := os.ReadFile(l.path(commit))
+	l.must(err)
+	l.write(commit, strings.Replace(string(logged), `"partitionColumns":[]`, `"partitionColumns":["n"]`, 1))
+	l.run("INSERT INTO t (n) SELECT CAST(id AS INT) FROM range(20)")
+	l.expectRepartitioningLoses("the default of v")
+}
+
+func (l *lake) expectRepartitioningLoses(lost string) {
+	l.t.Helper()
+	_, fixes := l.healthRows("t", "partitions")
+	if text := strings.Join(l.run("DESCRIBE HEALTH t").lines(), "\n"); fixes[0] != "NULL" || !strings.Contains(text, "would drop "+lost+";") {
+		l.t.Errorf("want the loss of %s:\n%s", lost, text)
+	}
+}
+
+func TestHealthTellsWhatHoldsAnIcebergTablesPast(t *testing.T) {
+	for properties, want := range map[string]string{
+		"": "| 5.0 | past versions are kept for 5 days |",
+		"'history.expire.min-snapshots-to-keep' = 10":                  "for 5 days, and the last 10 however old they are |",
+		"'history.expire.max-snapshot-age-ms' = '9223372036854775807'": "kept for ever |",
+		"'gc.enabled' = false":                                         "for 5 days; but gc.enabled forbids VACUUM",
+	} {
+		l, _ := icebergWith(t, properties)
+		if text := strings.Join(l.run("DESCRIBE HEALTH t").lines(), "\n"); !strings.Contains(text, want) {
+			t.Errorf("with %s:\n%s", properties, text)
+		}
 	}
 }
 

@@ -45,6 +45,13 @@ func (v *tableVisit) worths() []upkeep.Worth {
 func (v *tableVisit) maintain(ctx context.Context, allowance int64) {
 	chores := append(v.rewriteChores(allowance),
 		chore{checkpointAction, v.checkpoint}, chore{vacuumAction, v.vacuum}, chore{cleanLogAction, v.cleanLog})
+	// Any commit of the chores may clean the log that holds the RETAIN.
+	if target, logged := v.planner.LoggedRetain(); logged != nil && !v.work.DryRun {
+		if err := v.session.catalog.RememberRetain(ctx, target.Table, target.Snapshot, *logged); err != nil {
+			v.report.fail(maintainRow{table: v.name, action: noAction}, err)
+			return
+		}
+	}
 	rowsBefore := len(v.report.rows)
 	for _, chore := range chores {
 		if ctx.Err() != nil {

@@ -250,7 +250,7 @@ func TestMaintainRetainsTheLongerOfThePropertyAndTheLastRetain(t *testing.T) {
 			t.Fatalf("after RETAIN %d DAYS: got %q", test.retain, got)
 		}
 		start := l.run("DESCRIBE HISTORY t LIMIT 2").column("operationParameters")[1]
-		if !strings.Contains(start, "retentionCheckEnabled -> true") || strings.Contains(start, "specifiedRetentionMillis") != (test.retain > 7) {
+		if !strings.Contains(start, "retentionCheckEnabled -> true") || strings.Contains(start, "specifiedRetentionMillis") {
 			t.Errorf("after RETAIN %d DAYS: it recorded %s", test.retain, start)
 		}
 	}

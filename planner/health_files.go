@@ -114,11 +114,14 @@ func (c *checkup) retention() finding {
 	}
 	log, ok := c.Snapshot.Source.(table.Checkpointed)
 	if !ok {
-		found.value, found.detail = inDays(kept.Files), "past versions are kept for "+units.Period(kept.Files)
-		return found
+		found.value, found.detail = inDays(kept.Files), "past versions are kept "+howLong(kept.Files)
+		if kept.Versions > 1 {
+			found.detail += fmt.Sprintf(", and the last %d however old they are", kept.Versions)
+		}
+		return c.notingForbiddenVacuum(found, kept)
 	}
 	found.value = inDays(min(kept.Files, kept.Log))
-	found.detail = fmt.Sprintf("removed files are kept for %s and the log for %s", units.Period(kept.Files), units.Period(kept.Log))
+	found.detail = fmt.Sprintf("removed files are kept %s and the log %s", howLong(kept.Files), howLong(kept.Log))
 	var raised string
 	switch {
 	case kept.Files > kept.Log:
@@ -129,7 +132,25 @@ func (c *checkup) retention() finding {
 		found.detail += ", so time travel ends long before the history; keeping files longer takes more storage"
 	}
 	setting := spellProperties(map[string]string{raised: "interval " + units.Period(max(kept.Files, kept.Log))})
-	return found.fixedBy("ALTER TABLE "+c.sqlName+" SET "+setting, c.Snapshot.Source.Allows(table.AlterMetadata))
+	return c.notingForbiddenVacuum(found, kept).fixedBy("ALTER TABLE "+c.sqlName+" SET "+setting, c.Snapshot.Source.Allows(table.AlterMetadata))
+}
+
+func (c *checkup) notingForbiddenVacuum(found finding, kept table.Retention) finding {
+	if table.CheckVacuumEnabled(c.Name, c.Snapshot.Properties) != nil {
+		kept.ForbiddenBy = table.VacuumEnabled
+	}
+	if kept.ForbiddenBy != "" {
+		found.detail += "; but " + kept.ForbiddenBy + " forbids VACUUM"
+	}
+	return found
+}
+
+// howLong knows that writers spell "for ever" as the largest number that fits.
+func howLong(period time.Duration) string {
+	if period > 200*365*24*time.Hour {
+		return "for ever"
+	}
+	return "for " + units.Period(period)
 }
 
 func inDays(period time.Duration) float64 { return fewDigits(period.Hours() / 24) }

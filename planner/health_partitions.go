@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 	"github.com/lakesql/lakesql/planner/internal/health"
@@ -42,16 +43,12 @@ func (c *checkup) partitioning() []finding {
 	}
 	found.subject = spellPartitioning(dropped)
 	found.detail = "over-partitioned: " + found.detail + ", and files of different partitions are never merged"
-	statement, lost, obstacle := c.repartitionFix(kept)
-	if obstacle == nil && len(lost) > 0 {
-		found.detail += "; the fix does not carry over " + strings.Join(lost, ", ")
-	}
-	return []finding{found.fixedBy(statement, obstacle)}
+	return []finding{found.fixedBy(c.repartitionFix(kept))}
 }
 
 // repartitionFix spells the statement that rewrites the table with fewer partition
-// fields in one commit, and names what that statement has no way to restate.
-func (c *checkup) repartitionFix(fields []table.PartitionField) (statement string, lost []string, obstacle error) {
+// fields in one commit. It is an obstacle if the table would lose anything else.
+func (c *checkup) repartitionFix(fields []table.PartitionField) (statement string, obstacle error) {
 	snapshot := c.Snapshot
 	definition := table.Definition{Schema: snapshot.Schema, Description: snapshot.Description, Properties: map[string]string{}}
 	for key, value := range snapshot.Properties {
@@ -61,19 +58,25 @@ func (c *checkup) repartitionFix(fields []table.PartitionField) (statement strin
 	}
 	_, replaced, err := c.Table.Redefine(snapshot, definition)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 	rules, err := snapshot.Source.Rules()
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
-	lost = columnLosses(rules)
+	lost := columnLosses(rules)
+	if extras, ok := snapshot.Source.(table.Annotated); ok {
+		lost = append(lost, extras.Annotations()...)
+	}
 	for _, key := range slices.Sorted(maps.Keys(snapshot.Properties)) {
 		// A constraint that is stored as a property has been named already.
 		isCheck := slices.ContainsFunc(rules.Checks, func(check table.Check) bool { return check.Condition == snapshot.Properties[key] })
 		if _, has := replaced.Properties[key]; !has && !isCheck {
 			lost = append(lost, "the property "+key)
 		}
+	}
+	if lost != nil {
+		return "", fault.New("LOSSY_REPLACEMENT", "REPLACE TABLE … AS SELECT would drop %s; create a table with the full definition and INSERT the rows", strings.Join(lost, ", and "))
 	}
 	statement = "REPLACE TABLE " + c.sqlName + " USING " + c.Table.Format()
 	if len(fields) > 0 {
@@ -85,19 +88,22 @@ func (c *checkup) repartitionFix(fields []table.PartitionField) (statement strin
 	if len(definition.Properties) > 0 {
 		statement += " " + spellProperties(definition.Properties)
 	}
-	return statement + " AS SELECT * FROM " + c.sqlName, lost, nil
+	return statement + " AS SELECT * FROM " + c.sqlName, nil
 }
 
 // columnLosses names what a table loses when it takes its columns from a query.
 func columnLosses(rules table.Rules) (lost []string) {
-	var declared []string
 	for _, field := range rules.Schema {
-		if _, hasRule := rules.Columns[field.Name]; hasRule || declaresMore(field) {
-			declared = append(declared, table.QuoteName(field.Name))
+		declared := declarations(field)
+		switch rule := rules.Columns[field.Name]; {
+		case rule.Default != "":
+			declared = append(declared, "the default")
+		case rule != table.ColumnRule{}:
+			declared = append(declared, "the generation")
 		}
-	}
-	if declared != nil {
-		lost = append(lost, "NOT NULL, lengths, comments, defaults or generation of "+strings.Join(declared, " and "))
+		if slices.Sort(declared); declared != nil {
+			lost = append(lost, strings.Join(slices.Compact(declared), " and ")+" of "+table.QuoteName(field.Name))
+		}
 	}
 	for _, check := range rules.Checks {
 		lost = append(lost, check.Title)
@@ -105,8 +111,20 @@ func columnLosses(rules table.Rules) (lost []string) {
 	return lost
 }
 
-// declaresMore reports whether a field has more than a name and a type.
-func declaresMore(field table.Field) bool {
-	return !field.Nullable || field.Comment != "" || field.MaxLength > 0 ||
-		field.Type.Kind == table.Struct && slices.ContainsFunc(field.Type.Fields, declaresMore)
+// declarations names what a field has, at any depth, beyond a name and a type.
+func declarations(field table.Field) (declared []string) {
+	if !field.Nullable {
+		declared = append(declared, "NOT NULL")
+	}
+	if field.Comment != "" {
+		declared = append(declared, "the comment")
+	}
+	if field.MaxLength > 0 {
+		declared = append(declared, "the length")
+	}
+	for i, inner := range field.Type.Fields {
+		inner.Nullable = inner.Nullable || field.Type.Kind == table.Map && i == 0 // no key is ever NULL
+		declared = append(declared, declarations(inner)...)
+	}
+	return declared
 }

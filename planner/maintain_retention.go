@@ -17,18 +17,37 @@ import (
 )
 
 // retention returns the table's own retention, and the period that MAINTAIN keeps.
-func (v *visit) retention() (table.Retention, time.Duration, error) {
+// It looks afresh each time, since a user may give a RETAIN while a rewrite runs.
+func (v *visit) retention(ctx context.Context) (table.Retention, time.Duration, error) {
 	own, err := v.target.Snapshot.Source.Retention()
 	if err != nil {
 		return own, 0, err
 	}
-	period, err := v.habits.Retention(own)
-	return own, period, err
+	logged, err := v.habits.LastRetain()
+	if err != nil {
+		return own, 0, err
+	}
+	last, err := v.catalog.LastRetain(ctx, v.target.Table, v.target.Snapshot, logged)
+	if err != nil || last == nil {
+		return own, own.Files, err
+	}
+	return own, max(own.Files, last.Period), nil
+}
+
+func (v *visit) LoggedRetain() (plan.Target, *table.Retain) {
+	logged, _ := v.habits.LastRetain() // Vacuum reports one that cannot be read
+	return v.target, logged
+}
+
+// outlastsLog reports whether a log clean-up would end versions that a period keeps the files of.
+func (v *visit) outlastsLog(own table.Retention, period time.Duration) bool {
+	_, hasLog := v.target.Snapshot.Source.(table.Checkpointed)
+	return hasLog && period > max(own.Log, own.Files)
 }
 
 func (v *visit) Vacuum(ctx context.Context, strict bool) (plan.VacuumChore, error) {
 	snapshot := v.target.Snapshot
-	own, period, err := v.retention()
+	own, period, err := v.retention(ctx)
 	if err != nil {
 		return plan.VacuumChore{}, err
 	}
@@ -54,8 +73,8 @@ func (v *visit) Vacuum(ctx context.Context, strict bool) (plan.VacuumChore, erro
 		return plan.VacuumChore{}, err
 	}
 	v.notifyAll(clearance.Notices)
-	if period > own.Files && own.LastExplicit < period {
-		v.notify(fault.Warningf("only the log remembers its RETAIN of %s, and any writer may clean that after %s; to make it last: ALTER TABLE %s SET TBLPROPERTIES (%s = %s)",
+	if v.outlastsLog(own, period) {
+		v.notify(fault.Warningf("its RETAIN of %s keeps the files of old versions, but any writer may clean their log after %s; to make it last: ALTER TABLE %s SET TBLPROPERTIES (%s = %s)",
 			units.Period(period), units.Period(max(own.Log, own.Files)), v.target.Name, ast.QuoteString(own.FilesProperty), ast.QuoteString("interval "+units.Period(period))))
 	}
 	if clearance.Empty() {
@@ -78,14 +97,14 @@ func (v *visit) Log(ctx context.Context) (plan.LogChore, error) {
 	if err != nil || !upkeep.WorthCleaning(planned.Report()) {
 		return plan.LogChore{Upkeep: planned}, err
 	}
-	own, period, err := v.retention()
+	own, period, err := v.retention(ctx)
 	if err != nil {
 		return plan.LogChore{}, err
 	}
 	v.notifyAll(planned.Report().Notices)
 	chore := plan.LogChore{Upkeep: planned, Clean: "older than " + units.Period(max(own.Log, own.Files)) + ", the log's retention"}
-	if period > own.Files {
-		chore.Held = fmt.Sprintf("only the log remembers the RETAIN of %s; set %s to release it", units.Period(period), own.FilesProperty)
+	if v.outlastsLog(own, period) {
+		chore.Held = fmt.Sprintf("it would end versions inside the last RETAIN, of %s; set %s to release it", units.Period(period), own.FilesProperty)
 	}
 	// Without their commits, the versions whose files are being held would not read.
 	if forbidden := table.CheckVacuumEnabled(v.target.Name, v.target.Snapshot.Properties); forbidden != nil {

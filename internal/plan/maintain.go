@@ -32,6 +32,8 @@ type MaintainedTable interface {
 type Visit interface {
 	// Rewrites come in the order in which they are done, and share no file.
 	Rewrites(ctx context.Context) ([]Rewrite, error)
+	// LoggedRetain returns the table, and the last RETAIN in its history or nil.
+	LoggedRetain() (Target, *table.Retain)
 	// Refresh moves on to the latest version.
 	Refresh(ctx context.Context, now time.Time) error
 	// Log plans a checkpoint and the clean-up of the log.

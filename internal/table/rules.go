@@ -41,3 +41,9 @@ type Check struct {
 	Title     string
 	Condition string
 }
+
+// Annotated is a Source whose definition may have parts that no statement can declare.
+type Annotated interface {
+	// Annotations names those that it has, as in "the sort order".
+	Annotations() []string
+}

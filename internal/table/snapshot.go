@@ -116,10 +116,21 @@ type Retention struct {
 	FilesProperty string
 	// Log is how long a commit is kept.
 	Log time.Duration
-	// LastExplicit is the last RETAIN, if it was longer than Files and the table
-	// has no history of operations in which to look it up; otherwise 0.
-	LastExplicit time.Duration
+	// Versions is how many stay however old they are, or 0 if the format has no such count.
+	Versions int64
+	// ForbiddenBy is the format's own property that forbids deleting files, if it is set so.
+	ForbiddenBy string
 }
+
+// Retain is the period that a statement's RETAIN gave.
+type Retain struct {
+	Period time.Duration
+	// Version is the one that records it, or else the latest when it was given.
+	Version int64
+}
+
+// After reports whether a RETAIN from a table's history is later than another, which may be nil.
+func (r Retain) After(other *Retain) bool { return other == nil || r.Version > other.Version }
 
 // StoredSchema returns the columns that new data files hold.
 func (s *Snapshot) StoredSchema() Schema {

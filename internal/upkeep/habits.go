@@ -117,17 +117,16 @@ func (h Habits) Streaming(now time.Time) bool {
 	return h.Gap <= batchGap && now.Sub(h.LastWrite) < h.Quiet()
 }
 
-// Retention returns the longer of the table's own period and the last explicit RETAIN.
-func (h Habits) Retention(own table.Retention) (time.Duration, error) {
-	period := max(own.Files, own.LastExplicit)
+// LastRetain returns the last explicit RETAIN in the history, or nil.
+func (h Habits) LastRetain() (*table.Retain, error) {
 	if h.retain == "" {
-		return period, nil
+		return nil, nil
 	}
 	millis, err := strconv.ParseInt(h.retain, 10, 64)
 	if err != nil {
-		return 0, fault.New("UNREADABLE_RETENTION", "the VACUUM at version %d records its retention as %q, which is not a number", h.retainVersion, h.retain).
+		return nil, fault.New("UNREADABLE_RETENTION", "the VACUUM at version %d records its retention as %q, which is not a number", h.retainVersion, h.retain).
 			WithKind(fault.Refused).WithState("nothing was deleted").WithNext("run a VACUUM with the RETAIN that the table should keep")
 	}
 	const longest = time.Duration(1<<63 - 1)
-	return max(period, time.Duration(min(max(millis, 0), longest.Milliseconds()))*time.Millisecond), nil
+	return &table.Retain{Period: time.Duration(min(max(millis, 0), longest.Milliseconds())) * time.Millisecond, Version: h.retainVersion}, nil
 }

@@ -132,13 +132,11 @@ func TestHabitsOf(t *testing.T) {
 	if habits.WorthVacuuming(now, 4, 100) || !habits.WorthVacuuming(now, 5, 100) || !habits.WorthVacuuming(now.Add(12*time.Hour), 1, 100) {
 		t.Errorf("a VACUUM at %s is misjudged", habits.LastVacuum)
 	}
-	for own, want := range map[table.Retention]time.Duration{{Files: 7 * day}: 10 * day, {Files: 11 * day}: 11 * day, {LastExplicit: 12 * day}: 12 * day} {
-		if got, err := habits.Retention(own); got != want || err != nil {
-			t.Errorf("with %+v: got %s, %v; want %s", own, got, err, want)
-		}
+	if got, err := habits.LastRetain(); got == nil || got.Period != 10*day || err != nil {
+		t.Errorf("got the RETAIN %v, %v", got, err)
 	}
 	garbled := HabitsOf([]table.Commit{commit(0, "VACUUM START", "", "specifiedRetentionMillis", "long")})
-	if _, err := garbled.Retention(table.Retention{}); fault.ClassOf(err) != "UNREADABLE_RETENTION" {
+	if _, err := garbled.LastRetain(); fault.ClassOf(err) != "UNREADABLE_RETENTION" {
 		t.Errorf("a garbled RETAIN gave %v", err)
 	}
 }

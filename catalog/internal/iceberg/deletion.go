@@ -20,10 +20,6 @@ const orphanCutoffProperty = "lakesql.orphans.cutoff-ms"
 // an expired snapshot, so the table as it then is settles which files stay.
 func (t *icebergTable) BeginDeletion(ctx context.Context, base *table.Snapshot, run table.Deletion) (map[string]bool, []fault.Notice, error) {
 	planned := sourceOf(base)
-	retention, err := planned.Retention()
-	if err != nil {
-		return nil, nil, err
-	}
 	e, _ := run.Expiry.(*expiry)
 	if e != nil && len(e.planned.Versions) > 0 {
 		if err := t.writeJournal(ctx, run, e); err != nil {
@@ -39,7 +35,7 @@ func (t *icebergTable) BeginDeletion(ctx context.Context, base *table.Snapshot, 
 			if e != nil {
 				updates, err = e.updates(current)
 			}
-			return append(updates, t.deletionRecords(current, run, retention)...), err
+			return append(updates, t.announceOrphans(current, run)...), err
 		})
 	}
 	if err != nil {
@@ -84,25 +80,15 @@ func checkSameRules(planned, current *icetable.Table) error {
 	return table.CheckVacuumEnabled(current.Location(), current.Properties())
 }
 
-// deletionRecords sets the properties by which others learn of a run.
-func (t *icebergTable) deletionRecords(current *icetable.Table, run table.Deletion, retention table.Retention) (updates []icetable.Update) {
-	properties := map[string]string{}
-	if run.OrphanCutoff.After(t.now().Add(-table.OrphanFloor)) {
-		// Writers look for a change, so it always grows.
-		earlier, _ := strconv.ParseInt(current.Properties()[orphanCutoffProperty], 10, 64)
-		properties[orphanCutoffProperty] = strconv.FormatInt(max(run.OrphanCutoff.UnixMilli(), earlier+1), 10)
+// announceOrphans sets the property by which writers learn that a run may take their files.
+func (t *icebergTable) announceOrphans(current *icetable.Table, run table.Deletion) []icetable.Update {
+	if !run.OrphanCutoff.After(t.now().Add(-table.OrphanFloor)) {
+		return nil
 	}
-	switch last, recorded := current.Properties()[lastRetainProperty]; {
-	case !run.Explicit:
-	case run.Retention > retention.Files && last != run.Retention.String():
-		properties[lastRetainProperty] = run.Retention.String()
-	case run.Retention <= retention.Files && recorded:
-		updates = append(updates, icetable.NewRemovePropertiesUpdate([]string{lastRetainProperty}))
-	}
-	if len(properties) > 0 {
-		updates = append(updates, icetable.NewSetPropertiesUpdate(properties))
-	}
-	return updates
+	// Writers look for a change, so it always grows.
+	earlier, _ := strconv.ParseInt(current.Properties()[orphanCutoffProperty], 10, 64)
+	cutoff := strconv.FormatInt(max(run.OrphanCutoff.UnixMilli(), earlier+1), 10)
+	return []icetable.Update{icetable.NewSetPropertiesUpdate(map[string]string{orphanCutoffProperty: cutoff})}
 }
 
 // neededBeyond returns the files that a table needs, leaving out those of the

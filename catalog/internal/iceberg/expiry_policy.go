@@ -19,8 +19,6 @@ const (
 	snapshotAgeProperty   = "history.expire.max-snapshot-age-ms"
 	snapshotCountProperty = "history.expire.min-snapshots-to-keep"
 	refAgeProperty        = "history.expire.max-ref-age-ms"
-	// lastRetainProperty stands in for the history of operations that Iceberg lacks.
-	lastRetainProperty = "lakesql.vacuum.lastRetain"
 
 	defaultSnapshotAge = 5 * 24 * time.Hour
 )
@@ -31,13 +29,12 @@ func (s *source) Retention() (table.Retention, error) {
 	if err != nil {
 		return table.Retention{}, err
 	}
-	retention := table.Retention{Files: millisecondsOf(age), FilesProperty: snapshotAgeProperty, Log: millisecondsOf(age)}
-	if text, ok := properties[lastRetainProperty]; ok {
-		if retention.LastExplicit, err = time.ParseDuration(text); err != nil {
-			return table.Retention{}, unusableProperty(lastRetainProperty, text, "a period such as 720h")
-		}
+	count, err := expiryNumber(properties, snapshotCountProperty, 1)
+	retention := table.Retention{Files: millisecondsOf(age), FilesProperty: snapshotAgeProperty, Log: millisecondsOf(age), Versions: count}
+	if text, ok := properties[gcProperty]; ok && !strings.EqualFold(text, "true") {
+		retention.ForbiddenBy = gcProperty
 	}
-	return retention, nil
+	return retention, err
 }
 
 func expiryNumber(properties map[string]string, key string, otherwise int64) (int64, error) {

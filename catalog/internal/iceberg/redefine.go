@@ -111,3 +111,23 @@ func (r *replacement) Commit(ctx context.Context, drafted *table.Snapshot, chang
 		})
 	})
 }
+
+// Annotations implements table.Annotated.
+func (s *source) Annotations() (names []string) {
+	metadata := s.loaded.Metadata()
+	if !metadata.SortOrder().IsUnsorted() {
+		names = append(names, "the sort order")
+	}
+	if len(metadata.CurrentSchema().IdentifierFieldIDs) > 0 {
+		names = append(names, "the identifier fields")
+	}
+	// The model reads these as types that it has, and would declare those instead.
+	fields, _ := iceberg.IndexByID(metadata.CurrentSchema())
+	for _, id := range slices.Sorted(maps.Keys(fields)) {
+		switch field := fields[id]; field.Type.(type) {
+		case iceberg.UUIDType, iceberg.FixedType, iceberg.TimeType, iceberg.TimestampNsType, iceberg.TimestampTzNsType, iceberg.UnknownType:
+			names = append(names, "the type "+field.Type.String()+" of "+table.QuoteName(field.Name))
+		}
+	}
+	return names
+}

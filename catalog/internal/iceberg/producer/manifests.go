@@ -99,7 +99,29 @@ func (s *Snapshot) encode(
 		return nil, 0, err
 	}
 	manifest, err := writer.ToManifestFile(uri, int64(out.Len()))
-	return manifest, taken, err
+	if err != nil {
+		return nil, 0, err
+	}
+	return withEmptyBounds(manifest), taken, nil
+}
+
+// withEmptyBounds mends a new manifest's summaries. iceberg-go would store an
+// empty bound as none, by which other engines take every value to be NULL and
+// skip the whole manifest.
+func withEmptyBounds(m iceberg.ManifestFile) iceberg.ManifestFile {
+	summaries := m.Partitions()
+	for _, summary := range summaries {
+		for _, bound := range []*[]byte{summary.LowerBound, summary.UpperBound} {
+			if bound != nil && *bound == nil {
+				*bound = []byte{}
+			}
+		}
+	}
+	return iceberg.NewManifestFile(m.Version(), m.FilePath(), m.Length(), m.PartitionSpecID(), m.SnapshotID()).
+		Content(m.ManifestContent()).SequenceNum(m.SequenceNum(), m.MinSequenceNum()).
+		AddedFiles(m.AddedDataFiles()).ExistingFiles(m.ExistingDataFiles()).DeletedFiles(m.DeletedDataFiles()).
+		AddedRows(m.AddedRows()).ExistingRows(m.ExistingRows()).DeletedRows(m.DeletedRows()).
+		Partitions(summaries).Build()
 }
 
 // SchemaFor returns the newest schema that has every column of a spec, or nil.

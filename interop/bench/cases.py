@@ -13,8 +13,10 @@ from deltalake import write_deltalake
 
 from bench import reader, tables
 from bench.figures import Figure, mib, race, spell
+from bench.floors import against_copy
+from bench.iceberg import iceberg_batch, iceberg_stream
 from bench.maintain import maintain
-from bench.runner import GIB, MEMORY_LIMIT, Check, Runner
+from bench.runner import GIB, MEMORY_LIMIT, Runner, prints, unchecked
 from bench.s3 import s3_optimize, s3_vacuum
 
 SMALL_FILES = 16 << 20
@@ -24,17 +26,6 @@ GROUP_BY = """SELECT region, status, count(*), sum(battery), max(temperature) FR
     GROUP BY region, status ORDER BY 1, 2 NULLS FIRST"""
 SCAN = """SELECT count(*), sum(battery), sum(seq), count(ts), sum(temperature),
     sum(length(device_id)), sum(length(region)), sum(length(status)), sum(length(trace)) FROM {t}"""
-
-
-def unchecked(root: Path, output: str) -> None:
-    """For a floor, which writes no table."""
-
-
-def prints(expected: str) -> Check:
-    def check(_: Path, output: str) -> None:
-        assert output.strip() == expected, f"expected {expected!r}, got {output!r}"
-
-    return check
 
 
 def output_size(run: Runner) -> int:
@@ -52,15 +43,9 @@ def compaction(run: Runner, name: str, title: str, remark: Callable[[float], str
 
 
 def batch(run: Runner) -> Iterator[Figure]:
-    def against_copy(seconds: float) -> str:
-        source = run.table("batch")
-        copy = run.command(
-            source, ["sh", "-c", 'cat "$0"/*.parquet > "$0.out" && sync "$0.out"', str(run.copy)], unchecked
-        )
-        floor = copy.seconds + run.lakesql(source, "SELECT 1", prints("1")).seconds
-        return f"{seconds / floor:.2f}× the time of a copy with fsync plus start-up ({floor:.2f} s)"
-
-    yield compaction(run, "batch", "OPTIMIZE batch", against_copy)
+    yield compaction(
+        run, "batch", "OPTIMIZE batch", lambda seconds: against_copy(run, run.table("batch"), ".", seconds)
+    )
 
 
 def stream(run: Runner) -> Iterator[Figure]:
@@ -229,6 +214,8 @@ CASES: dict[str, Callable[[Runner], Iterator[Figure]]] = {
     for case in [
         batch,
         stream,
+        iceberg_batch,
+        iceberg_stream,
         zorder,
         vacuum,
         million,

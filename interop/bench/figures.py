@@ -35,17 +35,17 @@ def spell(measure: Measure | None, output_bytes: int = 0) -> str:
 def race(
     work: str,
     ours: Measure,
-    deltars: Measure,
+    deltars: Measure | None,
     spark: Measure | None,
     sizes: tuple[int, int, int] = (0, 0, 0),
     remark: str = "",
 ) -> Figure:
     """Compares lakesql with the faster peer, giving Spark its time without start-up."""
-    peers = {"delta-rs": deltars.seconds}
+    peers = {"delta-rs": deltars.seconds} if deltars else {}
     if spark is not None:
         peers["Spark"] = sum(spark.statement_seconds)
-    outcome = f"**{min(peers.values()) / ours.seconds:.1f}×** the faster peer's speed" + (
-        f"; {remark}" if remark else ""
-    )
+    rival = "the faster peer's" if deltars else "Spark's"
+    speed = f"**{min(peers.values()) / ours.seconds:.1f}×** {rival} speed" if peers else ""
+    outcome = "; ".join(filter(None, [speed, remark]))
     cells = [spell(measure, size) for measure, size in zip((ours, deltars, spark), sizes, strict=True)]
     return Figure(work, cells[0], cells[1], cells[2], outcome, {"lakesql": ours.seconds, **peers})

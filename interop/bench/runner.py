@@ -21,6 +21,17 @@ MEMORY_LIMIT = 512 << 20
 Check = Callable[[Path, str], None]
 
 
+def unchecked(root: Path, output: str) -> None:
+    """For a floor, which writes no table."""
+
+
+def prints(expected: str) -> Check:
+    def check(_: Path, output: str) -> None:
+        assert output.strip() == expected, f"expected {expected!r}, got {output!r}"
+
+    return check
+
+
 @dataclass(frozen=True)
 class Measure:
     seconds: float
@@ -80,7 +91,7 @@ class Runner:
     def spark(
         self, source: Path, statements: Sequence[str], check: Check, target_size: int = GIB, deletes: bool = False
     ) -> Measure | None:
-        """Runs statements in which {t} stands for the table. Returns None if Spark is left out."""
+        """Runs statements in which {t} is the Delta table, or lake.t the Iceberg one. Is None if Spark is left out."""
         named = [sql.replace("{t}", f"delta.`{self.copy}`") for sql in statements]
         command = [sys.executable, "-m", "bench.spark_job", str(self.copy.parent / "spark"), str(target_size), *named]
         runs = []

@@ -1,6 +1,7 @@
 """Statements in a local Spark with its usual compilers: python -m bench.spark_job SCRATCH TARGET_SIZE SQL...
 
-Prints each statement's rows, and then a line with the seconds that each took and the JVM's peak memory.
+The directory around SCRATCH is the Iceberg catalog `lake`. Prints each statement's rows, and then a line with
+the seconds that each took and the JVM's peak memory.
 """
 
 import json
@@ -37,6 +38,9 @@ def main(scratch: str, target_size: str, *statements: str) -> None:
             "spark.driver.extraClassPath": str(Path(os.environ["LAKESQL_SPARK_JARS"]) / "*"),
             "spark.local.dir": scratch,
             "spark.sql.warehouse.dir": scratch,
+            "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",
+            "spark.sql.catalog.lake.type": "hadoop",
+            "spark.sql.catalog.lake.warehouse": str(Path(scratch).parent),
             # The defaults of these three suit a cluster, and would only slow one machine.
             "spark.sql.shuffle.partitions": str(2 * cores),
             "spark.databricks.delta.snapshotPartitions": str(2 * cores),

@@ -1,4 +1,4 @@
-"""Runs Spark with Delta on loopback, tuned for many statements on tiny tables."""
+"""Runs Spark with Delta and Iceberg on loopback, tuned for many statements on tiny tables."""
 
 import base64
 import os
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from py4j.java_gateway import JavaObject, JVMView
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
@@ -23,7 +24,8 @@ SETTINGS = {
     "spark.log.level": "OFF",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
-    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension,"
+    "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.shuffle.partitions": "1",
@@ -42,6 +44,11 @@ class Spark:
 
     def __init__(self, session: SparkSession) -> None:
         self.session = session
+
+    @property
+    def jvm(self) -> JVMView:
+        assert self.session._jvm is not None
+        return self.session._jvm
 
     def new_session(self, settings: Mapping[str, str]) -> "Spark":
         """Returns a session for the calling thread."""
@@ -83,12 +90,14 @@ class Spark:
         """Names a query, which is analysed only this once."""
         self.session.sql(sql).createOrReplaceTempView(name)
 
+    def iceberg_table(self, name: str) -> JavaObject:
+        """Opens a table in Iceberg's Java library."""
+        return self.jvm.org.apache.iceberg.spark.Spark3Util.loadIcebergTable(self.session._jsparkSession, name)
+
     def forget(self, root: Path) -> None:
         """Drops Delta's cached state of a table, so that the next statement reads its log afresh."""
-        jvm = self.session._jvm
-        assert jvm is not None
-        path = jvm.org.apache.hadoop.fs.Path(str(root))
-        jvm.org.apache.spark.sql.delta.DeltaLog.invalidateCache(self.session._jsparkSession, path)
+        path = self.jvm.org.apache.hadoop.fs.Path(str(root))
+        self.jvm.org.apache.spark.sql.delta.DeltaLog.invalidateCache(self.session._jsparkSession, path)
 
 
 def _failure(error: Exception) -> Failure:
@@ -100,7 +109,7 @@ def start(scratch: Path) -> Iterator[Spark]:
     """Starts the JVM, which writes only under scratch. A process can do this once."""
     jars = sorted(Path(os.environ.get("LAKESQL_SPARK_JARS", scratch)).glob("*.jar"))
     if not jars:
-        raise RuntimeError("LAKESQL_SPARK_JARS names no directory with Delta's jars; `make interop` provides one")
+        raise RuntimeError("LAKESQL_SPARK_JARS names no directory with the formats' jars; `make interop` provides one")
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     places = {
         "spark.driver.extraClassPath": os.pathsep.join(map(str, jars)),

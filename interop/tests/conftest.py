@@ -4,6 +4,7 @@ from functools import cache
 import pytest
 
 import engines.spark
+from engines import catalogs
 from engines.lakesql import Lakesql
 from engines.stores import SERVERS
 
@@ -19,6 +20,24 @@ def lakesql(tmp_path):
 def spark(tmp_path_factory):
     with engines.spark.start(tmp_path_factory.mktemp("spark")) as session:
         yield session
+
+
+@pytest.fixture
+def catalog(request, tmp_path):
+    """Is an empty Iceberg catalog, of the type that the test's parameter names."""
+    directory = tmp_path / "lake"
+    directory.mkdir()
+    match request.param:
+        case "path":
+            yield catalogs.hadoop(directory)
+        case "sqlite":
+            yield catalogs.sqlite(directory)
+        case "rest":
+            with catalogs.rest(directory, request.getfixturevalue("spark")) as served:
+                yield served
+        case "glue":
+            with catalogs.glue(directory) as served:
+                yield served
 
 
 @pytest.fixture(scope="session")

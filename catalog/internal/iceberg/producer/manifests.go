@@ -2,12 +2,15 @@ package producer
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/apache/iceberg-go"
 	icetable "github.com/apache/iceberg-go/table"
+
+	"github.com/lakesql/lakesql/internal/fault"
 )
 
 // Kind is what all the entries of one manifest share.
@@ -60,7 +63,7 @@ func (s *Snapshot) Write(kind Kind, entries []Entry) ([]iceberg.ManifestFile, er
 			var out bytes.Buffer
 			manifest, taken, err := s.encode(&out, uri, kind.Content, spec, schema, left)
 			if err != nil {
-				return nil, unwritable(uri, err)
+				return nil, cmp.Or(nameClash(spec.PartitionType(schema)), unwritable(uri, err))
 			}
 			if err := s.put(uri, out.Bytes()); err != nil {
 				return nil, err
@@ -72,6 +75,23 @@ func (s *Snapshot) Write(kind Kind, entries []Entry) ([]iceberg.ManifestFile, er
 		}
 	}
 	return manifests, nil
+}
+
+// nameClash explains a spec that iceberg-go cannot write, since two of its fields get one Avro type name.
+func nameClash(partition *iceberg.StructType) error {
+	fieldOf := map[string]string{}
+	for _, field := range partition.FieldList {
+		switch field.Type.(type) {
+		case iceberg.DecimalType, iceberg.UUIDType, iceberg.FixedType:
+			name, _, _ := strings.Cut(field.Type.String(), "(")
+			if first, taken := fieldOf[name]; taken {
+				return fault.New("ICEBERG_UNSUPPORTED_PARTITIONING", "lakesql cannot write partitions with two %s values, %s and %s", name, first, field.Name).
+					WithKind(fault.Refused).WithNext("partition by a bucket of one of them, or change this table with Spark")
+			}
+			fieldOf[name] = field.Name
+		}
+	}
+	return nil
 }
 
 // encode takes entries until the manifest is full, and returns how many it took.

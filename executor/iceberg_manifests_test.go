@@ -55,3 +55,10 @@ func TestIcebergNewFilesAreSpelledAsTheTablesLocation(t *testing.T) {
 		}
 	}
 }
+
+func TestIcebergPartitionsOfTwoDecimalsAreRefused(t *testing.T) {
+	l, _ := newRivalledLake(t)
+	l.run("CREATE TABLE bucketed USING iceberg PARTITIONED BY (a, bucket(2, c)) AS SELECT 1.5 AS a, 2.5 AS b, 1.25 AS c")
+	l.expect("SELECT b FROM bucketed WHERE a = 1.5", "2.5")
+	l.fails("CREATE TABLE t USING iceberg PARTITIONED BY (a, b) AS SELECT 1 AS id, 1.5 AS a, 1.25 AS b", "ICEBERG_UNSUPPORTED_PARTITIONING")
+}

@@ -72,10 +72,9 @@ class Twins:
         table, old = self.catalog.load("t"), {snapshot.snapshot_id for snapshot in self.snapshots}
         return {
             "result": bag(result, OWN_TO_ENGINE),
-            "snapshots": sorted(
-                (s.sequence_number, s.snapshot_id if s.snapshot_id in old else s.summary.operation.value)
-                for s in table.snapshots()
-            ),
+            "kept": old & {s.snapshot_id for s in table.snapshots()},
+            # Spark removes dangling deletes in a commit of its own.
+            "added": {s.summary.operation.value for s in table.snapshots() if s.snapshot_id not in old},
             "refs": sorted(table.refs()),
             "files": self.files(),
             "deleted": before - set(self.root.rglob("*")),
@@ -109,7 +108,7 @@ def twins(tmp_path_factory, spark):
     ids=["binpack", "dangling", "delete_threshold", "sort", "zorder", "position_deletes", "manifests"],
 )
 def test_rewrites(twins, call):
-    assert twins.compare(call)["snapshots"][-1][1] == "replace"
+    assert twins.compare(call)["added"] == {"replace"}
     assert bag(twins.spark.rows(f"SELECT * FROM {T}")) == twins.rows
 
 

@@ -167,12 +167,15 @@ WRITTEN_BY_SPARK = (
                 enableTypeWidening="true",
                 **supported("timestampNtz"),
             ),
-            """INSERT WITH SCHEMA EVOLUTION INTO {t} SELECT 50L AS id, 1 AS p, 5000000000L AS n, 0.1D AS f,
+            """INSERT INTO {t} SELECT 50L AS id, 1 AS p, 5000000000L AS n, 0.1D AS f,
                  1234567.8912 AS amount, TIMESTAMP_NTZ'2026-03-29 02:30:00.000001' AS day,
                  array(named_struct('x', 5000000000L)) AS nest""",
         ),
         features=("typeWidening", "timestampNtz"),
-        settings={"spark.databricks.delta.typeWidening.allowAutomaticWidening": "ALWAYS"},
+        settings={
+            "spark.databricks.delta.typeWidening.allowAutomaticWidening": "ALWAYS",
+            "spark.databricks.delta.schema.autoMerge.enabled": "true",
+        },
         delta_rs=False,
     ),
     Table(

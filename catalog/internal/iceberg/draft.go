@@ -46,7 +46,7 @@ func Draft(store storage.Store, location string, now func() time.Time, keeping k
 	// Without the property, other engines would take gzip.
 	stored := iceberg.Properties{dataCodecKey: "zstd", formatVersionKey: strconv.Itoa(properties.version)}
 	maps.Copy(stored, properties.set)
-	metadata, err := icetable.NewMetadata(schema, &spec, icetable.UnsortedSortOrder, keeper.URI(root, location), stored)
+	metadata, err := icetable.NewMetadata(schema, &spec, icetable.UnsortedSortOrder, keeper.URI(root, keeper.URI(location)), stored)
 	if err == nil {
 		metadata, err = withoutLogs(metadata, now())
 	}

@@ -35,12 +35,18 @@ func Location(uri string) (string, error) {
 }
 
 // URI spells a location for a table's metadata, with the scheme and host of the
-// first of the table's own addresses that is in the same bucket.
+// first of the table's own addresses that is in the same bucket, or on local disk.
+// Other engines compare such addresses as text.
 func URI(location string, own ...string) string {
-	if strings.HasPrefix(location, "/") {
-		return "file://" + location
+	if !strings.HasPrefix(location, "/") {
+		return storage.Respell(location, own...)
 	}
-	return storage.Respell(location, own...)
+	for _, address := range own {
+		if scheme, rest, _ := strings.Cut(address, "/"); (scheme == "" || scheme == "file:") && rest != "" && rest[0] != '/' {
+			return scheme + location
+		}
+	}
+	return "file://" + location
 }
 
 // IO lets iceberg-go read and write metadata through a store. It deletes nothing.

@@ -135,7 +135,7 @@ WRITTEN_BY_LAKESQL = (
         "partitioned_by_every_type",
         "sqlite",
         2,
-        (create("flag, tiny, big, f, d, wide, day, at, local, text, nest.x", 2, EVERY_TYPE),),
+        (create("flag, tiny, big, f, d, amount, day, at, local, text, nest.x", 2, EVERY_TYPE),),
         AWKWARD_FILTERS,
         holds=EVERY_TYPE,
     ),

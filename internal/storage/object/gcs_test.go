@@ -1,6 +1,10 @@
 package object
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
 	"github.com/fsouza/fake-gcs-server/fakestorage"
@@ -21,4 +25,20 @@ func TestGCSConforms(t *testing.T) {
 	storagetest.Conform(t, store, "gs://lake/t")
 	_, err = store.Stat(t.Context(), "gs://other/t")
 	expectClass(t, err, "STORAGE_BUCKET_NOT_FOUND")
+}
+
+func TestGCSResendsAfterACutReply(t *testing.T) {
+	var tries atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		if tries.Add(1) == 1 {
+			w.Header().Set("Content-Length", "99")
+		}
+		_, _ = io.WriteString(w, `{"name":"file"}`)
+	}))
+	defer server.Close()
+	t.Setenv("STORAGE_EMULATOR_HOST", server.URL)
+	if err := (&Store{}).Put(t.Context(), "gs://lake/file", []byte("x")); err != nil || tries.Load() != 2 {
+		t.Errorf("after %d requests: %v", tries.Load(), err)
+	}
 }

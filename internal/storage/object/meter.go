@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bytes"
 	"io"
 	"net"
 	"net/http"
@@ -57,13 +58,28 @@ func (m *metered) RoundTrip(request *http.Request) (*http.Response, error) {
 		counted.Body, request = &countedBody{ReadCloser: request.Body, count: &m.written}, &counted
 	}
 	response, err := m.inner.RoundTrip(request)
-	if doubt, ok := request.Context().Value(resentKey{}).(*atomic.Bool); ok && (err != nil || response.StatusCode >= http.StatusInternalServerError) {
-		doubt.Store(true)
-	}
 	if err == nil {
 		response.Body = &watchedBody{countedBody{ReadCloser: response.Body, count: &m.read}}
 	}
+	if err == nil && request.Method != http.MethodGet && request.Method != http.MethodHead {
+		response, err = whole(response)
+	}
+	if doubt, ok := request.Context().Value(resentKey{}).(*atomic.Bool); ok && (err != nil || response.StatusCode >= http.StatusInternalServerError) {
+		doubt.Store(true)
+	}
 	return response, err
+}
+
+// whole reads the small reply to a write, so that one that breaks off fails the
+// request itself. Google's SDK would not send it again otherwise.
+func whole(response *http.Response) (*http.Response, error) {
+	body, err := io.ReadAll(response.Body)
+	_ = response.Body.Close() // closing cannot lose what was read
+	if err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
 }
 
 type countedBody struct {

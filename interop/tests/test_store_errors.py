@@ -87,8 +87,10 @@ def test_a_wrong_region(tmp_path, status, code):
 @pytest.mark.parametrize("format", ["delta", "iceberg"])
 def test_a_denied_delete(stores, tmp_path, format):
     store, warehouse = stores("s3"), f"denied/{format}"
-    denial = {"Effect": "Deny", "Principal": "*", "Action": "s3:DeleteObject"}
-    policy = {"Version": "2012-10-17", "Statement": [denial | {"Resource": f"arn:aws:s3:::{BUCKET}/denied/*"}]}
+    # S3 judges each key of a batch. SeaweedFS asks about the bucket instead.
+    resources = [f"arn:aws:s3:::{BUCKET}/denied/*", f"arn:aws:s3:::{BUCKET}"]
+    denial = {"Effect": "Deny", "Principal": "*", "Action": ["s3:DeleteObject"], "Resource": resources}
+    policy = {"Version": "2012-10-17", "Statement": [denial]}
     client, lakesql = s3_client(store), store.lakesql(tmp_path, warehouse)
     client.put_bucket_policy(Bucket=BUCKET, Policy=json.dumps(policy))
     try:
@@ -100,7 +102,6 @@ def test_a_denied_delete(stores, tmp_path, format):
     finally:
         client.delete_bucket_policy(Bucket=BUCKET)
     message = raised.value.stderr
-    print(message)
     assert "cannot delete" in message and "access was denied" in message
     assert not [secret for secret in SECRETS if secret in message]
     assert set(before) <= set(names(store, f"{warehouse}/t/"))

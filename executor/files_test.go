@@ -11,13 +11,13 @@ import (
 
 func TestCSVLoadsAlikeHoweverItWasSaved(t *testing.T) {
 	const clean = "id,name,amount,day\n1,Zoë,1234.50,2024-01-15\n2,b,-7.25,2024-02-01\n"
-	wide := "\xff\xfe"
+	wide := []byte{0xff, 0xfe}
 	for _, r := range clean {
-		wide += string([]byte{byte(r), 0})
+		wide = append(wide, byte(r), 0)
 	}
 	l := newLake(t)
 	for name, content := range map[string]string{
-		"clean": clean, "utf16": wide, "bom": "\ufeff" + clean, "latin": strings.Replace(clean, "ë", "\xeb", 1),
+		"clean": clean, "utf16": string(wide), "bom": "\ufeff" + clean, "latin": strings.Replace(clean, "ë", "\xeb", 1),
 		"cr": strings.ReplaceAll(clean, "\n", "\r"), "padded": strings.ReplaceAll(clean, ",", ", "),
 		"titled":   "Sales,,,\n\n" + strings.ReplaceAll(clean, "\n", ",,\r\n,,,,,\r\n"),
 		"declared": "sep=|\n" + strings.ReplaceAll(clean, ",", "|"),

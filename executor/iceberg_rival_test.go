@@ -80,7 +80,7 @@ func (r iceRival) deleteFirstRows(ids string) {
 	columns := table.Schema{{Name: "file_path", Type: table.Of(table.String), ID: 2147483546}, {Name: "pos", Type: table.Of(table.Long), ID: 2147483545}}
 	var rows [][]table.Value
 	for _, path := range r.run("SELECT DISTINCT _metadata.file_path FROM t WHERE id IN (" + ids + ") ORDER BY 1").lines() {
-		rows = append(rows, []table.Value{table.StringValue("file://" + path[strings.Index(path, r.dir):]), table.IntValue(0)})
+		rows = append(rows, []table.Value{table.StringValue("file://" + strings.TrimPrefix(strings.TrimPrefix(path, "file:"), "//")), table.IntValue(0)})
 	}
 	var content strings.Builder
 	r.must(datafile.WriteAll(&content, table.RowsOf(columns, rows...), datafile.Compression{}))

@@ -269,7 +269,7 @@ func TestIcebergFilesGoWhereAndAsThePropertiesAsk(t *testing.T) {
 		"'write.parquet.compression-codec' = 'uncompressed', 'write.data.path' = '" + l.path("elsewhere") + "')")
 	l.run("ALTER TABLE t RENAME COLUMN s TO b; ANALYZE TABLE t COMPUTE DELTA STATISTICS")
 	if file := rival.live(iceberg.ManifestContentData)[0].DataFile(); fmt.Sprintf("%s %s", file.LowerBoundValues()[2], file.UpperBoundValues()[2]) != "x y" || len(file.ValueCounts()) != 1 {
-		t.Errorf("got the bounds %q and %q, and the counts %v", file.LowerBoundValues(), file.UpperBoundValues(), file.ValueCounts())
+		t.Errorf("got the bounds %v and %v, and the counts %v", file.LowerBoundValues(), file.UpperBoundValues(), file.ValueCounts())
 	}
 	l.run("INSERT INTO t SELECT id, 'row ' || id FROM range(5000)")
 	if files := l.dataFiles("elsewhere"); len(files) < 2 {

@@ -103,7 +103,8 @@ func (p *planner) describeHealth(ctx context.Context, statement *ast.DescribeHea
 	if len(files) > 1 && !entry.Predictive(target.Snapshot.Properties).Enabled {
 		notices = append(notices, fault.Noticef("for advice on the order of rows, have filters counted: ALTER TABLE %s ENABLE PREDICTIVE OPTIMIZATION", c.sqlName))
 	}
-	described.Rows.Summary = append(notices, healthSummary(target.Name, findings))
+	notices = append(notices, healthSummary(target.Name, findings))
+	described.Rows.Summary = notices
 	return described, nil
 }
 

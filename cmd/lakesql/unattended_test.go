@@ -64,7 +64,7 @@ var sample = regexp.MustCompile(`^(# (HELP|TYPE) \w+ .+|\w+(\{(\w+="([^"\\]|\\["
 func TestHostileNamesShowAsText(t *testing.T) {
 	lake := t.TempDir()
 	names := []string{"<script>alert(1)", "a\x1b[2jb\u009b\u202e", "quote\"'`s", "two\nlines", "${x}"}
-	script := "SHOW STORAGE; SHOW TABLES;"
+	script := []string{"SHOW STORAGE; SHOW TABLES;"}
 	setUp := lakesql(t, "--warehouse", lake, "-c", `CREATE TABLE t (id INT); ALTER SCHEMA default ENABLE PREDICTIVE OPTIMIZATION;
 		INSERT INTO t VALUES (1); INSERT INTO t VALUES (2)`)
 	if output, err := setUp.CombinedOutput(); err != nil {
@@ -77,14 +77,14 @@ func TestHostileNamesShowAsText(t *testing.T) {
 			t.Fatal(err)
 		}
 		quoted := strings.ReplaceAll(table.QuoteName(name), "${", "${dollar}{")
-		script += strings.ReplaceAll("DESCRIBE HEALTH @; DESCRIBE STORAGE @; OPTIMIZE @ ZORDER BY (absent); VACUUM @; MAINTAIN TABLE @;", "@", quoted)
+		script = append(script, strings.ReplaceAll("DESCRIBE HEALTH @; DESCRIBE STORAGE @; OPTIMIZE @ ZORDER BY (absent); VACUUM @; MAINTAIN TABLE @;", "@", quoted))
 	}
 	if err := os.WriteFile(filepath.Join(lake, broken, "_delta_log", "00000000000000000001.json"), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for _, format := range []string{"text", "json"} {
 		var stdout, stderr strings.Builder
-		cmd := lakesql(t, "--warehouse", lake, "--continue-on-error", "--var", "dollar=$", "--log-format", format, "--metrics-file", "m.prom", "--report", "r.html", "-c", script+"MAINTAIN")
+		cmd := lakesql(t, "--warehouse", lake, "--continue-on-error", "--var", "dollar=$", "--log-format", format, "--metrics-file", "m.prom", "--report", "r.html", "-c", strings.Join(script, "")+"MAINTAIN")
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
 		if code := exitCode(cmd.Run()); code != 1 {
 			t.Fatalf("exit %d: %s", code, &stderr)

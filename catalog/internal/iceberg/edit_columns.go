@@ -54,7 +54,7 @@ func editColumns(base *table.Snapshot, change table.ColumnChange) (*columnEditor
 		}
 	}
 	for _, path := range change.Drop {
-		if err := e.drop(path); err != nil && !(change.IfExists && fault.ClassOf(err) == columnNotFound) {
+		if err := e.drop(path); err != nil && (!change.IfExists || fault.ClassOf(err) != columnNotFound) {
 			return nil, err
 		}
 	}

@@ -134,7 +134,7 @@ func (f *foreignTable) parquet(schema *iceberg.Schema, withIDs bool, rows string
 	f.t.Helper()
 	arrowSchema, err := icetable.SchemaToArrowSchema(schema, nil, withIDs, false)
 	f.check(err)
-	batch, _, err := array.RecordFromJSON(table.Allocator, arrowSchema, strings.NewReader("["+rows+"]"), array.WithUseNumber())
+	batch, _, err := array.RecordFromJSON(table.Allocator, arrowSchema, strings.NewReader("["+rows+"]"))
 	f.check(err)
 	var out bytes.Buffer
 	f.check(pqarrow.WriteTable(array.NewTableFromRecords(arrowSchema, []arrow.RecordBatch{batch}), &out, 2, nil, pqarrow.DefaultWriterProps()))

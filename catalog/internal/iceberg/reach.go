@@ -181,7 +181,7 @@ func (r *reach) add(ctx context.Context, uri string, reference table.Reference) 
 func (r *reach) locate(ctx context.Context, uri string) (string, error) {
 	location, err := keeper.Location(uri)
 	if err != nil {
-		return "", nil //nolint:nilerr // the caller keeps such files, and any that might be them
+		return "", nil // the caller keeps such files, and any that might be them
 	}
 	if _, inside := storage.Relative(r.table.root, location); inside {
 		return location, nil

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"context"
 	"iter"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -83,7 +84,8 @@ func (c Config) readAhead(ctx context.Context, read func(context.Context) table.
 		ctx, stop := context.WithCancel(ctx)
 		batches := make(chan arrow.RecordBatch)
 		var failure error
-		go func() {
+		var reading sync.WaitGroup
+		reading.Go(func() {
 			defer close(batches)
 			defer fault.Recover(&failure)
 			for rows, err := range read(ctx) {
@@ -94,12 +96,9 @@ func (c Config) readAhead(ctx context.Context, read func(context.Context) table.
 					return
 				}
 			}
-		}()
-		defer func() {
-			stop()
-			for range batches { // the reader must not outlive the files that it reads
-			}
-		}()
+		})
+		defer reading.Wait() // the reader must not outlive the files that it reads
+		defer stop()
 		for rows := range batches {
 			if !yield(rows, nil) {
 				return

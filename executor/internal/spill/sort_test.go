@@ -45,11 +45,11 @@ func randomValue(random *rand.Rand, valueType table.Type) table.Value {
 	case table.Long, table.Timestamp:
 		return table.IntValue(oneOf(random, math.MinInt64, math.MaxInt64, random.Int64N(600)-300))
 	case table.String, table.Binary:
-		text := ""
+		var text []byte
 		for range random.IntN(4) {
-			text += oneOf(random, "\x00", "\x01", "a", "é", "a long shared prefix")
+			text = append(text, oneOf(random, "\x00", "\x01", "a", "é", "a long shared prefix")...)
 		}
-		return table.StringValue(text)
+		return table.StringValue(string(text))
 	case table.Struct:
 		return table.NestedValue(randomValue(random, valueType.Fields[0].Type), randomValue(random, valueType.Fields[1].Type))
 	case table.Array:

@@ -45,7 +45,8 @@ func openAzure(ctx context.Context, authority string, client *http.Client) (*blo
 		Transport: client, PerCallPolicies: []policy.Policy{trueNames{}},
 		Retry: policy.RetryOptions{MaxRetries: attempts - 1, RetryDelay: 50 * time.Millisecond, MaxRetryDelay: longestPause},
 	}}
-	s, err := &azureService{}, error(nil)
+	s := &azureService{}
+	var err error
 	if s.client, err = azureClient(account, name, "https://"+account+".blob."+domain+"/"+url.PathEscape(name), options); err != nil {
 		// The cause may quote the key.
 		return nil, nil, noCredentials("abfss://"+authority, s.credentials(), nil)

@@ -36,15 +36,15 @@ func (s *Store) DeleteAll(ctx context.Context, locations []string) []error {
 		return b
 	}
 	return storage.InRuns(locations, bucketOf, func(run []string) []error {
-		keys, outcomes := make([]string, len(run)), make([]error, len(run))
+		keys, problems := make([]string, len(run)), make([]error, len(run))
 		var b *bucket
 		for i, location := range run {
-			b, keys[i], outcomes[i] = s.find(ctx, location)
+			b, keys[i], problems[i] = s.find(ctx, location)
 		}
-		if err := errors.Join(outcomes...); err != nil {
+		if err := errors.Join(problems...); err != nil {
 			return slices.Repeat([]error{err}, len(run))
 		}
-		outcomes = outcomes[:0]
+		var outcomes []error
 		for batch := range slices.Chunk(keys, b.traits().batchLimit) {
 			outcomes = append(outcomes, b.deleteKeys(ctx, batch)...)
 		}

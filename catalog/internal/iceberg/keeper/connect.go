@@ -84,7 +84,7 @@ func (c *Catalog) connectREST(ctx context.Context) (err error) {
 		secret := credential[strings.Index(credential, ":")+1:]
 		options, c.secrets = append(options, rest.WithCredential(credential)), []string{credential, secret, url.QueryEscape(secret)}
 	}
-	if len(c.secrets) > 0 && !(keepsSecrets(o["uri"]) && keepsSecrets(cmp.Or(o["oauth2-server-uri"], o["uri"]))) {
+	if len(c.secrets) > 0 && (!keepsSecrets(o["uri"]) || !keepsSecrets(cmp.Or(o["oauth2-server-uri"], o["uri"]))) {
 		return fault.New("CATALOG_NEEDS_TLS", "the catalog %s has an http:// address, over which anyone could read its secret", c.name).
 			WithKind(fault.Refused).WithNext("create the catalog with an https:// address")
 	}

@@ -25,7 +25,7 @@ func Location(uri string) (string, error) {
 		local = "/" + rest
 	}
 	switch hasHost := strings.HasPrefix(local, "//") && !strings.HasPrefix(local, "///"); {
-	case strings.HasPrefix(local, "/") && !(isURL && hasHost):
+	case strings.HasPrefix(local, "/") && (!isURL || !hasHost):
 		return path.Clean(local), nil
 	case !isURL && strings.Contains(uri, "://"):
 		return storage.Resolve(uri)

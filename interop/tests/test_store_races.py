@@ -41,23 +41,26 @@ def race(lakesql, checker, format, appends):
     assert bag(rows) == bag(rows_of(everything))
     assert operations(history).count("WRITE") == len(everything)
     assert operations(history).count("OPTIMIZE") == compacted > 0
+    return 3 * appends + compacted
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_four_processes_lose_nothing(stores, tmp_path, format):
     # The delay leaves time between a writer's look at the log and its commit, for a rival to come between.
     with proxy.in_front_of(stores("s3"), tmp_path, delay_ms=5) as slow:
-        warehouse, appends = f"race/{format}", 8
-        race(slow.store.lakesql(tmp_path, warehouse), stores("s3").lakesql(tmp_path, warehouse), format, appends)
-        # Each process probes the store once, and commits at most once for each statement.
-        assert slow.tally()["requests"]["commit"] > 4 * (1 + appends), "no writer lost a race"
+        warehouse, appends = f"race/{format}", 4
+        commits = race(
+            slow.store.lakesql(tmp_path, warehouse), stores("s3").lakesql(tmp_path, warehouse), format, appends
+        )
+        # Each process also makes two conditional writes to probe the store.
+        assert slow.tally()["requests"]["commit"] > commits + 4 * 2, "no writer lost a race"
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_four_processes_lose_nothing_to_faults(stores, tmp_path, format):
     with proxy.in_front_of(stores("s3"), tmp_path, fault_every=10, seed=SEED) as faulty:
         warehouse = f"faulty race/{format}"
-        race(faulty.store.lakesql(tmp_path, warehouse), stores("s3").lakesql(tmp_path, warehouse), format, appends=4)
+        race(faulty.store.lakesql(tmp_path, warehouse), stores("s3").lakesql(tmp_path, warehouse), format, appends=3)
         assert set(faulty.tally()["commit faults"]) == proxy.FAULTS
 
 

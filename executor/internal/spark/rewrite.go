@@ -1,12 +1,14 @@
 package spark
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/fault"
@@ -83,11 +85,7 @@ func (j *Job) rewriteIceberg(work *plan.Optimize, where ast.Expr) error {
 	case work.Purge:
 		options["min-file-size-bytes"], options["delete-file-threshold"] = "0", "1"
 	case len(columns) > 0:
-		names := make([]string, len(columns))
-		for i, path := range columns {
-			names[i] = sqltext.Name(path...)
-		}
-		arguments["strategy"], arguments["sort_order"], options["rewrite-all"] = "sort", "zorder("+strings.Join(names, ", ")+")", "true"
+		arguments["strategy"], arguments["sort_order"], options["rewrite-all"] = "sort", zOrderText(columns), "true"
 	}
 	j.call(arguments, options)
 	return nil
@@ -114,11 +112,59 @@ func RewriteDataFiles(call *ast.CallProcedure, work *plan.Optimize, t Table, env
 				options[entry.Items()[0].Str()] = strings.TrimSpace(entry.Items()[1].Str())
 			}
 		case parameter.Type.Kind == table.String:
-			arguments[parameter.Name] = value.Str()
+			if arguments[parameter.Name], err = reprinted(parameter.Name, value.Str()); err != nil {
+				return nil, withNext(err)
+			}
 		}
 	}
 	job.call(arguments, options)
 	return job, nil
+}
+
+// reprinted spells afresh the arguments that Spark parses as SQL, so that it reads what was checked here.
+func reprinted(parameter, text string) (string, error) {
+	switch parameter {
+	case "where":
+		where, err := grammar.ParseExpression(text)
+		if err != nil {
+			return "", err
+		}
+		return sqltext.Expression(where, sqltext.Options{})
+	case "sort_order":
+		order, err := grammar.ParseSortOrder(text)
+		return sortOrderText(order), err
+	default:
+		return text, nil
+	}
+}
+
+func sortOrderText(order ast.SortOrder) string {
+	if order.ZOrderBy != nil {
+		columns := make([]table.Path, len(order.ZOrderBy))
+		for i, name := range order.ZOrderBy {
+			columns[i] = name.Parts
+		}
+		return zOrderText(columns)
+	}
+	keys := make([]string, len(order.Keys))
+	for i, key := range order.Keys {
+		if keys[i] = sqltext.Name(key.Column...); key.Width > 0 {
+			keys[i] = fmt.Sprintf("%d, %s", key.Width, keys[i])
+		}
+		if key.Transform != "" {
+			keys[i] = key.Transform + "(" + keys[i] + ")"
+		}
+		keys[i] += map[bool]string{false: " ASC", true: " DESC"}[key.Descending] + map[bool]string{false: " NULLS LAST", true: " NULLS FIRST"}[key.NullsFirst]
+	}
+	return strings.Join(keys, ", ")
+}
+
+func zOrderText(columns []table.Path) string {
+	names := make([]string, len(columns))
+	for i, path := range columns {
+		names[i] = sqltext.Name(path...)
+	}
+	return "zorder(" + strings.Join(names, ", ") + ")"
 }
 
 func (j *Job) call(arguments, options map[string]string) {

@@ -14,8 +14,12 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
-// requestFailed is the class of a refusal that no other class explains.
-const requestFailed = "STORAGE_REQUEST_FAILED"
+const (
+	// requestFailed is the class of a refusal that no other class explains.
+	requestFailed = "STORAGE_REQUEST_FAILED"
+	// badReply is that of a read that was answered with other bytes than it asked for.
+	badReply = "STORAGE_BAD_REPLY"
+)
 
 // reason is what a refusal means, in terms that all the services share.
 type reason uint8

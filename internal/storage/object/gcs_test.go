@@ -42,3 +42,17 @@ func TestGCSResendsAfterACutReply(t *testing.T) {
 		t.Errorf("after %d requests: %v", tries.Load(), err)
 	}
 }
+
+// GCS unpacks a file that is stored with Content-Encoding: gzip, and then gives no size.
+func TestGCSFileOfUnknownSizeIsNotEmpty(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Goog-Stored-Content-Encoding", "gzip")
+		writeUnsized(w)
+	}))
+	defer server.Close()
+	t.Setenv("STORAGE_EMULATOR_HOST", server.URL)
+	_, err := (&Store{}).Open(t.Context(), "gs://lake/file")
+	expectClass(t, err, badReply)
+	_, err = (&Store{}).ReadAll(t.Context(), "gs://lake/file")
+	expectClass(t, err, badReply)
+}

@@ -39,6 +39,9 @@ func (s *Store) Stat(ctx context.Context, location string) (storage.Entry, error
 			return storage.Entry{}, missing
 		}
 	}
+	if err := b.checkListable(key); err != nil {
+		return storage.Entry{}, err
+	}
 	// With no delimiter, only true keys answer.
 	page, _, err := b.blob.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: prefixOf(key)})
 	if err != nil {

@@ -58,6 +58,8 @@ type service interface {
 // traits are a service's limits.
 type traits struct {
 	pageSize, batchLimit int
+	// commitLimit, if set, is the size up to which PutIfAbsent is one request.
+	commitLimit int
 	// startsAnywhere says that a listing can start at a name.
 	startsAnywhere bool
 	// tick is the coarsest precision in which it gives a file's time.
@@ -84,13 +86,25 @@ var services = map[string]func(ctx context.Context, name string, client *http.Cl
 // rewritten matches the keys that gocloud would store under another name.
 var rewritten = regexp.MustCompile(`[\x00-\x1f\x7f\\]|\.\./|__0x[0-9a-fA-F]+__`)
 
+func unusable(location string) error {
+	return fault.New("INVALID_LOCATION", "%q cannot name a file in an object store", location).
+		WithNext("rename it without control characters, backslashes, ../ or __0x…__")
+}
+
+// checkListable refuses a directory whose name ends in two dots, which would seem empty.
+func (b *bucket) checkListable(key string) error {
+	if prefix := prefixOf(key); rewritten.MatchString(prefix) {
+		return unusable(storage.Join(b.name, prefix))
+	}
+	return nil
+}
+
 // find returns the bucket of a location, and its key there.
 func (s *Store) find(ctx context.Context, location string) (*bucket, string, error) {
 	name, key := storage.SplitRemote(location)
 	scheme, authority, _ := strings.Cut(name, "://")
 	if services[scheme] == nil || rewritten.MatchString(key) {
-		return nil, "", fault.New("INVALID_LOCATION", "%q cannot name a file in an object store", location).
-			WithNext("rename it without control characters, backslashes, ../ or __0x…__")
+		return nil, "", unusable(location)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, "", err

@@ -29,6 +29,9 @@ type pager struct {
 
 // list returns the entries from first on, in no order, perhaps twice, and perhaps with earlier ones.
 func (b *bucket) list(ctx context.Context, key, first string) ([]storage.Entry, error) {
+	if err := b.checkListable(key); err != nil {
+		return nil, err
+	}
 	ranges, ctx := errgroup.WithContext(ctx)
 	p := &pager{bucket: b, key: key, ranges: ranges}
 	p.start(ctx, first, "", 1)

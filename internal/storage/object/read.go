@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"gocloud.dev/blob"
+
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -37,11 +39,37 @@ func (b *bucket) read(ctx context.Context, key string, offset, length int64, buf
 		if err != nil {
 			return b.explain(ctx, "read", key, err)
 		}
-		_, err = io.ReadFull(body, buffer(body.Size()))
+		err = drain(body, buffer, length < 0)
 		_ = body.Close() // closing cannot lose what was read
+		if errors.Is(err, errOtherBytes) {
+			return fault.New(badReply, "cannot read %s: %v", storage.Join(b.name, key), err).
+				WithNext("store it without a Content-Encoding, and check any proxy before the store")
+		}
 		if err == nil || attempt == attempts || !pause(ctx, attempt) {
 			return b.explain(ctx, "read", key, err)
 		}
+	}
+}
+
+var errOtherBytes = errors.New("the store did not give its size, or sent more than was asked for")
+
+// drain reads on to the body's end, which is where the SDKs check a whole file's checksum.
+func drain(body *blob.Reader, buffer func(size int64) []byte, whole bool) error {
+	if body.Size() < 0 {
+		return errOtherBytes
+	}
+	// S3's SDK takes an absent size for 0.
+	n, err := io.ReadFull(body, buffer(body.Size()))
+	if err != nil || n == 0 && body.Size() > 0 {
+		return err
+	}
+	switch extra, err := io.CopyN(io.Discard, body, 1); {
+	case extra > 0:
+		return errOtherBytes
+	case whole && !errors.Is(err, io.EOF):
+		return err
+	default:
+		return nil
 	}
 }
 

@@ -144,7 +144,8 @@ func (s *s3Service) prepare(options *blob.WriterOptions) {
 		var manager *transfermanager.Client
 		if as(&manager) {
 			*manager = *transfermanager.New(s.client, func(o *transfermanager.Options) {
-				o.PartSizeBytes, o.MultipartUploadThreshold, o.Concurrency, o.FailTimeout = partSize, partSize, partsAtOnce, 30*time.Second
+				o.PartSizeBytes, o.Concurrency, o.FailTimeout = partSize, partsAtOnce, 30*time.Second
+				o.MultipartUploadThreshold = int64(max(options.BufferSize, partSize))
 				o.RequestChecksumCalculation = s.client.Options().RequestChecksumCalculation
 			})
 		}
@@ -152,8 +153,10 @@ func (s *s3Service) prepare(options *blob.WriterOptions) {
 	}
 }
 
+// traits keeps commits to the kind of put that the probe tries: other servers than
+// Amazon's may enforce its condition, and not that of an upload in parts.
 func (*s3Service) traits() traits {
-	return traits{pageSize: 1000, batchLimit: 1000, startsAnywhere: true, tick: time.Second}
+	return traits{pageSize: 1000, batchLimit: 1000, commitLimit: 1 << 30, startsAnywhere: true, tick: time.Second}
 }
 
 func (s *s3Service) deleteBatch(ctx context.Context, keys []string) ([]error, error) {

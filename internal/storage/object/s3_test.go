@@ -114,7 +114,11 @@ func TestS3LosesTheReplyThatCompletesAnUpload(t *testing.T) {
 		}
 		serve(w, r)
 	})
-	if err := (&Store{}).PutIfAbsent(t.Context(), file, make([]byte, partSize+1)); err != nil || !lost.Load() || len(server.Get("t/file")) != partSize+1 {
+	err := (&Store{}).PutStream(t.Context(), file, false, func(out io.Writer) error {
+		_, err := out.Write(make([]byte, partSize+1))
+		return err
+	})
+	if err != nil || !lost.Load() || len(server.Get("t/file")) != partSize+1 {
 		t.Errorf("lost: %t, %v", lost.Load(), err)
 	}
 }
@@ -153,5 +157,67 @@ func TestS3SplitsALongListing(t *testing.T) {
 		if starts := slices.Compact(slices.Sorted(slices.Values(server.Requests()))); len(starts) < 4 || len(starts) > 16 {
 			t.Errorf("%s: ranges: %q", kind, starts)
 		}
+	}
+}
+
+// The probe is a plain put, so it says nothing of how a server completes an upload in parts.
+func TestS3ThatIgnoresConditionsOnUploadsInParts(t *testing.T) {
+	server := s3test.Start(t, time.Now)
+	server.Put("t/file", []byte("theirs"))
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
+		if r.URL.Query().Has("uploadId") {
+			r.Header.Del("If-None-Match")
+		}
+		serve(w, r)
+	})
+	err := (&Store{}).PutIfAbsent(t.Context(), file, make([]byte, partSize+1))
+	if stored := server.Get("t/file"); !errors.Is(err, fs.ErrExist) || string(stored) != "theirs" {
+		t.Errorf("the file has %d bytes after: %v", len(stored), err)
+	}
+}
+
+func TestS3DirectoryThatCannotBeListedIsNotMissing(t *testing.T) {
+	s3test.Start(t, time.Now).Put("t/p=etc.../file", []byte("rows"))
+	const directory = "s3://lake/t/p=etc..."
+	ctx, store := t.Context(), &Store{}
+	_, listErr := store.List(ctx, directory)
+	_, statErr := store.Stat(ctx, directory)
+	for _, err := range []error{listErr, statErr, store.DeleteDirectory(ctx, directory)} {
+		expectClass(t, err, "INVALID_LOCATION")
+	}
+}
+
+func TestS3AnswersWithOtherBytesThanAskedFor(t *testing.T) {
+	server := s3test.Start(t, time.Now)
+	server.Put("t/file", []byte("0123456789"))
+	ctx, store := t.Context(), &Store{}
+	server.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
+		r.Header.Del("Range")
+		serve(w, r)
+	})
+	_, err := store.OpenTail(ctx, file, 10, 4)
+	expectClass(t, err, badReply)
+
+	server.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.HandlerFunc) { writeUnsized(w) })
+	_, err = store.ReadAll(ctx, file)
+	expectClass(t, err, badReply)
+	_, err = store.Open(ctx, file)
+	expectClass(t, err, badReply)
+}
+
+// writeUnsized answers with no Content-Length.
+func writeUnsized(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).Flush()
+	_, _ = io.WriteString(w, "0123456789")
+}
+
+func TestS3ReadsAgainWhatFailsItsChecksum(t *testing.T) {
+	var tries atomic.Int32
+	s3test.Start(t, time.Now).Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.HandlerFunc) {
+		w.Header().Set("X-Amz-Checksum-Crc32", "y/Q5Jg==") // CBF43926, the check value of CRC-32
+		_, _ = io.WriteString(w, map[bool]string{true: "123456780", false: "123456789"}[tries.Add(1) == 1])
+	})
+	if data, err := (&Store{}).ReadAll(t.Context(), file); string(data) != "123456789" {
+		t.Errorf("%q: %v", data, err)
 	}
 }

@@ -35,9 +35,17 @@ func (b *bucket) writerOptions(mark string, bufferSize int) *blob.WriterOptions 
 	return options
 }
 
+// wholeLimit is the size from which a file that is in memory goes up in parts.
+func (b *bucket) wholeLimit(mark string) int {
+	if mark == "" {
+		return partSize
+	}
+	return max(partSize, b.traits().commitLimit)
+}
+
 // put stores a file that is in memory.
 func (b *bucket) put(ctx context.Context, key string, data []byte, mark string) error {
-	return b.explain(ctx, "write", key, b.blob.WriteAll(ctx, key, data, b.writerOptions(mark, min(len(data)+1, partSize))))
+	return b.explain(ctx, "write", key, b.blob.WriteAll(ctx, key, data, b.writerOptions(mark, min(len(data)+1, b.wholeLimit(mark)))))
 }
 
 // Put implements storage.Store.
@@ -51,14 +59,18 @@ func (s *Store) Put(ctx context.Context, location string, data []byte) error {
 
 // PutIfAbsent implements storage.Store.
 func (s *Store) PutIfAbsent(ctx context.Context, location string, data []byte) error {
-	return s.PutStream(ctx, location, false, func(file io.Writer) error {
-		_, err := file.Write(data)
-		return err
+	return s.publish(ctx, location, false, func(file *upload) error {
+		file.held = data
+		return nil
 	})
 }
 
 // PutStream implements storage.Store.
 func (s *Store) PutStream(ctx context.Context, location string, replace bool, write func(io.Writer) error) error {
+	return s.publish(ctx, location, replace, func(file *upload) error { return write(file) })
+}
+
+func (s *Store) publish(ctx context.Context, location string, replace bool, write func(*upload) error) error {
 	b, key, err := s.find(ctx, location)
 	if err != nil {
 		return err

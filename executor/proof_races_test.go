@@ -81,6 +81,10 @@ func TestAWriterCommitsPastAVacuumWithAnOlderCutoff(t *testing.T) {
 		sum, files, revert := l.run("SELECT sum(id) FROM t").rows[0][0], l.dataFiles("."), l.save()
 		for _, sql := range fileWriters {
 			_, err := l.overtakenBy(func() { l.run("VACUUM t") }, sql)
+			if kind.iceberg() && strings.HasPrefix(sql, "CREATE") { // which loses to any commit, and is run again
+				wantLostRace(t, err, "DELTA_CONCURRENT_WRITE")
+				_, err = l.try(t.Context(), sql)
+			}
 			if gone := slices.DeleteFunc(slices.Clone(files), l.exists); err != nil || len(gone) != 1 {
 				t.Errorf("%s on %s gave %v, and VACUUM deleted %q", sql, kind.name, err, gone)
 			}

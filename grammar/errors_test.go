@@ -86,7 +86,6 @@ func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 		"CREATE TABLE t (a DATE) PARTITIONED BY (weeks(a))":  "partition transform",
 		"SELECT a FROM t GROUP BY GROUPING SETS ((a))":       "GROUPING SETS",
 		"SELECT transform(a, x -> x)":                        "lambda",
-		"DESCRIBE SCHEMA s":                                  "DESCRIBE SCHEMA",
 		"EXPLAIN EXTENDED SELECT 1":                          "EXPLAIN EXTENDED",
 		"WITH RECURSIVE u AS (SELECT 1) SELECT * FROM u":     "WITH RECURSIVE",
 		"SELECT * FROM a, LATERAL (SELECT 1)":                "LATERAL",

@@ -3,6 +3,7 @@ package health
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -72,7 +73,8 @@ func TestSkippingIsNearToFilteringForEveryRow(t *testing.T) {
 		table.Decimal: func(n int64) table.Value { return table.DecimalValue(decimal128.FromI64(n - 500)) },
 		table.String:  func(n int64) table.Value { return table.StringValue(fmt.Sprintf("customer-%08d", n)) },
 	}
-	for name, draw := range layouts {
+	for _, name := range slices.Sorted(maps.Keys(layouts)) { // in order, since they share the generator
+		draw := layouts[name]
 		for _, count := range []int64{1, 40, sampleSize + 500} {
 			contents := make([][]int64, count)
 			for file := range count {

@@ -68,11 +68,12 @@ func (s *restServer) load(w http.ResponseWriter, r *http.Request) {
 
 func (s *restServer) register(w http.ResponseWriter, r *http.Request) {
 	var request map[string]string
-	if json.NewDecoder(r.Body).Decode(&request) != nil || s.backing.catalog.Register(r.Context(), tableName, must(Location(request["metadata-location"]))) != nil {
+	switch {
+	case json.NewDecoder(r.Body).Decode(&request) != nil || s.backing.catalog.Register(r.Context(), tableName, must(Location(request["metadata-location"]))) != nil:
 		refuse(w, http.StatusConflict, "not registered")
-	} else if s.status != 0 {
+	case s.status != 0:
 		refuse(w, s.status, "the reply was lost")
-	} else {
+	default:
 		s.load(w, r)
 	}
 }

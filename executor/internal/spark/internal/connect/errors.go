@@ -64,9 +64,9 @@ func (s *Session) explain(ctx context.Context, err error) error {
 	case strings.Contains(whole, "CommitStateUnknownException"):
 		explained.Class = table.OutcomeUnknown
 	case lostRace.MatchString(whole):
-		explained.WithKind(fault.Conflict).WithNext("run the statement again")
+		return explained.WithKind(fault.Conflict).WithNext("run the statement again")
 	case class == "UNRESOLVED_ROUTINE", strings.HasPrefix(class, "PARSE_SYNTAX_ERROR"), strings.HasPrefix(class, "UNSUPPORTED_"):
-		explained.WithNext("write it another way, or RESET lakesql.remote to run it here")
+		return explained.WithNext("write it another way, or RESET lakesql.remote to run it here")
 	}
 	return explained
 }

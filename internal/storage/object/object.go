@@ -83,8 +83,14 @@ var services = map[string]func(ctx context.Context, name string, client *http.Cl
 	storage.S3: openS3, storage.Azure: openAzure, storage.GCS: openGCS,
 }
 
-// rewritten matches the keys that gocloud would store under another name.
-var rewritten = regexp.MustCompile(`[\x00-\x1f\x7f\\]|\.\./|__0x[0-9a-fA-F]+__`)
+var gocloudEscape = regexp.MustCompile(`__0x[0-9a-fA-F]+__`)
+
+// rewritten reports whether gocloud would store a key under another name. One
+// pattern for all of it would take a fifth of the time of a large VACUUM.
+func rewritten(key string) bool {
+	return strings.ContainsFunc(key, func(c rune) bool { return c < ' ' || c == 0x7f || c == '\\' }) ||
+		strings.Contains(key, "../") || strings.Contains(key, "__0x") && gocloudEscape.MatchString(key)
+}
 
 func unusable(location string) error {
 	return fault.New("INVALID_LOCATION", "%q cannot name a file in an object store", location).
@@ -93,7 +99,7 @@ func unusable(location string) error {
 
 // checkListable refuses a directory whose name ends in two dots, which would seem empty.
 func (b *bucket) checkListable(key string) error {
-	if prefix := prefixOf(key); rewritten.MatchString(prefix) {
+	if prefix := prefixOf(key); rewritten(prefix) {
 		return unusable(storage.Join(b.name, prefix))
 	}
 	return nil
@@ -103,7 +109,7 @@ func (b *bucket) checkListable(key string) error {
 func (s *Store) find(ctx context.Context, location string) (*bucket, string, error) {
 	name, key := storage.SplitRemote(location)
 	scheme, authority, _ := strings.Cut(name, "://")
-	if services[scheme] == nil || rewritten.MatchString(key) {
+	if services[scheme] == nil || rewritten(key) {
 		return nil, "", unusable(location)
 	}
 	if err := ctx.Err(); err != nil {

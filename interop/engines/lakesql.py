@@ -73,19 +73,23 @@ class Lakesql:
         errors = iter(re.findall(r"^\S.*?(\[[A-Z_.0-9]+\].*)", done.stderr, re.MULTILINE))
         return [json.loads(output) if output.endswith("]\n") else Failure(next(errors)) for output in outputs]
 
-    def kill_after(self, seconds: float, sql: str, *flags: str) -> bool:
-        """Sends SIGKILL that long after the start. Returns False if the statement had already succeeded."""
+    def kill_after(self, seconds: float, sql: str, *flags: str) -> float | None:
+        """Sends SIGKILL that long into a statement, and returns None; or returns how long it took, if it was quicker.
+
+        A query goes first to show when the process has started, which takes longer than most statements.
+        """
+        command: list[str | Path] = [BINARY, "--format", "json", *flags, "-c", "SELECT 1", "-c", sql]
         with subprocess.Popen(
-            [BINARY, *flags, "-c", sql],
-            cwd=self.warehouse,
-            env=self.env,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
+            command, cwd=self.warehouse, env=self.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
         ) as process:
-            time.sleep(seconds)
+            assert process.stdout is not None
+            process.stdout.readline()
+            started = time.monotonic()
+            while process.poll() is None and time.monotonic() - started < seconds:
+                time.sleep(0.0001)
+            took = time.monotonic() - started
             process.kill()
             _, stderr = process.communicate()
         if process.returncode not in (0, -signal.SIGKILL):
             raise LakesqlError(process.returncode, stderr)
-        return process.returncode != 0
+        return took if process.returncode == 0 else None

@@ -2,7 +2,6 @@
 
 import random
 import shutil
-import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ import pytest
 from deltalake import write_deltalake
 
 from engines import deltars
-from engines.lakesql import NO_RETENTION_CHECK, Lakesql, LakesqlError
+from engines.lakesql import NO_RETENTION_CHECK, PATIENCE_SECONDS, Lakesql, LakesqlError
 
 APPENDS, ROWS_EACH = 4, 300
 KILLS, ATTEMPTS = 5, 100
@@ -143,14 +142,19 @@ def by_id(rows):
     return sorted(rows, key=lambda row: row["id"])
 
 
-def read(lakesql):
-    """Returns the rows, on which delta-rs must agree, or None if lakesql cannot read the table."""
-    try:
-        rows = by_id(lakesql.rows("SELECT * FROM t"))
-    except LakesqlError:
-        return None
+def rows_after(lakesql, *statements):
+    """Returns the rows, on which delta-rs must agree."""
+    rows = by_id(lakesql.rows(";".join([*statements, "SELECT * FROM t"]), *NO_RETENTION_CHECK))
     assert by_id(deltars.arrow(lakesql.warehouse / "t").to_pylist()) == rows
     return rows
+
+
+def read(lakesql):
+    """Returns None if lakesql cannot read the table."""
+    try:
+        return rows_after(lakesql)
+    except LakesqlError:
+        return None
 
 
 @pytest.mark.parametrize("name", STATEMENTS)
@@ -161,30 +165,26 @@ def test_a_killed_statement_happened_wholly_or_not_at_all(name, tmp_path):
     original = tmp_path / "original"
     original.mkdir()
     statement.make(original / "t")
-    Lakesql(original).script(statement.setup)
+    if statement.setup:
+        Lakesql(original).script(statement.setup)
 
     def fresh(label):
         return Lakesql(shutil.copytree(original, tmp_path / label))
 
     undisturbed = fresh("undisturbed")
-    started = time.monotonic()
-    undisturbed.script(statement.sql, *NO_RETENTION_CHECK)
-    duration = time.monotonic() - started
+    duration = undisturbed.kill_after(PATIENCE_SECONDS, statement.sql, *NO_RETENTION_CHECK)
     assert read(undisturbed) == after
 
     kills = 0
     for attempt in range(ATTEMPTS):
         lakesql = fresh(f"attempt{attempt}")
-        # The first part of a run is the start of the process.
-        if not lakesql.kill_after(duration * moments.uniform(0.3, 1), statement.sql, *NO_RETENTION_CHECK):
+        if lakesql.kill_after(duration * moments.random(), statement.sql, *NO_RETENTION_CHECK) is not None:
             duration *= 0.8
             continue
         rows = read(lakesql)
         assert rows in (before, after)
-        if rows == before or statement.repeatable:
-            lakesql.script(statement.sql, *NO_RETENTION_CHECK)
-        lakesql.script("VACUUM t RETAIN 0 HOURS", *NO_RETENTION_CHECK)
-        assert read(lakesql) == after
+        again = [statement.sql] if rows == before or statement.repeatable else []
+        assert rows_after(lakesql, *again, "VACUUM t RETAIN 0 HOURS") == after
         kills += 1
         if kills == KILLS:
             return

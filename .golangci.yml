@@ -6,6 +6,8 @@ run:
 
 linters:
   default: standard
+  disable:
+    - govet # `make vet` runs it
   enable:
     - bodyclose
     - copyloopvar

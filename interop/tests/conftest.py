@@ -45,3 +45,10 @@ def stores(tmp_path_factory):
     """Returns the store of a kind, whose server starts when it is first asked for."""
     with ExitStack() as servers:
         yield cache(lambda kind: servers.enter_context(SERVERS[kind](tmp_path_factory.mktemp(kind))))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"spark", "catalog"} & set(item.fixturenames):  # the REST catalog runs in the JVM
+            item.add_marker("spark")

@@ -197,16 +197,25 @@ def copied_groups(run: Runner) -> Iterator[Figure]:
     for copying in ["true", "false"]:
         once.lakesql(source, f"SET lakesql.optimize.copyRowGroups = {copying}; OPTIMIZE t", check)
         layouts.append(run.keep(f"copying-{copying}"))
-    # The two alternate in one process, and the first round, which warms it up, is dropped.
+    # delta-rs keeps the inputs' encodings, so its rewrite shows what the size of row groups alone is worth.
+    once.deltars(source, "compact", check)
+    layouts.append(run.keep("copying-peer"))
+    # The three take turns in one process, and the first round, which warms it up, is dropped.
     turns, seconds = layouts * 6, []
     for root in turns:
         started = time.perf_counter()
         reader.query(root, SCAN.format(t="t"))
         seconds.append(time.perf_counter() - started)
-    outcome = f"DuckDB takes **{median(seconds[2::2]) / median(seconds[3::2]):.2f}×** the time"
-    if spark := run.spark(source, [SCAN.format(t=f"delta.`{root}`") for root in turns[:8]], unchecked):
-        outcome += f", Spark **{median(spark.statement_seconds[2::2]) / median(spark.statement_seconds[3::2]):.2f}×**"
-    yield Figure("Scan of batch: copied row groups against rewritten ones", "", outcome=outcome)
+    spark = run.spark(source, [SCAN.format(t=f"delta.`{root}`") for root in turns[:12]], unchecked)
+
+    def slowdown(times: list[float], rewritten: int) -> str:
+        return f"**{median(times[3::3]) / median(times[3 + rewritten :: 3]):.2f}×**"
+
+    for rewritten, whose in [(2, "delta-rs's"), (1, "lakesql's")]:
+        outcome = f"DuckDB takes {slowdown(seconds, rewritten)} the time"
+        if spark:
+            outcome += f", Spark {slowdown(spark.statement_seconds, rewritten)}"
+        yield Figure(f"Scan of batch: copied row groups against {whose} full rewrite", "", outcome=outcome)
 
 
 CASES: dict[str, Callable[[Runner], Iterator[Figure]]] = {

@@ -86,7 +86,7 @@ func (c *checkup) pointFilters() (findings []finding, notices []fault.Notice) {
 	if len(snapshot.Files) == 0 {
 		return nil, nil
 	}
-	for _, path := range leafPaths(nil, snapshot.Schema) {
+	for _, path := range snapshot.Schema.Leaves() {
 		partitions := snapshot.PartitionColumns.Index(path[0]) >= 0
 		if !partitions && !snapshot.Source.HasStats(path) {
 			continue
@@ -112,21 +112,9 @@ func (c *checkup) pointFilters() (findings []finding, notices []fault.Notice) {
 	return findings, notices
 }
 
-func leafPaths(parent table.Path, fields table.Schema) []table.Path {
-	var paths []table.Path
-	for _, field := range fields {
-		if path := append(slices.Clip(parent), field.Name); field.Type.Kind == table.Struct {
-			paths = append(paths, leafPaths(path, field.Type.Fields)...)
-		} else {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
 func (c *checkup) filterUse() []finding {
 	var findings []finding
-	for _, path := range leafPaths(nil, c.Snapshot.Schema) {
+	for _, path := range c.Snapshot.Schema.Leaves() {
 		count := filtersOn(c.counts, path)
 		if count == 0 {
 			continue

@@ -66,6 +66,21 @@ func (s Schema) Names() []string {
 	return names
 }
 
+// Leaves lists, in order, the columns and struct fields that are not structs.
+func (s Schema) Leaves() []Path { return s.leavesUnder(nil) }
+
+func (s Schema) leavesUnder(parent Path) []Path {
+	var paths []Path
+	for _, field := range s {
+		if path := append(slices.Clip(parent), field.Name); field.Type.Kind == Struct {
+			paths = append(paths, field.Type.Fields.leavesUnder(path)...)
+		} else {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // Find follows a path through structs in any letter case. It returns the field
 // and the path as the schema spells it.
 func (s Schema) Find(path Path) (Field, Path, bool) {

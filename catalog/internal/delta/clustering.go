@@ -135,7 +135,7 @@ func (s *state) spellClustering(columns []table.Path) ([]table.Path, error) {
 		switch {
 		case !found:
 			var names []string
-			for _, leaf := range leafPaths(nil, s.columns) {
+			for _, leaf := range s.columns.Leaves() {
 				names = append(names, leaf.String())
 			}
 			return nil, fault.New("DELTA_COLUMN_NOT_FOUND_IN_SCHEMA", "there is no column %s to cluster by", column).
@@ -188,22 +188,9 @@ func (s *state) withClusteringStats(policy stats.Policy, dataColumns table.Schem
 		return policy
 	}
 	if policy.Named == nil {
-		leaves := leafPaths(nil, dataColumns)
+		leaves := dataColumns.Leaves()
 		policy.Named = leaves[:min(len(leaves), policy.Leading)]
 	}
 	policy.Named = slices.Concat(policy.Named, columns)
 	return policy
-}
-
-// leafPaths lists, in order, the columns and struct fields that are not structs.
-func leafPaths(parent table.Path, fields table.Schema) []table.Path {
-	var paths []table.Path
-	for _, field := range fields {
-		if path := append(slices.Clip(parent), field.Name); field.Type.Kind == table.Struct {
-			paths = append(paths, leafPaths(path, field.Type.Fields)...)
-		} else {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }

@@ -43,34 +43,34 @@ linters:
             - { pkg: github.com/lakesql/lakesql/internal/expr, desc: the model sits below expressions }
             - { pkg: github.com/lakesql/lakesql/internal/datafile, desc: the model sits below Parquet }
             - { pkg: github.com/lakesql/lakesql/internal/ast, desc: the model knows no SQL }
-            - { pkg: github.com/lakesql/lakesql/catalog, desc: the model sits below the catalog }
+            - { pkg: github.com/lakesql/lakesql/internal/catalog, desc: the model sits below the catalog }
         grammar:
           files: ["**/grammar/**", "!$test"]
           deny:
-            - { pkg: github.com/lakesql/lakesql/catalog, desc: the grammar knows no tables }
+            - { pkg: github.com/lakesql/lakesql/internal/catalog, desc: the grammar knows no tables }
             - { pkg: github.com/lakesql/lakesql/internal/storage, desc: the grammar knows no tables }
         deltalog:
           files: ["**/deltalog/**", "!$test"]
           deny:
             - { pkg: github.com/lakesql/lakesql/internal/ast, desc: the log knows no SQL }
-            - { pkg: github.com/lakesql/lakesql/grammar, desc: the log knows no SQL }
-            - { pkg: github.com/lakesql/lakesql/catalog, desc: the log sits below the catalog }
+            - { pkg: github.com/lakesql/lakesql/internal/grammar, desc: the log knows no SQL }
+            - { pkg: github.com/lakesql/lakesql/internal/catalog, desc: the log sits below the catalog }
         planner:
           files: ["**/planner/**", "!$test"]
           deny:
-            - { pkg: github.com/lakesql/lakesql/deltalog, desc: the planner does not ask which format a table has }
+            - { pkg: github.com/lakesql/lakesql/internal/deltalog, desc: the planner does not ask which format a table has }
             - { pkg: github.com/apache/iceberg-go, desc: the planner does not ask which format a table has }
             - { pkg: github.com/lakesql/lakesql/executor, desc: the planner sits below the executor }
         catalog:
           files: ["**/catalog/*.go", "**/catalog/internal/**", "!$test"]
           deny:
-            - { pkg: github.com/lakesql/lakesql/planner, desc: the catalog sits below the planner }
+            - { pkg: github.com/lakesql/lakesql/internal/planner, desc: the catalog sits below the planner }
             - { pkg: github.com/lakesql/lakesql/internal/plan, desc: the catalog sits below plans }
             - { pkg: github.com/lakesql/lakesql/executor, desc: the catalog sits below the executor }
         executor:
           files: ["**/executor/**", "!$test"]
           deny:
-            - { pkg: github.com/lakesql/lakesql/deltalog, desc: operators do not ask which format a table has }
+            - { pkg: github.com/lakesql/lakesql/internal/deltalog, desc: operators do not ask which format a table has }
             - { pkg: github.com/apache/iceberg-go, desc: operators do not ask which format a table has }
             - { pkg: github.com/lakesql/lakesql/internal/shell, desc: the executor sits below the shell }
 

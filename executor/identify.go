@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/lakesql/lakesql/internal/ast"
-	"github.com/lakesql/lakesql/planner"
+	"github.com/lakesql/lakesql/internal/planner"
 )
 
 // Identify returns the one name by which monitoring should know a table, however

@@ -8,7 +8,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/plan"
 )
 

@@ -14,16 +14,16 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/executor/internal/spark"
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/planner"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/storage/object"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/planner"
 )
 
 // Error is the type of every error that a Session returns.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/plan"
 )
 

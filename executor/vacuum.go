@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 )
 
 func helpText() string {

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/table"
 )
 

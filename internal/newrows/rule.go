@@ -3,11 +3,11 @@ package newrows
 import (
 	"slices"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/table"
 )
 

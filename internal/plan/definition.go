@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/table"
 )
 

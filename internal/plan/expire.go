@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/lakesql/lakesql/catalog"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/functions"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/procedure"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/settings"

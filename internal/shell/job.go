@@ -8,9 +8,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/fleet"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/schedule"
 	"github.com/lakesql/lakesql/internal/units"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/chzyer/readline"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/secret"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/units"

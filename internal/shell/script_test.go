@@ -11,9 +11,9 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/executor"
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/table"
 )

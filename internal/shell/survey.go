@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/table"
 )

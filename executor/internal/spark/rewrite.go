@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lakesql/lakesql/grammar"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/sqltext"

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lakesql/lakesql/catalog"
 	"github.com/lakesql/lakesql/executor/internal/spark/internal/connect"
+	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )

@@ -6,17 +6,21 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/creack/pty"
 )
 
-const prompt = "lakesql> "
+const (
+	prompt           = "lakesql> "
+	ctrlC, ctrlD, up = "\x03", "\x04", "\x1b[A"
+)
 
-// terminal is the user's side of a REPL on a pseudo-terminal.
+// pasted returns the keys that a terminal sends for a bracketed paste.
+func pasted(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
+
+// terminal is the user's side of a program on a pseudo-terminal.
 type terminal struct {
 	t    *testing.T
 	cmd  *exec.Cmd
@@ -25,103 +29,70 @@ type terminal struct {
 	unread string
 }
 
-func openTerminal(t *testing.T, args ...string) *terminal {
-	cmd := lakesql(t, args...)
-	file, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 100})
+// startTerminal runs a command from lakesql(), whose Env and Dir the caller may have changed.
+func startTerminal(t *testing.T, cmd *exec.Cmd, rows, columns uint16) *terminal {
+	t.Helper()
+	file, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: rows, Cols: columns})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = file.Close() })
-	user := &terminal{t: t, cmd: cmd, file: file}
-	user.press("", `Type \? for help`, prompt)
+	return &terminal{t: t, cmd: cmd, file: file}
+}
+
+// openTerminal returns a REPL of 40 rows and 100 columns, without colour, at its first prompt.
+func openTerminal(t *testing.T, args ...string) *terminal {
+	t.Helper()
+	user := startTerminal(t, lakesql(t, args...), 40, 100)
+	user.press("", prompt)
 	return user
 }
 
-// press sends keys, then waits for each text to be shown in turn.
-func (u *terminal) press(keys string, texts ...string) {
+// press sends keys, then waits for each text to be shown in turn. It returns what
+// was shown up to the end of the last, with the terminal's \r\n for a line break.
+func (u *terminal) press(keys string, texts ...string) string {
 	u.t.Helper()
-	if _, err := u.file.WriteString(keys); err != nil {
-		u.t.Fatal(err)
-	}
-	buffer := make([]byte, 4096)
+	// Both directions have small buffers, so a long paste is sent while its echo is read.
+	sent := make(chan error, 1)
+	go func() {
+		_, err := u.file.WriteString(keys)
+		sent <- err
+	}()
+	var shown strings.Builder
+	buffer := make([]byte, 1<<16)
 	for _, text := range texts {
 		for !strings.Contains(u.unread, text) {
 			n, err := u.file.Read(buffer)
 			if err != nil {
-				u.t.Fatalf("after %q, %q never came: %v\n%q", keys, text, err, u.unread)
+				u.t.Fatalf("after %.200q, %q never came: %v\n%q", keys, text, err, u.unread)
 			}
-			u.unread = u.unread[max(0, len(u.unread)-1<<14):] + string(buffer[:n])
+			passed := max(0, len(u.unread)-1<<14)
+			shown.WriteString(u.unread[:passed])
+			u.unread = u.unread[passed:] + string(buffer[:n])
 		}
-		_, u.unread, _ = strings.Cut(u.unread, text)
+		before, after, _ := strings.Cut(u.unread, text)
+		shown.WriteString(before + text)
+		u.unread = after
+	}
+	if err := <-sent; err != nil {
+		u.t.Fatal(err)
+	}
+	return shown.String()
+}
+
+func (u *terminal) resize(rows, columns uint16) {
+	u.t.Helper()
+	if err := pty.Setsize(u.file, &pty.Winsize{Rows: rows, Cols: columns}); err != nil {
+		u.t.Fatal(err)
 	}
 }
 
-func (u *terminal) expectExit(want int) {
+// expectExit returns what was still shown.
+func (u *terminal) expectExit(want int) string {
 	u.t.Helper()
 	rest, _ := io.ReadAll(u.file) // Linux ends a terminal with an error
 	if code := exitCode(u.cmd.Wait()); code != want {
 		u.t.Errorf("exit code %d, want %d, after %q", code, want, rest)
 	}
-}
-
-const ctrlC, ctrlD, up = "\x03", "\x04", "\x1b[A"
-
-func TestConversation(t *testing.T) {
-	user := openTerminal(t)
-	user.press("CREATE TABLE orders AS\r", "..> ")
-	user.press("SELECT 41 AS customerId;\r", "OK", prompt)
-	user.press("sele\t CUSTOM + 1 from ord\t;"+strings.Repeat("\x1b[D", len(" + 1 from orders;"))+"\t\r", "│", " 42 │", "(1 row)", prompt)
-	user.press(up+"\r", " 42 │", prompt)
-	user.press("SELEC 1;\r", "error:", "1 | SELEC 1;", "^", prompt)
-	user.press("SET fs.s3a.secret.key = hunter2;\r", "does nothing here", prompt)
-	user.press("\\dt\r", "│ orders", prompt)
-	user.press(ctrlD)
-	user.expectExit(0)
-
-	history, err := os.ReadFile(filepath.Join(user.cmd.Dir, ".local", "state", "lakesql", "history"))
-	want := "CREATE TABLE orders AS SELECT 41 AS customerId;\nselect customerId + 1 from orders;\nSELEC 1;\n\\dt\n"
-	if string(history) != want || err != nil {
-		t.Errorf("history is %q, %v", history, err)
-	}
-}
-
-func TestCtrlCKeepsTheSession(t *testing.T) {
-	user := openTerminal(t, "--csv")
-	user.press("SELECT 'dropped\r", "..> ")
-	user.press(ctrlC, "^C", prompt)
-	user.press(endless+";\r", "\n1000\r")
-	user.press(ctrlC, "[INTERRUPTED]", prompt)
-	user.press("SELECT 6 * 7;\r", "\n42\r", prompt)
-	user.press("\\q\r")
-	user.expectExit(0)
-}
-
-func TestPastedTabsSurvive(t *testing.T) {
-	user := openTerminal(t, "--json")
-	user.press("\x1b[200~SELECT\t'a\tb'\r\tAS s;\x1b[201~\r", `[{"s":"a\tb"}]`, prompt)
-	user.press(ctrlD)
-	user.expectExit(0)
-}
-
-func TestTerminationDoesNotSubmitTheLine(t *testing.T) {
-	user := openTerminal(t)
-	user.press("CREATE TABLE unsent (id INT);", ";")
-	if err := user.cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
-	user.expectExit(130)
-	if made, err := os.ReadDir(user.cmd.Dir); len(made) > 0 || err != nil {
-		t.Errorf("it made %v, %v", made, err)
-	}
-}
-
-func TestReadOnlyREPLWritesNothing(t *testing.T) {
-	user := openTerminal(t, "--read-only")
-	user.press("CREATE TABLE t (id INT);\r", "[READ_ONLY]", prompt)
-	user.press("SELECT\r", "..> ")
-	user.press(ctrlD, "unfinished statement was not run")
-	user.expectExit(0)
-	if made, err := os.ReadDir(user.cmd.Dir); len(made) > 0 || err != nil {
-		t.Errorf("it made %v, %v", made, err)
-	}
+	return u.unread + string(rest)
 }

@@ -3,8 +3,10 @@ package shell
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"github.com/chzyer/readline"
@@ -47,6 +49,30 @@ func newEditor(ctx context.Context, keyboard *os.File, screen Stream, completer 
 		FuncExitRaw:            mode.leave,
 	})
 	return e, err
+}
+
+// errDropped is the answer of a user who pressed Ctrl-C.
+var errDropped = errors.New("the entry was dropped")
+
+// readEntry reads lines until isWhole accepts their text. What was pasted is one
+// entry. Ctrl-C gives errDropped, and Ctrl-D gives io.EOF with the unfinished text.
+func (e *editor) readEntry(prompt string, isWhole func(text string) bool) (string, error) {
+	for e.completer.earlier = ""; ; prompt = strings.Repeat(" ", max(0, len(prompt)-len("..> "))) + "..> " {
+		line, err := e.readLine(prompt)
+		text := e.completer.earlier + line
+		if errors.Is(err, readline.ErrInterrupt) {
+			return "", errDropped
+		} else if err != nil || isWhole(text) {
+			return text, err
+		}
+		e.completer.earlier = text + "\n"
+	}
+}
+
+// ask reads one line in answer to a question. Nothing that was typed or pasted
+// before the question was shown counts. Its errors are those of readEntry.
+func (e *editor) ask(_ context.Context, question string) (string, error) {
+	return e.readEntry(question, func(string) bool { return true })
 }
 
 // readLine returns readline.ErrInterrupt for Ctrl-C and io.EOF for Ctrl-D.

@@ -10,8 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/chzyer/readline"
-
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/secret"
@@ -57,12 +55,11 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	r := s.newREPL(historyPath, editor.remember)
 	s.console.aside("lakesql " + version + s.modes() + `. Type \? for help, \q to leave.`)
 	for !r.done {
-		completer.earlier = r.pending
-		switch line, err := editor.readLine(r.prompt()); {
-		case errors.Is(err, readline.ErrInterrupt):
+		switch line, err := editor.readEntry(r.prompt(), isWhole); {
+		case errors.Is(err, errDropped):
 			r.pending = ""
 		case err != nil:
-			if r.done = true; r.pending != "" {
+			if r.done = true; line != "" {
 				s.console.notify(fault.Warningf("the unfinished statement was not run"))
 			}
 		default:
@@ -129,6 +126,12 @@ func (r *repl) accept(ctx context.Context, line string) {
 	if err != nil {
 		r.console.report(err, []Script{{Text: []byte(text)}})
 	}
+}
+
+// isWhole reports whether Enter should run an entry, rather than start its next line.
+func isWhole(entry string) bool {
+	_, _, isCommand := findCommand(entry)
+	return isCommand || grammar.Complete(entry) || holdsNoSQL(entry)
 }
 
 // holdsNoSQL reports whether text is only space, whole comments and cell markers.

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/ast"
-	"github.com/lakesql/lakesql/internal/grammar/internal/scan"
+	"github.com/lakesql/lakesql/internal/grammar/scan"
 )
 
 // Statement is one parsed statement.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/grammar/internal/scan"
+	"github.com/lakesql/lakesql/internal/grammar/scan"
 )
 
 // parseMarker returns the statements that a cell marker stands for, and refuses a cell that is not SQL.

@@ -6,7 +6,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/lakesql/lakesql/internal/ast"
-	"github.com/lakesql/lakesql/internal/grammar/internal/scan"
+	"github.com/lakesql/lakesql/internal/grammar/scan"
 )
 
 // setKeywords are the words after SET that start another statement than SET key = value.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/grammar/internal/scan"
+	"github.com/lakesql/lakesql/internal/grammar/scan"
 )
 
 // source is the text being parsed.

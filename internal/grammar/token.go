@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/grammar/internal/scan"
+	"github.com/lakesql/lakesql/internal/grammar/scan"
 )
 
 // The limits on one statement.

@@ -62,6 +62,10 @@ type Options struct {
 	// Width is the terminal's width, or 0. A table of one row that is wider is
 	// printed vertically.
 	Width int
+	// AutoVertical prints any table that is wider than the terminal vertically.
+	AutoVertical bool
+	// Interactive says that advice should name the REPL's commands, not flags.
+	Interactive bool
 	// Color dims NULL, which tells it from the string 'NULL'.
 	Color bool
 }

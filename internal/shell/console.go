@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +24,8 @@ type Stream struct {
 	// Live allows redrawing a line, and Color allows colour.
 	Live, Color bool
 	measure     func() int
+	// measureLines is to the height what measure is to the width.
+	measureLines func() int
 }
 
 // StreamOf finds out what a file can show, honouring NO_COLOR and TERM=dumb.
@@ -32,6 +35,9 @@ func StreamOf(file *os.File) Stream {
 	return Stream{Writer: file, Terminal: terminal, Live: live, Color: live && os.Getenv("NO_COLOR") == "", measure: func() int {
 		width, _, _ := term.GetSize(int(file.Fd())) // zero if it is no terminal
 		return width
+	}, measureLines: func() int {
+		_, height, _ := term.GetSize(int(file.Fd()))
+		return height
 	}}
 }
 
@@ -44,6 +50,14 @@ func (s Stream) columns() int {
 		return 0
 	}
 	return s.measure()
+}
+
+// lines returns the terminal's present height, or 0 if that is unknown.
+func (s Stream) lines() int {
+	if s.measureLines == nil {
+		return 0
+	}
+	return s.measureLines()
 }
 
 // width is columns, with a guess for an unknown one.
@@ -72,6 +86,7 @@ func (s Stream) paint(with style, text string) string {
 // may be used concurrently.
 type Console struct {
 	out, messages Stream
+	display
 	// Quiet drops notices and progress, but not warnings and errors.
 	Quiet bool
 	// JSON makes each message a JSON object on a line, and adds events that text leaves out.
@@ -86,6 +101,8 @@ type Console struct {
 	meter *meter
 	// printingRows says that the statement's rows have begun to reach the terminal.
 	printingRows bool
+	// postponed, unless nil, collects the messages that come while a pager has the screen.
+	postponed *strings.Builder
 }
 
 // NewConsole returns a console that writes rows to out and all else to messages.
@@ -115,27 +132,27 @@ func (c *Console) aside(line string) {
 func (c *Console) say(text string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if c.postponed != nil {
+		c.postponed.WriteString(text + "\n")
+		return
+	}
 	c.meter.erase()
 	c.messages.print(text + "\n")
 }
 
-// results returns the writer for a statement's rows.
-func (c *Console) results() io.Writer {
-	if c.out.Terminal {
-		return terminalRows{c}
-	}
-	return c.out
+// lendScreen holds messages and progress back while another program draws.
+func (c *Console) lendScreen() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.meter.erase()
+	c.printingRows, c.postponed = true, &strings.Builder{}
 }
 
-// terminalRows takes the terminal over from the progress bar.
-type terminalRows struct{ console *Console }
-
-func (r terminalRows) Write(data []byte) (int, error) {
-	r.console.mutex.Lock()
-	defer r.console.mutex.Unlock()
-	r.console.meter.erase()
-	r.console.printingRows = true
-	return r.console.out.Write(data)
+func (c *Console) takeScreenBack() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.messages.print(c.postponed.String())
+	c.postponed = nil
 }
 
 func (c *Console) endStatement() {

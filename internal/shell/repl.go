@@ -52,6 +52,7 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	}
 	defer editor.close()
 
+	s.console.interactive = true
 	r := s.newREPL(historyPath, editor.remember)
 	s.console.aside("lakesql " + version + s.modes() + `. Type \? for help, \q to leave.`)
 	for !r.done {

@@ -122,14 +122,8 @@ func (s *Shell) execute(ctx context.Context, statement grammar.Statement, entry 
 	if entry != nil {
 		result = entry.Watch(result)
 	}
-	err = render.Write(s.console.results(), result, render.Options{
-		Format:   s.config.Format,
-		NoHeader: s.config.NoHeader,
-		Zone:     s.session.TimeZone(),
-		Terminal: s.console.out.Terminal,
-		Width:    s.console.out.columns(),
-		Color:    s.console.out.Color,
-	})
+	options := render.Options{Format: s.config.Format, NoHeader: s.config.NoHeader, Zone: s.session.TimeZone()}
+	err = s.console.printResult(ctx, result, options, changesData(statement) && !s.config.Session.DryRun)
 	if err != nil && !fault.From(err).AfterRows {
 		return false, err
 	}

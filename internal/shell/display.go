@@ -1,0 +1,77 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// display is how results are shown, beyond their format. It changes only between statements.
+type display struct {
+	// interactive says that a REPL is running, and so that someone is there to leave a pager.
+	interactive bool
+	noPager     bool
+	// autoVertical prints a table that is too wide for the terminal vertically.
+	autoVertical bool
+	// redirect, unless nil, takes the results in place of standard output.
+	redirect io.Writer
+}
+
+// printResult prints a statement's rows. Those of a change are never paged: the work
+// must not wait for a reader or end with one, and its outcome belongs on the screen.
+func (c *Console) printResult(ctx context.Context, rows table.Rows, options render.Options, ofChange bool) error {
+	if c.redirect != nil {
+		return render.Write(c.redirect, rows, options)
+	}
+	options.Terminal, options.Width, options.Color = c.out.Terminal, c.out.columns(), c.out.Color
+	options.AutoVertical, options.Interactive = c.autoVertical, c.interactive
+	if ofChange {
+		return render.Write(c.results(), rows, options)
+	}
+	return c.paged(ctx, func(w io.Writer) error { return render.Write(w, rows, options) })
+}
+
+// page prints text, such as help, through the pager if it overflows the screen.
+func (c *Console) page(ctx context.Context, text string) {
+	// There is nowhere left to report a terminal's error.
+	_ = c.paged(ctx, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
+
+// paged gives write the screen, and returns once the reader has left the pager, if it took one.
+func (c *Console) paged(ctx context.Context, write func(io.Writer) error) error {
+	command := pagerCommand()
+	if !c.interactive || c.noPager || !c.out.Live || c.out.lines() == 0 || command == "" {
+		return write(c.results())
+	}
+	pager := &pager{ctx: ctx, console: c, command: command, columns: c.out.width(), lines: c.out.lines()}
+	defer pager.close()
+	if err := write(pager); !errors.Is(err, errPagerLeft) {
+		return err
+	}
+	return nil
+}
+
+// results returns the writer for rows that go straight to standard output.
+func (c *Console) results() io.Writer {
+	if c.out.Terminal {
+		return terminalRows{c}
+	}
+	return c.out
+}
+
+// terminalRows takes the terminal over from the progress bar.
+type terminalRows struct{ console *Console }
+
+func (r terminalRows) Write(data []byte) (int, error) {
+	r.console.mutex.Lock()
+	defer r.console.mutex.Unlock()
+	r.console.meter.erase()
+	r.console.printingRows = true
+	return r.console.out.Write(data)
+}

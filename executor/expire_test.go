@@ -321,7 +321,7 @@ func TestProceduresRefuseBadArguments(t *testing.T) {
 	l.refusesUntouched("CALL nowhere.system.expire_snapshots('default.t')", "CATALOG_NOT_FOUND")
 	l.run("CREATE TABLE d (id INT) USING delta")
 	for _, script := range []string{"CALL system.expire_snapshots('d')", "EXPIRE d RETAIN 7 DAYS"} {
-		if failure := l.refusesUntouched(script, "NOT_AN_ICEBERG_TABLE"); failure.Next != "use VACUUM d" {
+		if failure := l.refusesUntouched(script, "TABLE_FORMAT_MISMATCH"); failure.Next != "use VACUUM d" {
 			t.Errorf("%s: %s", script, failure.Next)
 		}
 	}

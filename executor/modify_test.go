@@ -178,7 +178,7 @@ func TestTheFooterOutranksTheLogsCountOfRows(t *testing.T) {
 	eitherWay(t, func(l *lake, way string) {
 		l.run("CREATE TABLE t (x INT) TBLPROPERTIES (" + way + "); INSERT INTO t VALUES (1), (2), (3)")
 		l.editLog(1, `\"numRecords\":3`, `\"numRecords\":1`)
-		l.fails("DELETE FROM t WHERE x = 1", "ROW_COUNT_MISMATCH")
+		l.fails("DELETE FROM t WHERE x = 1", "DELTA_NUM_RECORDS_MISMATCH")
 		l.editLog(1, `\"numRecords\":1,`, "")
 		l.expect("DELETE FROM t WHERE x = 1; SELECT x FROM t ORDER BY x", "2", "3")
 		l.editLog(2, `\"numRecords\":2,`, "")

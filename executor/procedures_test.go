@@ -202,7 +202,7 @@ func TestProceduresRefuseWhatTheyCannotHonour(t *testing.T) {
 	}
 	l.run("CREATE TABLE d (id INT)")
 	for _, statement := range []string{"REWRITE_MANIFESTS d", "CALL system.rewrite_data_files('d')", "CALL system.rewrite_position_delete_files('d')", "CALL system.rollback_to_snapshot('d', 0)"} {
-		l.fails(statement, "NOT_AN_ICEBERG_TABLE")
+		l.fails(statement, "TABLE_FORMAT_MISMATCH")
 	}
 }
 

@@ -163,7 +163,7 @@ func (p *Purge) checkNotInServices(ctx context.Context) error {
 func (p *Purge) checkUnchanged(ctx context.Context) error {
 	loaded, err := p.entry.keeper.Load(ctx)
 	if err == nil && loaded.MetadataLocation() != p.metadataFile {
-		return fault.New("ICEBERG_CONCURRENT_WRITE", "%s changed while its files were being listed", p.entry.Name).
+		return fault.New("DELTA_CONCURRENT_WRITE", "%s changed while its files were being listed", p.entry.Name).
 			WithKind(fault.Conflict).WithState("nothing was dropped").WithNext("stop whatever writes to it, and run the statement again")
 	}
 	return err

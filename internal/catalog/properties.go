@@ -41,7 +41,7 @@ func (c *Catalog) PlanProperties(ctx context.Context, scope ast.Scope, change ta
 	planned.Details = describeSettings("set", set)
 	for _, key := range change.Unset {
 		if _, isSet := current[storedKey(key)]; !isSet && !change.IfExists {
-			return nil, fault.New("UNSET_NONEXISTENT_PROPERTIES", "the %s has no property %s", subject, ast.QuoteString(key)).
+			return nil, fault.New("DELTA_UNSET_NON_EXISTENT_PROPERTY", "the %s has no property %s", subject, ast.QuoteString(key)).
 				WithNext("add IF EXISTS; DESCRIBE %s lists them", subject).Suggest(key, slices.Sorted(maps.Keys(current)))
 		}
 		planned.Details = append(planned.Details, "unset "+ast.QuoteString(storedKey(key)))

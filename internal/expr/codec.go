@@ -159,7 +159,7 @@ func writeTexts(t table.Type, cells []string, valid mask) (arrow.Array, error) {
 }
 
 func errTextTooLong() error {
-	return fault.New("RESULT_TOO_LARGE", "the strings computed for one batch of rows exceed 2 GiB").
+	return fault.New("BATCH_TOO_LARGE", "the strings computed for one batch of rows exceed 2 GiB").
 		WithNext("compute shorter values")
 }
 

@@ -76,7 +76,7 @@ func (c *checkup) repartitionFix(fields []table.PartitionField) (statement strin
 		}
 	}
 	if lost != nil {
-		return "", fault.New("LOSSY_REPLACEMENT", "REPLACE TABLE … AS SELECT would drop %s; create a table with the full definition and INSERT the rows", strings.Join(lost, ", and "))
+		return "", fault.New("UNSUPPORTED_FEATURE", "REPLACE TABLE … AS SELECT would drop %s; create a table with the full definition and INSERT the rows", strings.Join(lost, ", and "))
 	}
 	statement = "REPLACE TABLE " + c.sqlName + " USING " + c.Table.Format()
 	if len(fields) > 0 {

@@ -58,7 +58,7 @@ func (p *planner) openForProcedure(ctx context.Context, called *procedure.Proced
 	at := table.AsOf{Unread: called == procedure.ExpireSnapshots || called == procedure.RemoveOrphanFiles || called == procedure.RewriteManifests}
 	target, err := p.openAllowing(ctx, name, at, accesses...)
 	if target.Table != nil && target.Table.Format() != procedure.Format {
-		return plan.Target{}, fault.New("NOT_AN_ICEBERG_TABLE", "%s is for Iceberg tables, and %s is a %s table", called.Name, target.Name, target.Table.Format()).
+		return plan.Target{}, fault.New("TABLE_FORMAT_MISMATCH", "%s is for Iceberg tables, and %s is a %s table", called.Name, target.Name, target.Table.Format()).
 			At(name.Pos).WithNext("use %s", fmt.Sprintf(called.Instead, target.Name))
 	}
 	return target, err

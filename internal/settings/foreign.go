@@ -46,7 +46,7 @@ func checkForeignKey(key string) error {
 	if slices.ContainsFunc(foreignPrefixes, func(prefix string) bool { return strings.HasPrefix(lower, prefix) }) {
 		return nil
 	}
-	unknown := fault.New("UNKNOWN_SETTING", "there is no setting %s", key)
+	unknown := fault.New("SQL_CONF_NOT_FOUND", "there is no setting %s", key)
 	if strings.HasPrefix(lower, "delta.") {
 		return unknown.WithNext("delta.* keys are table properties: use ALTER TABLE … SET TBLPROPERTIES")
 	}

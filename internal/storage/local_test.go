@@ -58,7 +58,7 @@ func TestWithoutHardLinksACommitNeedsAnOptIn(t *testing.T) {
 			return &os.LinkError{Op: "link", Old: from, New: to, Err: syscall.ENOTSUP}
 		},
 	}
-	if err := store.PutIfAbsent(t.Context(), location, nil); fault.ClassOf(err) != "UNSAFE_COMMIT" || len(names(t, Parent(location))) > 0 {
+	if err := store.PutIfAbsent(t.Context(), location, nil); fault.ClassOf(err) != "STORAGE_UNSAFE_COMMIT" || len(names(t, Parent(location))) > 0 {
 		t.Fatalf("got %v", err)
 	}
 	allowed = true

@@ -72,7 +72,7 @@ func (l *Local) PutStream(ctx context.Context, location string, replace bool, wr
 
 func (l *Local) renameIfAbsent(staged, location string, linkErr error) error {
 	if l.AllowUnsafeCommits == nil || !l.AllowUnsafeCommits() {
-		return fault.New("UNSAFE_COMMIT", "the file system of %s has no hard links, so two writers could overwrite each other's commit", Parent(location)).
+		return fault.New("STORAGE_UNSAFE_COMMIT", "the file system of %s has no hard links, so two writers could overwrite each other's commit", Parent(location)).
 			WithKind(fault.Refused).WithCause(linkErr).WithState("nothing was committed").
 			WithNext("if nothing else writes to this table, SET lakesql.storage.allowUnsafeCommits = true")
 	}

@@ -74,7 +74,7 @@ ALTER SCHEMA sale ENABLE PREDICTIVE OPTIMIZATION;
 -- > error SCHEMA_NOT_FOUND: there is no schema sale in <warehouse>
 -- >   next:  did you mean sales?
 ALTER CATALOG main UNSET DBPROPERTIES ('ownr');
--- > error UNSET_NONEXISTENT_PROPERTIES: the catalog main has no property 'ownr'
+-- > error DELTA_UNSET_NON_EXISTENT_PROPERTY: the catalog main has no property 'ownr'
 -- >   next:  did you mean owner?
 ALTER CATALOG main UNSET DBPROPERTIES IF EXISTS ('ownr', 'owner');
 -- session: dry-run

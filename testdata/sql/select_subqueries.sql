@@ -87,8 +87,8 @@ SELECT (SELECT * FROM b);
 -- >   next:  select one column in it
 -- What cannot become a join is refused.
 SELECT (SELECT count(*) FROM b WHERE b.k < a.k) FROM a;
--- > error UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE: under an aggregate or DISTINCT, a subquery can only test the enclosing query's columns for equality
+-- > error UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE: under an aggregate or DISTINCT, a subquery can only test the enclosing query's columns for equality
 -- >   next:  compare the column with = in the subquery's own WHERE, or write a join
 SELECT x FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.k = a.k UNION ALL SELECT 1);
--- > error UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE: the enclosing query's column a.k cannot be used in this part of a subquery
+-- > error UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE: the enclosing query's column a.k cannot be used in this part of a subquery
 -- >   next:  compare the column with = in the subquery's own WHERE, or write a join

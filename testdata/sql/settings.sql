@@ -19,10 +19,10 @@ SET spark.sql.ansi.enabled = false;
 -- > error UNSUPPORTED_CONF_VALUE: spark.sql.ansi.enabled changes what statements mean, and lakesql only behaves as true
 -- >   next:  remove the setting, and check that the script does not rely on it
 SET lakesql.optimize.copyRowGroup = false;
--- > error UNKNOWN_SETTING: there is no setting lakesql.optimize.copyRowGroup
+-- > error SQL_CONF_NOT_FOUND: there is no setting lakesql.optimize.copyRowGroup
 -- >   next:  did you mean lakesql.optimize.copyRowGroups?
 SET delta.appendOnly = true;
--- > error UNKNOWN_SETTING: there is no setting delta.appendOnly
+-- > error SQL_CONF_NOT_FOUND: there is no setting delta.appendOnly
 -- >   next:  delta.* keys are table properties: use ALTER TABLE … SET TBLPROPERTIES
 SET TIME ZONE 'Mars/Olympus';
 -- > error INVALID_CONF_VALUE: "Mars/Olympus" is not a valid value of spark.sql.session.timeZone

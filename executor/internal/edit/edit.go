@@ -113,7 +113,7 @@ func (e *editor) apply(ctx context.Context) error {
 	return checkCount("change", e.Change.Feed, e.Affected()+e.Updated)
 }
 
-const rowCountMismatch = "ROW_COUNT_MISMATCH"
+const rowCountMismatch = "DELTA_NUM_RECORDS_MISMATCH"
 
 // checkCount compares what the new files' footers say with what the edits call for.
 func checkCount(kind string, files []table.NewFile, expected int64) error {

@@ -17,7 +17,7 @@ const (
 	minCopiedRows  = 100_000
 	minCopiedBytes = 8 << 20
 
-	rowCountMismatch = "ROW_COUNT_MISMATCH"
+	rowCountMismatch = "DELTA_NUM_RECORDS_MISMATCH"
 )
 
 // span is some row groups of an input file.

@@ -90,7 +90,7 @@ func Format(column table.Field, value table.Value) (string, error) {
 		return "", fault.New("DELTA_NOT_NULL_CONSTRAINT_VIOLATED", "partition column %s is NOT NULL, and Delta stores an empty partition value as NULL",
 			table.QuoteName(column.Name)).WithNext("give the column a value that is not empty")
 	case !utf8.ValidString(text):
-		return "", fault.New("DELTA_INVALID_PARTITION_VALUE", "the value %q of partition column %s is not UTF-8, so the log cannot hold it",
+		return "", fault.New("INVALID_PARTITION_VALUE", "the value %q of partition column %s is not UTF-8, so the log cannot hold it",
 			text, table.QuoteName(column.Name)).WithNext("partition by an encoding of the value, such as its hex digits")
 	case text != "" && column.Type.Kind == table.Timestamp:
 		day, _, _ := strings.Cut(text, " ")

@@ -76,7 +76,7 @@ func TestBadValuesAreErrorsNotNulls(t *testing.T) {
 }
 
 func TestValuesThatTheLogWouldChangeAreRefused(t *testing.T) {
-	if _, err := Format(column(table.Binary), table.StringValue("\xff")); fault.ClassOf(err) != "DELTA_INVALID_PARTITION_VALUE" {
+	if _, err := Format(column(table.Binary), table.StringValue("\xff")); fault.ClassOf(err) != "INVALID_PARTITION_VALUE" {
 		t.Errorf("bytes that are not UTF-8: %v", err)
 	}
 	required := table.Field{Name: "p", Type: table.Of(table.String)}
@@ -107,7 +107,7 @@ func FuzzWhatParsesSurvivesBeingWritten(f *testing.F) {
 			return
 		}
 		written, err := Format(field, value)
-		if fault.ClassOf(err) == "DELTA_INVALID_PARTITION_VALUE" {
+		if fault.ClassOf(err) == "INVALID_PARTITION_VALUE" {
 			return
 		}
 		if again, err := Parse(field, written); err != nil || !again.Equal(value) {

@@ -93,7 +93,7 @@ func TestS3ThatIgnoresConditions(t *testing.T) {
 	})
 	allowed := false
 	store := &Store{AllowUnsafeCommits: func() bool { return allowed }}
-	expectClass(t, store.PutIfAbsent(t.Context(), file, []byte("1")), "STORAGE_UNSAFE_COMMITS")
+	expectClass(t, store.PutIfAbsent(t.Context(), file, []byte("1")), "STORAGE_UNSAFE_COMMIT")
 	if keys := server.Keys(""); len(keys) > 0 {
 		t.Errorf("left behind: %q", keys)
 	}

@@ -124,7 +124,7 @@ func (s *Store) checkConditional(ctx context.Context, b *bucket, location string
 		return enforced, err
 	}
 	if s.AllowUnsafeCommits == nil || !s.AllowUnsafeCommits() {
-		return false, fault.New("STORAGE_UNSAFE_COMMITS", "%s does not enforce conditional writes, so two writers could overwrite each other's commits", b.name).
+		return false, fault.New("STORAGE_UNSAFE_COMMIT", "%s does not enforce conditional writes, so two writers could overwrite each other's commits", b.name).
 			WithKind(fault.Refused).WithNext("upgrade the server; or, if nothing else writes to the table, SET lakesql.storage.allowUnsafeCommits = true")
 	}
 	switch _, err := s.Stat(ctx, location); {

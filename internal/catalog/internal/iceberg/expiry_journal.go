@@ -122,7 +122,7 @@ func (a *account) readJournals(ctx context.Context) (map[string]journal, error) 
 		}
 		var found journal
 		if err := json.Unmarshal(text, &found); err != nil || found.Format != journalFormat {
-			return nil, fault.New("STATE_UNREADABLE", "%s, the record of an unfinished expiry, is damaged or from a newer lakesql", location).
+			return nil, fault.New("CORRUPT_STATE", "%s, the record of an unfinished expiry, is damaged or from a newer lakesql", location).
 				WithCause(err).WithState("nothing was deleted").WithNext("delete it; the files that it names then count as orphans")
 		}
 		if found.Table == a.loaded.Metadata().TableUUID().String() {

@@ -170,7 +170,7 @@ func (s *source) listManifests(ctx context.Context) (err error) {
 }
 
 func (s *source) unreadableManifest(path string, cause error) error {
-	return fault.New("ICEBERG_MANIFEST_UNREADABLE", "snapshot %d needs %s, which cannot be read", s.snapshot.SnapshotID, path).WithCause(cause).
+	return fault.New("ICEBERG_METADATA_UNREADABLE", "snapshot %d needs %s, which cannot be read", s.snapshot.SnapshotID, path).WithCause(cause).
 		WithNext("if the snapshot has just expired, read a later one; otherwise restore the file from a backup")
 }
 

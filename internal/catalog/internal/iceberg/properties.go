@@ -64,7 +64,7 @@ func alterProperties(metadata icetable.Metadata, change table.PropertyChange) (*
 		case isSet:
 			a.unset = append(a.unset, key)
 		case !change.IfExists:
-			return nil, fault.New("UNSET_NONEXISTENT_PROPERTIES", "the table does not have the property %s", ast.QuoteString(key)).
+			return nil, fault.New("DELTA_UNSET_NON_EXISTENT_PROPERTY", "the table does not have the property %s", ast.QuoteString(key)).
 				WithNext("add IF EXISTS, or see SHOW TBLPROPERTIES").Suggest(key, slices.Sorted(maps.Keys(stored)))
 		}
 	}

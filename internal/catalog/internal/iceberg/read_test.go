@@ -268,5 +268,5 @@ func TestReadRefusesAManifestCutShort(t *testing.T) {
 	f.check(os.WriteFile(location, stored[:bytes.Index(stored, marker)+len(marker)], 0o600))
 	f.refuses(table.Latest, "ICEBERG_INVALID_METADATA", "0 of the 1 files")
 	f.check(os.Remove(location))
-	f.refuses(table.Latest, "ICEBERG_MANIFEST_UNREADABLE", location)
+	f.refuses(table.Latest, "ICEBERG_METADATA_UNREADABLE", location)
 }

@@ -88,7 +88,7 @@ func (t *icebergTable) CommitStats(ctx context.Context, base *table.Snapshot, me
 	modes, byPath := metrics.Of(s.schema, s.properties), make(map[string]table.Measurement, len(measured))
 	for _, measurement := range measured {
 		if measurement.Rows != measurement.File.Rows {
-			return table.Receipt{}, fault.New("ROW_COUNT_MISMATCH", "%s holds %d rows where %d are recorded", measurement.File.Location, measurement.Rows, measurement.File.Rows).
+			return table.Receipt{}, fault.New("DELTA_NUM_RECORDS_MISMATCH", "%s holds %d rows where %d are recorded", measurement.File.Location, measurement.Rows, measurement.File.Rows).
 				WithKind(fault.Refused).WithNext("the file or its manifest is damaged: restore it from a backup")
 		}
 		byPath[measurement.File.Source.(*fileSource).entry.DataFile().FilePath()] = measurement

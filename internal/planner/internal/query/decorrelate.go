@@ -22,7 +22,7 @@ type decorrelation struct {
 }
 
 func unsupportedCorrelation(pos fault.Position, format string, args ...any) error {
-	return fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE", format, args...).At(pos).
+	return fault.New("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE", format, args...).At(pos).
 		WithNext("compare the column with = in the subquery's own WHERE, or write a join")
 }
 

@@ -25,7 +25,7 @@ var (
 	}
 )
 
-func (s *Session) analyze(ctx context.Context, planned *plan.Analyze) (Result, error) {
+func (s *Session) analyze(ctx context.Context, planned *plan.Analyze) (table.Rows, error) {
 	if planned.DryRun {
 		return previewAnalyze(planned), nil
 	}
@@ -34,10 +34,10 @@ func (s *Session) analyze(ctx context.Context, planned *plan.Analyze) (Result, e
 	if len(planned.Files) > 0 {
 		measured, err := s.measureFiles(ctx, planned)
 		if err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 		if receipt, err = target.Table.CommitStats(ctx, target.Snapshot, measured, settings.UserMetadata.Get(s.settings)); err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 		s.notify(receipt.Notices...)
 	}
@@ -64,12 +64,12 @@ func (s *Session) measureFiles(ctx context.Context, planned *plan.Analyze) ([]ta
 	})
 }
 
-func previewAnalyze(planned *plan.Analyze) Result {
+func previewAnalyze(planned *plan.Analyze) table.Rows {
 	rows := make([][]table.Value, len(planned.Files))
 	for i, file := range planned.Files {
 		rows[i] = []table.Value{table.StringValue(file.Location), table.IntValue(file.Size)}
 	}
 	result := table.RowsOf(analyzePreviewColumns, rows...)
-	result.Summary = []Notice{fault.Noticef("would compute statistics for %s (%s)", units.Count(len(rows), "file"), units.Bytes(table.TotalSize(planned.Files)))}
+	result.Summary = []fault.Notice{fault.Noticef("would compute statistics for %s (%s)", units.Count(len(rows), "file"), units.Bytes(table.TotalSize(planned.Files)))}
 	return result
 }

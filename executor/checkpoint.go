@@ -24,13 +24,13 @@ var (
 	}
 )
 
-func (s *Session) checkpoint(ctx context.Context, planned *plan.Checkpoint) (Result, error) {
+func (s *Session) checkpoint(ctx context.Context, planned *plan.Checkpoint) (table.Rows, error) {
 	report, version := planned.Upkeep.Report(), planned.Target.Snapshot.Version
 	if planned.DryRun {
 		return previewCheckpoint(report, version), nil
 	}
 	if err := planned.Upkeep.Apply(ctx); err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	return table.RowsOf(checkpointColumns, []table.Value{
 		table.IntValue(version), table.BoolValue(report.Writes),
@@ -38,7 +38,7 @@ func (s *Session) checkpoint(ctx context.Context, planned *plan.Checkpoint) (Res
 	}), nil
 }
 
-func previewCheckpoint(report table.UpkeepReport, version int64) Result {
+func previewCheckpoint(report table.UpkeepReport, version int64) table.Rows {
 	rows := make([][]table.Value, len(report.Expired))
 	for i, file := range report.Expired {
 		rows[i] = []table.Value{table.StringValue(file.Location), table.IntValue(file.Size), table.StringValue(file.Kind)}
@@ -48,7 +48,7 @@ func previewCheckpoint(report table.UpkeepReport, version int64) Result {
 		verb = "write a"
 	}
 	result := table.RowsOf(checkpointPreviewColumns, rows...)
-	result.Summary = []Notice{fault.Noticef("would %s checkpoint of version %d and delete %s (%s); the log would start at version %d",
+	result.Summary = []fault.Notice{fault.Noticef("would %s checkpoint of version %d and delete %s (%s); the log would start at version %d",
 		verb, version, units.Count(len(rows), "log file"), units.Bytes(report.ExpiredBytes()), report.Oldest)}
 	return result
 }

@@ -15,13 +15,13 @@ var checksumColumns = table.Schema{
 	table.Column("checksum", table.Of(table.String)),
 }
 
-func (s *Session) checksum(ctx context.Context, planned *plan.Checksum) (Result, error) {
+func (s *Session) checksum(ctx context.Context, planned *plan.Checksum) (table.Rows, error) {
 	snapshot := planned.Target.Snapshot
 	scan := &plan.Scan{Target: planned.Target, Columns: snapshot.Schema, Files: snapshot.Files, Needed: plan.NoLimit}
 	rows := table.Rows{Schema: snapshot.Schema, Batches: query.Run(ctx, s.queryConfig(), &plan.Query{Root: scan})}
 	sum, err := digest.Of(ctx, rows, s.config.Threads)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	return table.RowsOf(checksumColumns, []table.Value{table.IntValue(sum.Rows), table.StringValue(sum.String())}), nil
 }

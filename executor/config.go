@@ -35,9 +35,6 @@ type Config struct {
 	Notify func(Notice)
 	// Progress receives the state of long work, often.
 	Progress func(Progress)
-	// Postpone is asked before MAINTAIN opens a table, with the name that its rows
-	// show. Unless it returns "", the table is skipped with that reason.
-	Postpone func(table string) (reason string)
 }
 
 // withDefaults checks the configuration and fills in what it leaves out.
@@ -57,9 +54,6 @@ func (c Config) withDefaults() (Config, error) {
 	}
 	if c.Progress == nil {
 		c.Progress = func(Progress) {}
-	}
-	if c.Postpone == nil {
-		c.Postpone = func(string) string { return "" }
 	}
 	return c, nil
 }

@@ -24,20 +24,20 @@ var convertColumns = table.Schema{
 	table.Column("schema", table.Of(table.String)),
 }
 
-func (s *Session) convert(ctx context.Context, planned *plan.Convert) (Result, error) {
+func (s *Session) convert(ctx context.Context, planned *plan.Convert) (table.Rows, error) {
 	files, schemas, err := s.readFooters(ctx, planned)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	merger := schemaMerger{partitionColumns: planned.PartitionColumns}
 	columns, err := merger.mergeAll(files, schemas)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	s.notify(merger.notices...)
 	drafted, snapshot, err := planned.Conversion.Draft(table.Definition{Schema: columns, Partitioning: table.PartitionBy(planned.PartitionColumns.Names()...)})
 	if err != nil {
-		return Result{}, explainUnconvertible(err)
+		return table.Rows{}, explainUnconvertible(err)
 	}
 	if protocol := snapshot.Protocol; protocol.ReaderVersion > 1 {
 		s.notify(fault.Noticef("the columns' types need reader version %d (features: %s); older engines may refuse the table",
@@ -55,16 +55,16 @@ func (s *Session) convert(ctx context.Context, planned *plan.Convert) (Result, e
 		table.IntValue(planned.Size()), table.StringValue(table.StructOf(columns...).String()),
 	})
 	if planned.DryRun {
-		result.Summary = []Notice{fault.Noticef("would convert %s; nothing was written", units.Count(len(files), "file"))}
+		result.Summary = []fault.Notice{fault.Noticef("would convert %s; nothing was written", units.Count(len(files), "file"))}
 		return result, nil
 	}
 	if err := planned.Conversion.CheckUnchanged(ctx); err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	// Not s.commit, which deletes the files of a commit that fails.
 	receipt, err := drafted.Adopt(ctx, snapshot, table.Adoption{Files: files, NoStatistics: planned.NoStatistics, UserMetadata: settings.UserMetadata.Get(s.settings)})
 	s.notify(receipt.Notices...)
-	result.Summary = []Notice{fault.Noticef("from now on write to it only as a Delta table: queries ignore other Parquet files there, and VACUUM deletes them")}
+	result.Summary = []fault.Notice{fault.Noticef("from now on write to it only as a Delta table: queries ignore other Parquet files there, and VACUUM deletes them")}
 	return result, err
 }
 

@@ -28,7 +28,7 @@ var (
 	}
 )
 
-func (s *Session) copyInto(ctx context.Context, load *plan.CopyInto) (Result, error) {
+func (s *Session) copyInto(ctx context.Context, load *plan.CopyInto) (table.Rows, error) {
 	if s.config.DryRun {
 		return s.previewLoad(ctx, load)
 	}
@@ -36,10 +36,10 @@ func (s *Session) copyInto(ctx context.Context, load *plan.CopyInto) (Result, er
 	if len(load.Files) > 0 {
 		change, err := s.writeLoaded(ctx, load)
 		if err != nil {
-			return Result{}, fault.From(err).WithState("nothing was committed")
+			return table.Rows{}, fault.From(err).WithState("nothing was committed")
 		}
 		if _, err := s.commit(ctx, load.Target, change); err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 		rows = change.Operation.Metrics["numOutputRows"]
 	}
@@ -47,7 +47,7 @@ func (s *Session) copyInto(ctx context.Context, load *plan.CopyInto) (Result, er
 		table.IntValue(rows), table.IntValue(rows), table.IntValue(int64(len(load.Files))), table.IntValue(int64(load.Skipped)),
 	})
 	if load.Skipped > 0 {
-		result.Summary = []Notice{fault.Noticef("skipped %s loaded before; DELETE and RESTORE do not undo that, but COPY_OPTIONS ('force' = 'true') loads files again",
+		result.Summary = []fault.Notice{fault.Noticef("skipped %s loaded before; DELETE and RESTORE do not undo that, but COPY_OPTIONS ('force' = 'true') loads files again",
 			units.Count(load.Skipped, "file"))}
 	}
 	return result, nil
@@ -71,10 +71,10 @@ func (s *Session) writeLoaded(ctx context.Context, load *plan.CopyInto) (table.C
 }
 
 // previewLoad checks every row as a real run would, and lists the files.
-func (s *Session) previewLoad(ctx context.Context, load *plan.CopyInto) (Result, error) {
+func (s *Session) previewLoad(ctx context.Context, load *plan.CopyInto) (table.Rows, error) {
 	for _, err := range s.loadedRows(ctx, load, load.Recipe.Start()) {
 		if err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 	}
 	rows := make([][]table.Value, len(load.Files))
@@ -82,7 +82,7 @@ func (s *Session) previewLoad(ctx context.Context, load *plan.CopyInto) (Result,
 		rows[i] = []table.Value{table.StringValue(file.Location), table.IntValue(file.Rows), table.IntValue(file.Size)}
 	}
 	result := table.RowsOf(fileResult, rows...)
-	result.Summary = []Notice{fault.Noticef("would load %s from %s into %s, and skip %s loaded before",
+	result.Summary = []fault.Notice{fault.Noticef("would load %s from %s into %s, and skip %s loaded before",
 		units.Count(load.Rows(), "row"), units.Count(len(rows), "file"), load.Target.Name, units.Count(load.Skipped, "file"))}
 	return result, nil
 }

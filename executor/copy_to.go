@@ -20,7 +20,7 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-func (s *Session) copyTo(ctx context.Context, export *plan.CopyTo) (Result, error) {
+func (s *Session) copyTo(ctx context.Context, export *plan.CopyTo) (table.Rows, error) {
 	var count int64
 	rows := table.Rows{Schema: export.Source.Schema(), Batches: func(yield func(arrow.RecordBatch, error) bool) {
 		for batch, err := range query.Run(ctx, s.queryConfig(), export.Source) {
@@ -40,14 +40,14 @@ func (s *Session) copyTo(ctx context.Context, export *plan.CopyTo) (Result, erro
 	})
 	switch {
 	case errors.Is(err, fs.ErrExist):
-		return Result{}, fault.New("PATH_ALREADY_EXISTS", "%s appeared while the rows were being written", export.Location).
+		return table.Rows{}, fault.New("PATH_ALREADY_EXISTS", "%s appeared while the rows were being written", export.Location).
 			WithKind(fault.Refused).WithNext("choose another name, or add (OVERWRITE)")
 	case errors.Is(err, storage.ErrUnsettled) && written:
-		return Result{}, fault.From(err).WithState("%s is either whole or as it was, and may yet be written", export.Location)
+		return table.Rows{}, fault.From(err).WithState("%s is either whole or as it was, and may yet be written", export.Location)
 	case err != nil && written:
-		return Result{}, fault.From(err).WithState("%s is either whole or as it was", export.Location)
+		return table.Rows{}, fault.From(err).WithState("%s is either whole or as it was", export.Location)
 	case err != nil:
-		return Result{}, fault.From(err).WithState("%s was not written", export.Location)
+		return table.Rows{}, fault.From(err).WithState("%s was not written", export.Location)
 	}
 	return table.RowsOf(fileResult, []table.Value{table.StringValue(export.Location), table.IntValue(count), table.IntValue(file.size)}), nil
 }
@@ -58,7 +58,7 @@ func (s *Session) writeExport(out io.Writer, export *plan.CopyTo, rows table.Row
 	}
 	options := render.ExportOptions{
 		JSONLines: export.Format == filesource.JSON, Delimiter: export.Delimiter, Header: export.Header, Zone: s.TimeZone(),
-		Notify: func(notice Notice) { s.notify(notice) },
+		Notify: func(notice fault.Notice) { s.notify(notice) },
 	}
 	if !export.Gzip {
 		return render.Export(out, rows, options)

@@ -76,7 +76,7 @@ func (l *lake) following(rules ...storagetest.Rule) (*lake, *storagetest.Store) 
 }
 
 // refusesUntouched checks that a script fails and that no file comes or goes.
-func (l *lake) refusesUntouched(script, class string) Error {
+func (l *lake) refusesUntouched(script, class string) fault.Error {
 	l.t.Helper()
 	before := l.files(".")
 	failure := l.fails(script, class)

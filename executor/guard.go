@@ -6,8 +6,8 @@ import (
 	"github.com/lakesql/lakesql/internal/procedure"
 )
 
-// Check refuses a script that ReadOnly or Strict forbids, before any of it runs.
-func (s *Session) Check(script []ast.Statement) error {
+// check refuses a script that ReadOnly or Strict forbids, before any of it runs.
+func (s *Session) check(script []ast.Statement) error {
 	for _, statement := range script {
 		if err := s.checkStatement(statement); err != nil {
 			return fault.From(err).WithState("nothing ran")

@@ -130,7 +130,7 @@ func (l *lake) try(ctx context.Context, script string) (last answer, err error) 
 
 func (l *lake) execute(ctx context.Context, statement grammar.Statement) (answer, error) {
 	defer l.clock.advance(time.Second)
-	result, err := l.session.Execute(ctx, statement)
+	result, err := l.session.execute(ctx, statement)
 	if err != nil {
 		return answer{}, err
 	}
@@ -173,7 +173,7 @@ func (l *lake) expect(script string, want ...string) {
 }
 
 // fails checks that a script fails with an error of a class.
-func (l *lake) fails(script, class string) Error {
+func (l *lake) fails(script, class string) fault.Error {
 	l.t.Helper()
 	_, err := l.try(l.t.Context(), script)
 	if fault.ClassOf(err) != class {

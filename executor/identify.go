@@ -10,7 +10,7 @@ import (
 // Identify returns the one name by which monitoring should know a table, however
 // a statement spelled it: catalog.schema.table, or else its location. A name that
 // does not resolve comes back as it is, with no location.
-func (s *Session) Identify(ctx context.Context, name ast.TableName) (fullName, location string) {
+func (s privileged) Identify(ctx context.Context, name ast.TableName) (fullName, location string) {
 	entry, err := s.catalog.Find(ctx, name)
 	switch {
 	case err != nil:
@@ -24,7 +24,7 @@ func (s *Session) Identify(ctx context.Context, name ast.TableName) (fullName, l
 
 // IdentifyCall returns the name that Identify gives the table of a CALL, or "" if
 // its arguments are in error, and whether the call is a dry run.
-func (s *Session) IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool) {
+func (s privileged) IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool) {
 	name, dryRun, err := planner.Called(ctx, planner.Session{Catalog: s.catalog, Settings: s.settings, Now: s.config.Now()}, call)
 	if err != nil {
 		return "", false

@@ -21,7 +21,7 @@ var insertResult = table.Schema{
 
 // insert writes the rows and commits them. It commits nothing if that would
 // change nothing, unless the table is yet to be created.
-func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, error) {
+func (s *Session) insert(ctx context.Context, insert *plan.Insert) (table.Rows, error) {
 	change := table.Change{Started: s.config.Now(), Read: insert.Read, Removed: insert.Replaced}
 	var err error
 	maker := insert.Recipe.Start()
@@ -30,7 +30,7 @@ func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, erro
 		if failure.State == "" {
 			failure.State = "nothing was committed"
 		}
-		return Result{}, failure
+		return table.Rows{}, failure
 	}
 	change.IdentityMarks = maker.IdentityMarks()
 	if insert.Mode == plan.OverwriteWritten {
@@ -52,7 +52,7 @@ func (s *Session) insert(ctx context.Context, insert *plan.Insert) (Result, erro
 			change.Operation.Metrics["numRemovedBytes"] = table.TotalSize(change.Removed)
 		}
 		if _, err := s.commit(ctx, insert.Target, change); err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 	}
 	return table.RowsOf(insertResult, []table.Value{table.IntValue(rows), table.IntValue(rows)}), nil

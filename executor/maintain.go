@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 	"github.com/lakesql/lakesql/internal/upkeep"
 )
@@ -26,7 +27,7 @@ type maintainRun struct {
 	report  maintainReport
 }
 
-func (s *Session) maintain(ctx context.Context, planned *plan.Maintain) (Result, error) {
+func (s *Session) maintain(ctx context.Context, planned *plan.Maintain) (table.Rows, error) {
 	run := &maintainRun{session: s, work: planned, started: s.config.Now(), unspent: cmp.Or(planned.MaxBytes, math.MaxInt64)}
 	run.report.dryRun = planned.DryRun
 	queued, worths := run.firstPass(ctx)
@@ -41,7 +42,7 @@ func (r *maintainRun) firstPass(ctx context.Context) (queued []plan.MaintainedTa
 		if ctx.Err() != nil {
 			break
 		}
-		if reason := r.session.config.Postpone(target.Name()); reason != "" {
+		if reason := r.session.hooks.Postponed(target.Name()); reason != "" {
 			r.report.skip(target.Name(), noAction, reason)
 			continue
 		}

@@ -104,7 +104,7 @@ func (r *maintainReport) fail(row maintainRow, err error) {
 }
 
 // result has every row, and after them the error if anything failed.
-func (r *maintainReport) result(interrupted bool) Result {
+func (r *maintainReport) result(interrupted bool) table.Rows {
 	values := make([][]table.Value, len(r.rows))
 	for i := range r.rows {
 		values[i] = r.rows[i].values()
@@ -160,13 +160,13 @@ func (r *maintainReport) tables(outcome string) []string {
 	return names
 }
 
-func (r *maintainReport) summary() []Notice {
+func (r *maintainReport) summary() []fault.Notice {
 	const enable = "ALTER CATALOG, SCHEMA or TABLE … ENABLE PREDICTIVE OPTIMIZATION enables tables, and MAINTAIN TABLE takes any"
 	switch {
 	case len(r.rows) == 0 && r.disabled == 0:
-		return []Notice{fault.Noticef("there are no tables to maintain")}
+		return []fault.Notice{fault.Noticef("there are no tables to maintain")}
 	case len(r.rows) == 0:
-		return []Notice{fault.Noticef("nothing was maintained: of %s, none is enabled; %s", units.Count(r.disabled, "table"), enable)}
+		return []fault.Notice{fault.Noticef("nothing was maintained: of %s, none is enabled; %s", units.Count(r.disabled, "table"), enable)}
 	}
 	var rewritten, deleted int64
 	for _, row := range r.rows {
@@ -186,5 +186,5 @@ func (r *maintainReport) summary() []Notice {
 	if r.disabled > 0 {
 		text += "; not enabled: " + units.Count(r.disabled, "more table")
 	}
-	return []Notice{fault.Noticef("%s", text)}
+	return []fault.Notice{fault.Noticef("%s", text)}
 }

@@ -56,7 +56,7 @@ func (l *lake) printed(ctx context.Context, sql string, format render.Format) (s
 	if err != nil {
 		return "", err
 	}
-	result, err := l.session.Execute(ctx, statements[0])
+	result, err := l.session.execute(ctx, statements[0])
 	if err != nil {
 		return "", err
 	}
@@ -143,13 +143,13 @@ func TestMaintainStopsAtAnInterruptionAndTellsHowFarItCame(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	l = l.reopen(Config{Postpone: func(name string) string {
+	l.session.hooks.Postpone = func(name string) string {
 		if name != "main.default.b" {
 			return ""
 		}
 		cancel()
 		return "backing off"
-	}}, nil)
+	}
 	text, err := l.printed(ctx, "MAINTAIN", render.CSV)
 	want := "table,action,outcome,reason,files,size_bytes,detail\n" +
 		"main.default.a,none,skipped,nothing is worth doing now,,,\nmain.default.b,none,skipped,backing off,,,\n"

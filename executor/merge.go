@@ -17,7 +17,7 @@ var mergeResult = table.Schema{
 	table.Column("num_inserted_rows", table.Of(table.Long)),
 }
 
-func (s *Session) merge(ctx context.Context, planned *plan.Merge) (Result, error) {
+func (s *Session) merge(ctx context.Context, planned *plan.Merge) (table.Rows, error) {
 	started := s.config.Now()
 	outcome, err := s.edit(ctx, &planned.Edits, func(outcome edit.Outcome) table.Operation {
 		metrics := mergeMetrics(planned, outcome)
@@ -25,7 +25,7 @@ func (s *Session) merge(ctx context.Context, planned *plan.Merge) (Result, error
 		return table.Operation{Name: "MERGE", Parameters: mergeParameters(planned), Metrics: metrics}
 	})
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	if s.config.DryRun {
 		return previewEdits(outcome), nil

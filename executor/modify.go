@@ -8,7 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-func (s *Session) modify(ctx context.Context, planned *plan.Modify) (Result, error) {
+func (s *Session) modify(ctx context.Context, planned *plan.Modify) (table.Rows, error) {
 	started := s.config.Now()
 	outcome, err := s.edit(ctx, &planned.Edits, func(outcome edit.Outcome) table.Operation {
 		operation := modifyOperation(planned, outcome)
@@ -17,7 +17,7 @@ func (s *Session) modify(ctx context.Context, planned *plan.Modify) (Result, err
 	})
 	switch {
 	case err != nil:
-		return Result{}, err
+		return table.Rows{}, err
 	case s.config.DryRun:
 		return previewEdits(outcome), nil
 	case planned.Kind == plan.ReplaceWhere:

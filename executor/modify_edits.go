@@ -52,7 +52,7 @@ func (s *Session) applyEdits(ctx context.Context, edits *plan.Edits) (edit.Outco
 }
 
 // previewEdits is the result of edits under DryRun.
-func previewEdits(outcome edit.Outcome) Result {
+func previewEdits(outcome edit.Outcome) table.Rows {
 	var columns table.Schema
 	var row []table.Value
 	add := func(name string, count int64) {

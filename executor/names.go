@@ -10,7 +10,7 @@ import (
 
 // TableNames lists, for completion, the current schema's tables and then its
 // catalog's other tables as schema.table. What cannot be listed is left out.
-func (s *Session) TableNames(ctx context.Context) []string {
+func (s privileged) TableNames(ctx context.Context) []string {
 	current, err := s.catalog.FindSchema(ctx, nil)
 	if err != nil {
 		return nil
@@ -36,7 +36,7 @@ func (s *Session) TableNames(ctx context.Context) []string {
 
 // ColumnNames lists, for completion, the columns of a table that TableNames
 // gave, or nothing if it cannot be read.
-func (s *Session) ColumnNames(ctx context.Context, tableName string) []string {
+func (s privileged) ColumnNames(ctx context.Context, tableName string) []string {
 	entry, err := s.catalog.Find(ctx, ast.TableName{Parts: strings.Split(tableName, ".")})
 	if err != nil || !entry.Exists {
 		return nil

@@ -16,10 +16,10 @@ import (
 )
 
 // optimize carries out an OPTIMIZE or a REORG.
-func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ Result, err error) {
+func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ table.Rows, err error) {
 	if work.Purge {
 		if work, err = s.narrowPurge(ctx, work); err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 	}
 	if len(work.Groups) == 0 {
@@ -37,10 +37,10 @@ func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ Result, 
 	}
 	run, err := s.newOptimizeRun(work)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	if err := run.run(ctx); err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	return optimizeResult(work, run.versions[len(run.versions)-1], run.added), nil
 }
@@ -63,7 +63,7 @@ func nothingToOptimize(work *plan.Optimize) fault.Notice {
 }
 
 // optimizePreview lists the groups that a real run rewrites.
-func optimizePreview(work *plan.Optimize) Result {
+func optimizePreview(work *plan.Optimize) table.Rows {
 	text, count := table.Of(table.String), table.Of(table.Long)
 	schema := table.Schema{
 		table.Column("partition", text), table.Column("action", text), table.Column("files", count), table.Column("size_bytes", count),
@@ -85,12 +85,12 @@ func optimizePreview(work *plan.Optimize) Result {
 
 // optimizeResult compares the version that was planned on with the same after
 // the rewrite, leaving aside what other writers added meanwhile.
-func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome) Result {
+func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome) table.Rows {
 	_, addedBytes := newFileSizes(outcome.Files)
 	return rewriteResult(work, version, tallyOf(work.Inputs()), catalog.Tally{Files: int64(len(outcome.Files)), Bytes: addedBytes}, outcome.CopiedRowGroups)
 }
 
-func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Tally, copiedRowGroups int64) Result {
+func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Tally, copiedRowGroups int64) table.Rows {
 	before := work.Snapshot.Files
 	var schema table.Schema
 	var row []table.Value

@@ -12,7 +12,7 @@ import (
 	"github.com/lakesql/lakesql/internal/units"
 )
 
-func countsResult(called *procedure.Procedure, counts ...int64) Result {
+func countsResult(called *procedure.Procedure, counts ...int64) table.Rows {
 	row := make([]table.Value, len(counts))
 	for i, count := range counts {
 		row[i] = table.IntValue(count)
@@ -24,12 +24,12 @@ func (s *Session) procedureOperation(name string) table.Operation {
 	return table.Operation{Name: name, UserMetadata: settings.UserMetadata.Get(s.settings)}
 }
 
-func (s *Session) rewriteManifests(ctx context.Context, planned *plan.RewriteManifests) (_ Result, err error) {
+func (s *Session) rewriteManifests(ctx context.Context, planned *plan.RewriteManifests) (_ table.Rows, err error) {
 	target, counts := planned.Target, planned.Expected
 	if !planned.DryRun && counts.Rewritten > 0 {
 		operation := s.procedureOperation("REWRITE MANIFESTS")
 		if counts, err = planned.Reorganizer.RewriteManifests(ctx, target.Snapshot, planned.Layout, operation); err != nil {
-			return Result{}, notCommitted(err, operation, target)
+			return table.Rows{}, notCommitted(err, operation, target)
 		}
 	}
 	result := countsResult(procedure.RewriteManifests, int64(counts.Rewritten), int64(counts.Added))
@@ -37,7 +37,7 @@ func (s *Session) rewriteManifests(ctx context.Context, planned *plan.RewriteMan
 	case counts.Rewritten == 0:
 		s.notify(fault.Noticef("nothing to rewrite: %s has no manifests of partition spec %d to merge or split", target.Name, planned.Layout.Spec.ID))
 	case planned.DryRun:
-		result.Summary = []Notice{fault.Noticef("would replace %s by %d", units.Count(counts.Rewritten, "manifest"), counts.Added)}
+		result.Summary = []fault.Notice{fault.Noticef("would replace %s by %d", units.Count(counts.Rewritten, "manifest"), counts.Added)}
 	}
 	if counts.OtherSpecs > 0 {
 		s.notify(fault.Noticef("left alone: %s of other partition specs, which rewrite_manifests takes with spec_id", units.Count(counts.OtherSpecs, "manifest")))
@@ -45,7 +45,7 @@ func (s *Session) rewriteManifests(ctx context.Context, planned *plan.RewriteMan
 	return result, nil
 }
 
-func (s *Session) rewriteDeletes(ctx context.Context, planned *plan.RewriteDeletes) (Result, error) {
+func (s *Session) rewriteDeletes(ctx context.Context, planned *plan.RewriteDeletes) (table.Rows, error) {
 	work, target, operation := planned.Work, planned.Target, s.procedureOperation("REWRITE POSITION DELETES")
 	switch {
 	case planned.Settled && len(work.Snapshot.Files) > 0:
@@ -61,9 +61,9 @@ func (s *Session) rewriteDeletes(ctx context.Context, planned *plan.RewriteDelet
 		}
 		sizes, err := replaceDeletes(ctx, planned, groups, operation, commits > 0)
 		if err != nil && commits == 0 {
-			return Result{}, notCommitted(err, operation, target)
+			return table.Rows{}, notCommitted(err, operation, target)
 		} else if err != nil {
-			return Result{}, fault.From(err).WithState("finished work is kept: at least %d of the %s planned were replaced; no row changed", removed, units.Count(len(work.Inputs()), "file"))
+			return table.Rows{}, fault.From(err).WithState("finished work is kept: at least %d of the %s planned were replaced; no row changed", removed, units.Count(len(work.Inputs()), "file"))
 		}
 		for _, files := range groups {
 			removed, removedBytes = removed+int64(len(files)), removedBytes+table.TotalSize(files)
@@ -76,7 +76,7 @@ func (s *Session) rewriteDeletes(ctx context.Context, planned *plan.RewriteDelet
 		return countsResult(procedure.RewritePositionDeleteFiles, removed, added, removedBytes, addedBytes), nil
 	}
 	result := table.RowsOf(procedure.RewritePositionDeleteFiles.Result, []table.Value{table.IntValue(removed), table.IntValue(added), table.IntValue(removedBytes), table.Null})
-	result.Summary = []Notice{fault.Noticef("would replace %s (%s) by %d", units.Count(removed, "delete file"), units.Bytes(removedBytes), added)}
+	result.Summary = []fault.Notice{fault.Noticef("would replace %s (%s) by %d", units.Count(removed, "delete file"), units.Bytes(removedBytes), added)}
 	return result, nil
 }
 
@@ -96,7 +96,7 @@ func replaceDeletes(ctx context.Context, planned *plan.RewriteDeletes, groups []
 	return planned.Reorganizer.RewriteDeletes(ctx, base, groups, targetSize, operation)
 }
 
-func (s *Session) rollback(ctx context.Context, planned *plan.Rollback) (Result, error) {
+func (s *Session) rollback(ctx context.Context, planned *plan.Rollback) (table.Rows, error) {
 	target, past := planned.Target, planned.Past
 	var summary string
 	switch undone := units.Count(planned.Undone(), "commit"); {
@@ -109,23 +109,23 @@ func (s *Session) rollback(ctx context.Context, planned *plan.Rollback) (Result,
 			return s.catalog.CheckRevivable(ctx, target.Name, target.Table, past)
 		})
 		if err != nil {
-			return Result{}, notCommitted(err, table.Operation{Name: "the rollback"}, target)
+			return table.Rows{}, notCommitted(err, table.Operation{Name: "the rollback"}, target)
 		}
 		summary = fmt.Sprintf("undid %s; until version %d expires, RESTORE TABLE %s TO VERSION AS OF %[2]d goes forward again", undone, target.Snapshot.Version, target.Name)
 	}
 	result := countsResult(procedure.RollbackToSnapshot, target.Snapshot.Version, past.Version)
-	result.Summary = []Notice{fault.Noticef("%s", summary)}
+	result.Summary = []fault.Notice{fault.Noticef("%s", summary)}
 	return result, nil
 }
 
-func (s *Session) registerMetadata(ctx context.Context, planned *plan.RegisterMetadata) (Result, error) {
+func (s *Session) registerMetadata(ctx context.Context, planned *plan.RegisterMetadata) (table.Rows, error) {
 	result := table.RowsOf(procedure.RegisterTable.Result, []table.Value{planned.SnapshotID, planned.Records, planned.DataFiles})
 	if planned.DryRun {
-		result.Summary = []Notice{fault.Noticef("would register the table at %s as %s", planned.Site.Location, planned.Site.Name)}
+		result.Summary = []fault.Notice{fault.Noticef("would register the table at %s as %s", planned.Site.Location, planned.Site.Name)}
 		return result, nil
 	}
 	if err := s.catalog.Register(ctx, planned.Site); err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	s.notify(planned.Site.Notices()...)
 	return result, nil

@@ -3,7 +3,14 @@ package executor
 import "github.com/lakesql/lakesql/internal/fault"
 
 // Notice is something the user should know that does not stop a statement.
-type Notice = fault.Notice
+type Notice struct {
+	// Warning marks a risk, as opposed to plain information.
+	Warning bool
+	Message string
+}
+
+// String returns the message after "notice: " or "warning: ".
+func (n Notice) String() string { return fault.Notice(n).String() }
 
 // Progress is the state of one long task.
 type Progress struct {
@@ -17,11 +24,11 @@ type Progress struct {
 }
 
 // notify passes notices to the user. It may be called concurrently.
-func (s *Session) notify(notices ...Notice) {
+func (s *Session) notify(notices ...fault.Notice) {
 	s.reporting.Lock()
 	defer s.reporting.Unlock()
 	for _, notice := range notices {
-		s.config.Notify(notice)
+		s.config.Notify(Notice(notice))
 	}
 }
 

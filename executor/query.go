@@ -11,10 +11,10 @@ import (
 )
 
 // query returns rows that are computed as they are read.
-func (s *Session) query(ctx context.Context, planned *plan.Query) (Result, error) {
+func (s *Session) query(ctx context.Context, planned *plan.Query) (table.Rows, error) {
 	config := s.queryConfig()
 	config.Shown = true
-	return Result{Schema: planned.Schema(), Batches: query.Run(ctx, config, planned)}, nil
+	return table.Rows{Schema: planned.Schema(), Batches: query.Run(ctx, config, planned)}, nil
 }
 
 func (s *Session) queryConfig() query.Config {

@@ -85,7 +85,7 @@ func TestQueryFailsBeforeItsFirstRowIfAFileIsMissing(t *testing.T) {
 	l.must(os.Remove(l.path(l.dataFiles("t/part=39")[0])))
 	statements, err := grammar.Parse([]byte("SELECT * FROM t"), grammar.Options{})
 	l.must(err)
-	result, err := l.session.Execute(t.Context(), statements[0])
+	result, err := l.session.execute(t.Context(), statements[0])
 	l.must(err)
 	for _, err := range result.Batches {
 		if fault.ClassOf(err) != "FAILED_READ_FILE.FILE_NOT_EXIST" {

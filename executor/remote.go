@@ -37,7 +37,7 @@ func (p *placed) around(step plan.Step) plan.Step {
 }
 
 // runAnywhere is run for a session that may have a cluster.
-func (s *Session) runAnywhere(ctx context.Context, statement ast.Statement, planned plan.Plan, tables spark.Tables) (Result, error) {
+func (s *Session) runAnywhere(ctx context.Context, statement ast.Statement, planned plan.Plan, tables spark.Tables) (table.Rows, error) {
 	server := settings.Remote.Get(s.settings)
 	if server.Host == "" {
 		return s.run(ctx, planned)
@@ -52,7 +52,7 @@ func (s *Session) runAnywhere(ctx context.Context, statement ast.Statement, plan
 	where, err := s.place(ctx, statement, planned, tables)
 	switch {
 	case err != nil:
-		return Result{}, err
+		return table.Rows{}, err
 	case explains:
 		return s.explain(ctx, where)
 	case where.job == nil:
@@ -68,7 +68,7 @@ func (s *Session) runAnywhere(ctx context.Context, statement ast.Statement, plan
 	}
 	outcome, err := s.writeRemotely(ctx, where.job)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	result := remoteResult(where.Plan, outcome)
 	result.Summary = append(result.Summary, fault.Noticef("this ran on Spark at %s", server))
@@ -203,9 +203,9 @@ func (s *Session) cluster() (_ spark.Cluster, finish func()) {
 	}
 }
 
-func (s *Session) queryRemotely(ctx context.Context, job *spark.Job, query *plan.Query) Result {
+func (s *Session) queryRemotely(ctx context.Context, job *spark.Job, query *plan.Query) table.Rows {
 	columns := query.Schema()
-	return Result{Schema: columns, Batches: func(yield func(arrow.RecordBatch, error) bool) {
+	return table.Rows{Schema: columns, Batches: func(yield func(arrow.RecordBatch, error) bool) {
 		cluster, finish := s.cluster()
 		defer finish()
 		job.Rows(ctx, cluster, columns)(yield)
@@ -219,7 +219,7 @@ func (s *Session) writeRemotely(ctx context.Context, job *spark.Job) (spark.Outc
 }
 
 // remoteResult has the columns that the plan would have given here.
-func remoteResult(planned plan.Plan, outcome spark.Outcome) Result {
+func remoteResult(planned plan.Plan, outcome spark.Outcome) table.Rows {
 	columns, count := insertResult, outcome.Rows
 	switch planned := planned.(type) {
 	case *plan.Optimize:

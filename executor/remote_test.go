@@ -53,9 +53,9 @@ func newRemoteLake(t *testing.T, prefix string, instead sparktest.Answer) remote
 		}
 		statements, err := grammar.Parse([]byte(sql), grammar.Options{})
 		err = errors.Join(err, stand.session.set(settings.TimeZone.Key, server.Seen().Settings[settings.TimeZone.Key]))
-		var result Result
+		var result table.Rows
 		if err == nil {
-			result, err = stand.session.Execute(ctx, statements[0])
+			result, err = stand.session.execute(ctx, statements[0])
 		}
 		if err != nil {
 			return nil, sparktest.Failure("Exception", fault.ClassOf(err), err.Error())

@@ -20,14 +20,14 @@ var repairColumns = table.Schema{
 	table.Column("liveRows", table.Of(table.Long)),
 }
 
-func (s *Session) repair(ctx context.Context, planned *plan.Repair) (Result, error) {
+func (s *Session) repair(ctx context.Context, planned *plan.Repair) (table.Rows, error) {
 	target := planned.Target
 	advance, finish := s.startTask(Progress{Task: "Verifying " + target.Name, Total: table.TotalSize(planned.Files), Bytes: true})
 	examiner := damage.Examiner{Store: s.store, Target: target, Readers: s.fileReaders(planned.Files), Notify: s.notify, Advance: advance}
 	findings, err := examiner.Examine(ctx, planned.Files, planned.Verify)
 	finish()
 	if err != nil {
-		return Result{}, fault.From(err).WithState("%s is unchanged", target.Name)
+		return table.Rows{}, fault.From(err).WithState("%s is unchanged", target.Name)
 	}
 	files, rows := make([]*table.File, len(findings)), make([][]table.Value, len(findings))
 	for i, finding := range findings {
@@ -40,17 +40,17 @@ func (s *Session) repair(ctx context.Context, planned *plan.Repair) (Result, err
 	result, examined := table.RowsOf(repairColumns, rows...), units.Count(len(planned.Files), "file")
 	switch {
 	case len(files) == 0:
-		result.Summary = []Notice{fault.Noticef("checked %s; there is nothing to repair", examined)}
+		result.Summary = []fault.Notice{fault.Noticef("checked %s; there is nothing to repair", examined)}
 	case planned.DryRun:
-		result.Summary = []Notice{fault.Noticef("would remove %d of %s from %s, with their rows", len(files), examined, target.Name)}
+		result.Summary = []fault.Notice{fault.Noticef("would remove %d of %s from %s, with their rows", len(files), examined, target.Name)}
 		if err := target.Snapshot.Source.Allows(table.RemoveRows); err != nil {
 			result.Summary = append(result.Summary, fault.Warningf("a real run would be refused: %s", fault.From(err).Message))
 		}
 	default:
 		if err := s.forget(ctx, target, files, func(ctx context.Context) error { return examiner.Confirm(ctx, findings) }); err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
-		result.Summary = []Notice{fault.Warningf("removed %d of %s from %s, with their rows; if the files turn up, put them back and restore version %d before VACUUM deletes them",
+		result.Summary = []fault.Notice{fault.Warningf("removed %d of %s from %s, with their rows; if the files turn up, put them back and restore version %d before VACUUM deletes them",
 			len(files), examined, target.Name, target.Snapshot.Version)}
 	}
 	return result, nil

@@ -17,7 +17,7 @@ var restorePreviewColumns = table.Schema{
 	table.Column("live_rows", table.Of(table.Long)),
 }
 
-func (s *Session) restore(ctx context.Context, planned *plan.Restore) (Result, error) {
+func (s *Session) restore(ctx context.Context, planned *plan.Restore) (table.Rows, error) {
 	target, past := planned.Target, planned.Past
 	columns, row, metrics := restoreFigures(planned)
 	switch {
@@ -26,7 +26,7 @@ func (s *Session) restore(ctx context.Context, planned *plan.Restore) (Result, e
 			columns = restorePreviewColumns
 		}
 		result := table.RowsOf(columns)
-		result.Summary = []Notice{fault.Noticef("%s is at version %d already; there is nothing to restore", target.Name, past.Version)}
+		result.Summary = []fault.Notice{fault.Noticef("%s is at version %d already; there is nothing to restore", target.Name, past.Version)}
 		return result, nil
 	case planned.DryRun:
 		return previewRestore(planned), nil
@@ -36,7 +36,7 @@ func (s *Session) restore(ctx context.Context, planned *plan.Restore) (Result, e
 		return s.catalog.CheckRevivable(ctx, target.Name, target.Table, past)
 	})
 	if err != nil {
-		return Result{}, notCommitted(err, operation, target)
+		return table.Rows{}, notCommitted(err, operation, target)
 	}
 	s.notify(receipt.Notices...)
 	result := table.RowsOf(columns, row)
@@ -70,7 +70,7 @@ func restoreFigures(planned *plan.Restore) (columns table.Schema, row []table.Va
 	return columns, row, metrics
 }
 
-func previewRestore(planned *plan.Restore) Result {
+func previewRestore(planned *plan.Restore) table.Rows {
 	var rows [][]table.Value
 	list := func(action string, files []*table.File) {
 		for _, file := range files {
@@ -80,7 +80,7 @@ func previewRestore(planned *plan.Restore) Result {
 	list("restore", planned.Restored)
 	list("remove", planned.Removed)
 	result := table.RowsOf(restorePreviewColumns, rows...)
-	result.Summary = append([]Notice{fault.Noticef("restoring version %d would %s", planned.Past.Version, planned.Files())}, noticesOf(planned.Changes)...)
+	result.Summary = append([]fault.Notice{fault.Noticef("restoring version %d would %s", planned.Past.Version, planned.Files())}, noticesOf(planned.Changes)...)
 	return result
 }
 
@@ -91,7 +91,7 @@ func liveRowsValue(file *table.File) table.Value {
 	return table.IntValue(file.LiveRows())
 }
 
-func noticesOf(texts []string) (notices []Notice) {
+func noticesOf(texts []string) (notices []fault.Notice) {
 	for _, text := range texts {
 		notices = append(notices, fault.Noticef("%s", text))
 	}

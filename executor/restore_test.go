@@ -126,7 +126,7 @@ func TestAVacuumPlannedBeforeARestoreSparesItsFiles(t *testing.T) {
 func TestARestoreIsRefusedWhileAVacuumDeletes(t *testing.T) {
 	l := overwrittenLake(t)
 	l.clock.advance(8 * day)
-	var refusal Error
+	var refusal fault.Error
 	l.under(storagetest.Rule{Op: storagetest.Delete, Nth: 1, Before: func() {
 		_, err := l.try(t.Context(), "RESTORE t TO VERSION AS OF 1")
 		if err != nil {

@@ -19,7 +19,7 @@ type dataRewrite struct {
 	dangling int
 }
 
-func (s *Session) rewriteDataFiles(ctx context.Context, planned *plan.RewriteDataFiles) (_ Result, err error) {
+func (s *Session) rewriteDataFiles(ctx context.Context, planned *plan.RewriteDataFiles) (_ table.Rows, err error) {
 	work, done := planned.Optimize, dataRewrite{removed: planned.Inputs(), added: planned.ExpectedFiles}
 	idle := len(work.Groups) == 0
 	if idle {
@@ -38,7 +38,7 @@ func (s *Session) rewriteDataFiles(ctx context.Context, planned *plan.RewriteDat
 		done, err = s.runDataRewrite(ctx, planned)
 	}
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	return done.result(planned), nil
 }
@@ -65,7 +65,7 @@ func (s *Session) runDataRewrite(ctx context.Context, planned *plan.RewriteDataF
 
 // result counts as removed what Spark would remove: the vectors of the rewritten
 // files, and the other deletes only on request. The summary tells of the rest.
-func (d dataRewrite) result(planned *plan.RewriteDataFiles) Result {
+func (d dataRewrite) result(planned *plan.RewriteDataFiles) table.Rows {
 	counted := d.dangling
 	if !planned.DropsDangling {
 		counted = 0

@@ -9,7 +9,7 @@ import (
 )
 
 // run carries out a plan.
-func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
+func (s *Session) run(ctx context.Context, planned plan.Plan) (table.Rows, error) {
 	switch planned := planned.(type) {
 	case *plan.Query:
 		return s.query(ctx, planned)
@@ -58,7 +58,7 @@ func (s *Session) run(ctx context.Context, planned plan.Plan) (Result, error) {
 	case *plan.Convert:
 		return s.convert(ctx, planned)
 	default:
-		return Result{}, s.apply(ctx, planned)
+		return table.Rows{}, s.apply(ctx, planned)
 	}
 }
 
@@ -122,7 +122,7 @@ func previewsItself(planned plan.Plan) bool {
 	}
 }
 
-func (s *Session) explain(ctx context.Context, planned plan.Plan) (_ Result, err error) {
+func (s *Session) explain(ctx context.Context, planned plan.Plan) (_ table.Rows, err error) {
 	where, _ := planned.(*placed)
 	if where != nil {
 		planned = where.Plan
@@ -130,7 +130,7 @@ func (s *Session) explain(ctx context.Context, planned plan.Plan) (_ Result, err
 	step := planned.Explain()
 	if query, ok := planned.(*plan.Query); ok {
 		if step, err = s.explainQuery(ctx, query); err != nil {
-			return Result{}, err
+			return table.Rows{}, err
 		}
 	}
 	if where != nil {

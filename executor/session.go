@@ -17,6 +17,7 @@ import (
 	"github.com/lakesql/lakesql/executor/internal/spark"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/catalog"
+	"github.com/lakesql/lakesql/internal/engine"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/planner"
@@ -26,15 +27,10 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// Error is the type of every error that a Session returns.
-type Error = fault.Error
-
-// Result is a statement's rows. They may be computed as they are read, so an
-// error can come from Batches too. A statement without a result has no Schema.
-type Result = table.Rows
-
 // Session runs statements one at a time.
 type Session struct {
+	handle
+	hooks engine.Hooks
 	// config has every default filled in.
 	config   Config
 	store    storage.Store
@@ -63,6 +59,7 @@ func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session,
 		return nil, fault.From(err).WithKind(fault.Usage)
 	}
 	s := &Session{config: config, settings: &settings.Values{}, patience: remotePatience}
+	s.handle = engine.Hide(privileged{s})
 	allowUnsafeCommits := func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }
 	s.objects = &object.Store{AllowUnsafeCommits: allowUnsafeCommits}
 	s.store = storage.Router{Local: wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: allowUnsafeCommits}), Remote: s.objects}
@@ -75,21 +72,21 @@ func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session,
 	return s, nil
 }
 
-// Execute runs one statement. Read its result before running the next.
-func (s *Session) Execute(ctx context.Context, statement ast.Statement) (result Result, err error) {
+// execute runs one statement. Read its result before running the next.
+func (s *Session) execute(ctx context.Context, statement ast.Statement) (result table.Rows, err error) {
 	defer func() {
 		if err != nil {
-			result, err = Result{}, fault.Locate(err, statement.Position())
+			result, err = table.Rows{}, fault.Locate(err, statement.Position())
 		}
 	}()
 	defer s.reportTraffic(s.objects.Traffic(), &result)
 	defer fault.Recover(&err)
 	if err := s.checkStatement(statement); err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	planned, tables, err := s.plan(ctx, statement)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	if s.config.DryRun && statement.Effect() != ast.Reads && !previewsItself(planned) {
 		planned = &plan.Explain{Plan: planned}
@@ -110,7 +107,7 @@ func (s *Session) plan(ctx context.Context, statement ast.Statement) (plan.Plan,
 	tables := spark.Tables{}
 	planned, err := planner.Plan(ctx, planner.Session{
 		Catalog: s.catalog, Store: s.store, Settings: s.settings, Now: s.config.Now(), DryRun: s.config.DryRun,
-		Notify: func(notice Notice) { s.notify(notice) }, Listed: listed,
+		Notify: func(notice fault.Notice) { s.notify(notice) }, Listed: listed,
 		Opened: func(name ast.TableName, asOf *ast.AsOf, tag string, target plan.Target) {
 			tables[spark.Use{Name: name.String(), AsOf: asOf}] = spark.Table{Target: target, Tag: tag}
 		},

@@ -6,11 +6,12 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage/object"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
 
 // reportTraffic tells what a statement asked of object stores, once its rows have been read.
-func (s *Session) reportTraffic(before object.Traffic, result *Result) {
+func (s *Session) reportTraffic(before object.Traffic, result *table.Rows) {
 	if !settings.ShowTraffic.Get(s.settings) {
 		return
 	}

@@ -27,14 +27,14 @@ var (
 	}
 )
 
-func (s *Session) vacuum(ctx context.Context, planned *plan.Vacuum) (Result, error) {
+func (s *Session) vacuum(ctx context.Context, planned *plan.Vacuum) (table.Rows, error) {
 	if planned.DryRun {
 		return previewVacuum(planned), nil
 	}
 	clearance := planned.Clearance
 	deleted, err := s.deleteCleared(ctx, "Vacuuming "+planned.Target.Name, clearance)
 	if err != nil {
-		return Result{}, err
+		return table.Rows{}, err
 	}
 	result := table.RowsOf(vacuumColumns, []table.Value{
 		table.StringValue(planned.Target.Table.Location()),
@@ -58,7 +58,7 @@ func (s *Session) deleteCleared(ctx context.Context, task string, clearance *cat
 	return deleted, err
 }
 
-func previewVacuum(planned *plan.Vacuum) Result {
+func previewVacuum(planned *plan.Vacuum) table.Rows {
 	clearance := planned.Clearance
 	result := table.RowsFrom(vacuumPreviewColumns, func(yield func([]table.Value) bool) {
 		var row []table.Value
@@ -69,19 +69,19 @@ func previewVacuum(planned *plan.Vacuum) Result {
 			}
 		}
 	})
-	result.Summary = []Notice{fault.Noticef("would delete %s; versions that would stop being readable: %s",
+	result.Summary = []fault.Notice{fault.Noticef("would delete %s; versions that would stop being readable: %s",
 		clearance.Expired, cmp.Or(clearance.EndedVersions, "none"))}
 	return withRetained(withDropped(result, clearance, "would drop"), planned)
 }
 
-func withRetained(result Result, planned *plan.Vacuum) Result {
+func withRetained(result table.Rows, planned *plan.Vacuum) table.Rows {
 	if retained := planned.Retained(); retained != "" {
 		result.Summary = append(result.Summary, fault.Noticef("%s", retained))
 	}
 	return result
 }
 
-func withDropped(result Result, clearance *catalog.Clearance, verb string) Result {
+func withDropped(result table.Rows, clearance *catalog.Clearance, verb string) table.Rows {
 	for _, line := range plan.Dropped(clearance.Expiry(), verb) {
 		result.Summary = append(result.Summary, fault.Noticef("%s", line))
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
@@ -77,7 +76,7 @@ type maintainer struct {
 	failures int
 }
 
-func (m *maintainer) Execute(context.Context, grammar.Statement) (executor.Result, error) {
+func (m *maintainer) Execute(context.Context, grammar.Statement) (table.Rows, error) {
 	text := table.Of(table.String)
 	schema := table.Schema{table.Column("table", text), table.Column("outcome", text)}
 	return table.Rows{Schema: schema, Batches: func(yield func(arrow.RecordBatch, error) bool) {

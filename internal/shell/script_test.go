@@ -10,7 +10,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
-	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
@@ -48,7 +47,7 @@ func (f *fakeSession) ColumnNames(_ context.Context, tableName string) []string 
 	return map[string][]string{"orders": {"customerId", "region"}, "sales.items": {"sku"}}[tableName]
 }
 
-func (f *fakeSession) Execute(_ context.Context, statement grammar.Statement) (executor.Result, error) {
+func (f *fakeSession) Execute(_ context.Context, statement grammar.Statement) (table.Rows, error) {
 	schema := table.Schema{table.Column("n", table.Of(table.Long))}
 	row := []table.Value{table.IntValue(1)}
 	set, ok := statement.(*ast.Set)
@@ -59,7 +58,7 @@ func (f *fakeSession) Execute(_ context.Context, statement grammar.Statement) (e
 	f.ran = append(f.ran, set.Key)
 	kinds := map[string]fault.Kind{"failed": fault.Failed, "usage": fault.Usage, "refused": fault.Refused, "conflict": fault.Conflict}
 	if kind, ok := kinds[set.Key]; ok {
-		return executor.Result{}, fault.New("ACTED", "it went wrong").WithKind(kind)
+		return table.Rows{}, fault.New("ACTED", "it went wrong").WithKind(kind)
 	}
 	switch set.Key {
 	case "panic":
@@ -73,7 +72,7 @@ func (f *fakeSession) Execute(_ context.Context, statement grammar.Statement) (e
 			}
 		}}, nil
 	}
-	return executor.Result{}, nil
+	return table.Rows{}, nil
 }
 
 type fixture struct {

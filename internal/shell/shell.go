@@ -7,12 +7,11 @@ package shell
 
 import (
 	"context"
-	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/executor"
-	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/engine"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/journal"
@@ -22,7 +21,7 @@ import (
 
 // Config describes a shell.
 type Config struct {
-	// Session's Notify, Progress and Postpone are supplied by the shell.
+	// Session's Notify and Progress are supplied by the shell.
 	Session executor.Config
 	Format  render.Format
 	// NoHeader leaves out the column names.
@@ -31,18 +30,6 @@ type Config struct {
 	Vars map[string]string
 	// ContinueOnError lets a script go on after a statement fails.
 	ContinueOnError bool
-}
-
-// session is what the shell needs of an *executor.Session.
-type session interface {
-	Check(script []grammar.Statement) error
-	Execute(ctx context.Context, statement grammar.Statement) (executor.Result, error)
-	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
-	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
-	Close()
-	TimeZone() *time.Location
-	TableNames(ctx context.Context) []string
-	ColumnNames(ctx context.Context, tableName string) []string
 }
 
 // Shell is a session and the console that it speaks through.
@@ -67,9 +54,9 @@ func New(config Config, console *Console) (*Shell, error) {
 	s := &Shell{config: config, console: console, postpone: func(string) string { return "" }}
 	// What the settings have to say is said once, and not for each session.
 	restarting := false
-	config.Session.Notify = func(notice fault.Notice) {
+	config.Session.Notify = func(notice executor.Notice) {
 		if !restarting {
-			console.notify(notice)
+			console.notify(fault.Notice(notice))
 		}
 	}
 	config.Session.Progress = func(progress executor.Progress) {
@@ -77,11 +64,18 @@ func New(config Config, console *Console) (*Shell, error) {
 			s.worked = progress.Total
 		}
 	}
-	config.Session.Postpone = func(table string) string { return s.postpone(table) }
 	s.start = func() (session, error) {
 		restarting = s.session != nil
 		defer func() { restarting = false }()
-		return executor.NewSession(config.Session)
+		public, err := executor.NewSession(config.Session)
+		if err != nil {
+			return nil, err
+		}
+		started := engine.Of(public)
+		started.SetHooks(engine.Hooks{
+			Postpone: func(table string) string { return s.postpone(table) },
+		})
+		return started, nil
 	}
 	return s, s.restart()
 }

@@ -1,0 +1,24 @@
+package executor
+
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/engine"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// handle lets a Session embed an engine.Handle under a name that is not exported.
+type handle = engine.Handle
+
+// privileged is a Session as an engine.Session. Methods that only the shell needs
+// go on this type, where they are no part of the permanent API.
+type privileged struct{ *Session }
+
+func (s privileged) Check(script []ast.Statement) error { return s.check(script) }
+
+func (s privileged) Execute(ctx context.Context, statement ast.Statement) (table.Rows, error) {
+	return s.execute(ctx, statement)
+}
+
+func (s privileged) SetHooks(hooks engine.Hooks) { s.hooks = hooks }

@@ -1,0 +1,41 @@
+// Package engine is the side of an executor.Session that only lakesql's own
+// front ends see. It speaks in syntax trees and the table model, which may
+// change between releases, so the executor's permanent API cannot name it.
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// Session runs parsed statements. Its errors are *fault.Error, not yet redacted.
+type Session interface {
+	// Check refuses a script that ReadOnly or Strict forbids, before any of it runs.
+	Check(script []ast.Statement) error
+	// Execute runs one statement. Read its result before running the next.
+	Execute(ctx context.Context, statement ast.Statement) (table.Rows, error)
+	SetHooks(Hooks)
+	TimeZone() *time.Location
+	Close()
+
+	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
+	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
+
+	TableNames(ctx context.Context) []string
+	ColumnNames(ctx context.Context, tableName string) []string
+}
+
+// Handle holds a Session in a type that has no exported field or method, so a
+// public type can embed it and show nothing.
+type Handle struct{ held Session }
+
+func (h Handle) session() Session { return h.held }
+
+// Hide puts a session in a Handle.
+func Hide(session Session) Handle { return Handle{session} }
+
+// Of returns the Session inside an *executor.Session.
+func Of(public interface{ session() Session }) Session { return public.session() }

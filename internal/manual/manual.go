@@ -22,7 +22,13 @@ var update = flag.Bool("update-manual", false, "rewrite the generated lists in d
 // and "<!-- end -->" with these rows, the first of which is the header.
 func CheckTable(t *testing.T, page, name string, rows [][]string) {
 	t.Helper()
-	check(t, page, name, rows, func(want, got string) bool { return want == got })
+	CheckText(t, page, name, markdownTable(rows))
+}
+
+// CheckText is CheckTable for any Markdown.
+func CheckText(t *testing.T, page, name, text string) {
+	t.Helper()
+	check(t, page, name, text, func(want, got string) bool { return want == got })
 }
 
 var number = regexp.MustCompile(`\d+(\.\d+)?`)
@@ -35,13 +41,13 @@ func CheckFigures(t *testing.T, page, name string, rows [][]string, share float6
 		b, _ := strconv.ParseFloat(got, 64)
 		return math.Abs(a-b) <= share*max(a, b)
 	}
-	check(t, page, name, rows, func(want, got string) bool {
+	check(t, page, name, markdownTable(rows), func(want, got string) bool {
 		return number.ReplaceAllString(want, "0") == number.ReplaceAllString(got, "0") &&
 			slices.EqualFunc(number.FindAllString(want, -1), number.FindAllString(got, -1), near)
 	})
 }
 
-func check(t *testing.T, page, name string, rows [][]string, agree func(want, got string) bool) {
+func check(t *testing.T, page, name, want string, agree func(want, got string) bool) {
 	t.Helper()
 	path := filepath.Join(moduleRoot(t), "docs", page)
 	text, err := os.ReadFile(path)
@@ -54,7 +60,6 @@ func check(t *testing.T, page, name string, rows [][]string, agree func(want, go
 	if !found {
 		t.Fatalf("%s has no generated list %s", page, name)
 	}
-	want := markdownTable(rows)
 	if *update {
 		if err := os.WriteFile(path, []byte(before+start+want+end+after), 0o666); err != nil {
 			t.Fatal(err)

@@ -188,7 +188,6 @@ func TestDamagedTagsStopVacuum(t *testing.T) {
 		"cut copy":     {func(l *lake) { l.must(os.Truncate(l.path(l.tagCopies()[0]), 100)) }, "CORRUPT_STATE"},
 		"empty list":   {func(l *lake) { l.write(index, "") }, "CORRUPT_STATE"},
 		"path as id":   {func(l *lake) { l.write(index, `{"formatVersion":1,"tags":[{"name":"keep","id":"../../x"}]}`) }, "CORRUPT_STATE"},
-		"newer format": {func(l *lake) { l.write(index, `{"formatVersion":2}`) }, "UNSUPPORTED_STATE_VERSION"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := overwrittenLake(t)

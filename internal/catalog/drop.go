@@ -43,6 +43,9 @@ func (c *Catalog) PlanPurge(ctx context.Context, entry Entry) (*Purge, error) {
 	if err := purge.checkOwnership(ctx); err != nil {
 		return nil, err
 	}
+	if err := state.CheckUnderstood(ctx, c.store, entry.Location); err != nil {
+		return nil, err
+	}
 	found, err := tree.Walker{Store: c.store}.Walk(ctx, entry.Location)
 	if err != nil && (entry.Home != InService || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err

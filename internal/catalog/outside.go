@@ -3,6 +3,8 @@ package catalog
 import (
 	"context"
 
+	"github.com/lakesql/lakesql/internal/catalog/internal/delta"
+	"github.com/lakesql/lakesql/internal/catalog/internal/state"
 	"github.com/lakesql/lakesql/internal/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -21,7 +23,7 @@ func (c *Catalog) OutsideTables(ctx context.Context, location string) (string, e
 			if err != nil {
 				return "", err
 			}
-			if name := storage.Base(at); inside || name == "_delta_log" || name == "_lakesql" {
+			if name := storage.Base(at); inside || name == delta.LogDirectory || name == state.Directory {
 				return "", fault.New("PATH_INSIDE_TABLE", "%s would be among the files of the table or warehouse at %s", location, storage.Parent(at)).
 					WithKind(fault.Refused).WithState("nothing was written").WithNext("write it outside that directory")
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/catalog/internal/state"
 	"github.com/lakesql/lakesql/internal/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/settings"
@@ -54,6 +55,9 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 		return nil, err
 	}
 	if err := check.judgePeriod(); err != nil {
+		return nil, err
+	}
+	if err := state.CheckUnderstood(ctx, c.store, request.Table.Location()); err != nil {
 		return nil, err
 	}
 	found, expiry, err := c.decide(ctx, &check)
@@ -175,6 +179,10 @@ func (r *retentionCheck) judgePeriod() error {
 	}
 	period := r.spellPeriod()
 	switch {
+	case r.period < floor && r.enabled && floor >= units.Forever:
+		return tooShort("%s is too low a retention period: %s keeps %s for ever", period, r.Name, kept).
+			WithNext("lower its property %s; or, if nothing is writing to the table or reading its older versions, first SET %s = false",
+				r.retention.FilesProperty, settings.RetentionCheck.Key)
 	case r.period < floor && r.enabled:
 		return tooShort("%s is too low a retention period: %s keeps %s for %s", period, r.Name, kept, units.Period(floor)).
 			WithNext("retain at least %s; or, if nothing is writing to the table or reading its older versions, first SET %s = false",

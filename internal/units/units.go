@@ -56,6 +56,18 @@ func Period(period time.Duration) string {
 	return fmt.Sprintf("%d microseconds", period.Microseconds())
 }
 
+// Forever is the longest whole number of days in a Duration. A retention that is
+// too long to hold, which is how writers spell "for ever", reads as this.
+const Forever = math.MaxInt64 / (24 * time.Hour) * (24 * time.Hour)
+
+// For spells how long something is kept, as in "for 7 days" or "for ever".
+func For(period time.Duration) string {
+	if period >= Forever {
+		return "for ever"
+	}
+	return "for " + Period(period)
+}
+
 // Instant spells a time to the second, with its zone.
 func Instant(instant time.Time, zone *time.Location) string {
 	return instant.In(zone).Format("2006-01-02 15:04:05 MST")

@@ -2,7 +2,6 @@ package iceberg
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"slices"
@@ -10,34 +9,31 @@ import (
 
 	icetable "github.com/apache/iceberg-go/table"
 
+	"github.com/lakesql/lakesql/internal/catalog/internal/state"
+	"github.com/lakesql/lakesql/internal/catalog/internal/versioned"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-const (
-	journalDirectory = "_lakesql"
-	journalPrefix    = "expiring-"
-	journalFormat    = 1
-)
+const journalPrefix = "expiring-"
 
 // journal is written before an expiry commits and deleted after its last file.
 // Once the commit is made, nothing else leads to the files of a run that dies.
 type journal struct {
-	Format    int                `json:"format"`
-	Table     string             `json:"table-uuid"`
+	Table     string             `json:"tableId"`
 	Snapshots []journaledVersion `json:"snapshots"`
 }
 
 type journaledVersion struct {
-	ID           int64    `json:"snapshot-id"`
-	ManifestList string   `json:"manifest-list,omitempty"`
+	ID           int64    `json:"snapshotId"`
+	ManifestList string   `json:"manifestList,omitempty"`
 	Manifests    []string `json:"manifests,omitempty"`
 	Statistics   []string `json:"statistics,omitempty"`
 }
 
 func (t *icebergTable) journalOf(run table.Deletion) string {
-	return storage.Join(t.root, journalDirectory, journalPrefix+run.RunID+".json")
+	return storage.Join(t.root, state.Directory, journalPrefix+run.RunID+".json")
 }
 
 func (t *icebergTable) writeJournal(ctx context.Context, run table.Deletion, e *expiry) error {
@@ -46,12 +42,12 @@ func (t *icebergTable) writeJournal(ctx context.Context, run table.Deletion, e *
 	for uri, id := range statisticsFiles(metadata) {
 		statistics[id] = append(statistics[id], uri)
 	}
-	written := journal{Format: journalFormat, Table: metadata.TableUUID().String()}
+	written := journal{Table: metadata.TableUUID().String()}
 	for _, id := range e.planned.Versions {
 		snapshot := metadata.SnapshotByID(id)
 		written.Snapshots = append(written.Snapshots, journaledVersion{id, snapshot.ManifestList, snapshot.ManifestLocations, statistics[id]})
 	}
-	text, err := json.Marshal(written)
+	text, err := versioned.Encode(written)
 	if err != nil {
 		return err
 	}
@@ -102,7 +98,7 @@ func (a *account) addLeftovers(ctx context.Context) (spent []string, err error) 
 }
 
 func (a *account) readJournals(ctx context.Context) (map[string]journal, error) {
-	directory := storage.Join(a.table.root, journalDirectory)
+	directory := storage.Join(a.table.root, state.Directory)
 	entries, err := a.table.store.List(ctx, directory)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -120,9 +116,12 @@ func (a *account) readJournals(ctx context.Context) (map[string]journal, error) 
 		if err != nil {
 			return nil, err
 		}
-		var found journal
-		if err := json.Unmarshal(text, &found); err != nil || found.Format != journalFormat {
-			return nil, fault.New("CORRUPT_STATE", "%s, the record of an unfinished expiry, is damaged or from a newer lakesql", location).
+		found, err := versioned.Decode[journal](location, text)
+		if versioned.IsNewer(err) {
+			return nil, err
+		}
+		if err != nil {
+			return nil, fault.New("CORRUPT_STATE", "%s, the record of an unfinished expiry, is damaged", location).
 				WithCause(err).WithState("nothing was deleted").WithNext("delete it; the files that it names then count as orphans")
 		}
 		if found.Table == a.loaded.Metadata().TableUUID().String() {

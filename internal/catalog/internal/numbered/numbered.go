@@ -14,15 +14,13 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/google/uuid"
-
+	"github.com/lakesql/lakesql/internal/catalog/internal/versioned"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
 const (
-	formatVersion = 1
-	corrupt       = "CORRUPT_STATE"
+	corrupt = "CORRUPT_STATE"
 	// keptFiles is how many files a Renewable series keeps.
 	keptFiles = 8
 	// attempts bounds a wait that others could otherwise prolong for ever.
@@ -88,23 +86,18 @@ func (s Series[Document]) read(ctx context.Context, location string) (none Docum
 	if err != nil {
 		return none, err
 	}
-	var header struct {
-		FormatVersion int `json:"formatVersion"`
+	document, err := versioned.Decode[Document](location, data)
+	if versioned.IsNewer(err) {
+		return none, err
 	}
-	var document Document
-	err = json.Unmarshal(data, &header)
-	if header.FormatVersion > formatVersion {
-		return none, fault.New("UNSUPPORTED_STATE_VERSION", "%s has format version %d, and this lakesql reads up to %d", location, header.FormatVersion, formatVersion).
-			WithNext("upgrade lakesql")
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &document)
-	}
-	if err != nil || header.FormatVersion < 1 || s.Valid != nil && !s.Valid(document) {
+	if err != nil || s.Valid != nil && !s.Valid(document) {
 		return none, fault.New(corrupt, "%s %s is damaged", s.Title, location).WithCause(err).WithNext("%s", s.Remedy)
 	}
 	return document, nil
 }
+
+// IsDamaged reports whether an error is Load's for a file that is not a sound document.
+func IsDamaged(err error) bool { return fault.ClassOf(err) == corrupt }
 
 // Update applies change to the newest document and stores the result, if it
 // differs. change runs again after a lost race. If the error matches
@@ -120,7 +113,7 @@ func (s Series[Document]) Update(ctx context.Context, change func(*Document) err
 
 func (s Series[Document]) tryUpdate(ctx context.Context, change func(*Document) error) (lost bool, _ error) {
 	document, numbers, err := s.load(ctx)
-	damaged := fault.ClassOf(err) == corrupt
+	damaged := IsDamaged(err)
 	if err != nil && (!damaged || !s.Renewable) {
 		return false, err
 	}
@@ -139,7 +132,7 @@ func (s Series[Document]) tryUpdate(ctx context.Context, change func(*Document) 
 	if len(numbers) > 0 {
 		next += numbers[len(numbers)-1]
 	}
-	data, err := withHeader(after)
+	data, err := versioned.Encode(document)
 	if err != nil {
 		return false, err
 	}
@@ -152,15 +145,4 @@ func (s Series[Document]) tryUpdate(ctx context.Context, change func(*Document) 
 		}
 	}
 	return false, nil
-}
-
-// withHeader adds the format version, and an id by which a writer tells its file
-// from that of a rival who made the same change.
-func withHeader(document []byte) ([]byte, error) {
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(document, &fields); err != nil {
-		return nil, err
-	}
-	fields["formatVersion"], fields["writeId"] = []byte(strconv.Itoa(formatVersion)), []byte(strconv.Quote(uuid.NewString()))
-	return json.Marshal(fields)
 }

@@ -9,20 +9,26 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/catalog/internal/versioned"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// Copies are gzipped, whose checksum also exposes one that was cut short.
+// A copy is a line with the format version and then the text, all gzipped, whose
+// checksum also exposes one that was cut short.
 func (s Shelf) copyLocation(record Record) string {
 	return storage.Join(s.directory, record.ID+".json.gz")
 }
 
 func (s Shelf) writeCopy(ctx context.Context, record Record, text []byte) error {
+	header, err := versioned.Encode(struct{}{})
+	if err != nil {
+		return err
+	}
 	return s.store.PutStream(ctx, s.copyLocation(record), false, func(w io.Writer) error {
 		packer := gzip.NewWriter(w)
-		_, err := packer.Write(text)
+		_, err := io.Copy(packer, io.MultiReader(bytes.NewReader(append(header, '\n')), bytes.NewReader(text)))
 		return errors.Join(err, packer.Close())
 	})
 }
@@ -49,7 +55,10 @@ func Read[State any](ctx context.Context, s Shelf, record Record, decode func(te
 	if err != nil {
 		return none, err
 	}
-	text, err := unpack(packed)
+	text, err := unpack(s.copyLocation(record), packed)
+	if versioned.IsNewer(err) {
+		return none, err
+	}
 	if err != nil {
 		return none, s.damaged(record, err)
 	}
@@ -60,12 +69,18 @@ func Read[State any](ctx context.Context, s Shelf, record Record, decode func(te
 	return decoded, nil
 }
 
-func unpack(packed []byte) ([]byte, error) {
+func unpack(location string, packed []byte) ([]byte, error) {
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(unpacker)
+	whole, err := io.ReadAll(unpacker)
+	if err != nil {
+		return nil, err
+	}
+	header, text, _ := bytes.Cut(whole, []byte("\n"))
+	_, err = versioned.Decode[struct{}](location, header)
+	return text, err
 }
 
 func (s Shelf) damaged(record Record, cause error) error {

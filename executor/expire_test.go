@@ -362,3 +362,14 @@ func TestExpiryThroughACatalog(t *testing.T) {
 		t.Errorf("left %v", files)
 	}
 }
+
+func TestARetentionOfForEverIsSpelledSo(t *testing.T) {
+	l, _ := agedIcebergLake(t)
+	l.run("ALTER TABLE t SET TBLPROPERTIES ('history.expire.max-snapshot-age-ms' = '9223372036854775807')")
+	if failure := l.fails("VACUUM t RETAIN 240 HOURS", periodTooShort); !strings.HasSuffix(failure.Message, " for ever") {
+		t.Errorf("message: %s", failure.Message)
+	}
+	if plan := l.run("EXPLAIN VACUUM t").lines(); !slices.Contains(plan, "  - retain for ever") {
+		t.Errorf("plan: %q", plan)
+	}
+}

@@ -89,15 +89,15 @@ func (r *retentionCheck) judgeNamed(ledger *table.Ledger) error {
 	if r.Expiry == nil {
 		return nil
 	}
-	floor := units.Period(r.retention.Files)
+	floor := units.For(r.retention.Files)
 	for _, version := range ledger.Listing.Versions {
 		switch {
 		case !slices.Contains(r.Expiry.Versions, version.Version) || r.Now.Sub(version.Committed) > r.retention.Files:
 		case r.enabled:
-			return tooShort("snapshot %d is too recent to expire: %s keeps snapshots for %s", version.Version, r.Name, floor).
+			return tooShort("snapshot %d is too recent to expire: %s keeps snapshots %s", version.Version, r.Name, floor).
 				WithNext("wait; or, if nothing is reading it, first SET %s = false", settings.RetentionCheck.Key)
 		default:
-			r.notices = append(r.notices, fault.Warningf("expiring snapshot %d before the table's %s are up: this can break its readers", version.Version, floor))
+			r.notices = append(r.notices, fault.Warningf("expiring snapshot %d, though the table keeps snapshots %s: this can break its readers", version.Version, floor))
 		}
 	}
 	return nil

@@ -20,10 +20,11 @@ type Vacuum struct {
 // Explain implements Plan.
 func (p *Vacuum) Explain() Step {
 	clearance := p.Clearance
-	details := []string{
-		fmt.Sprintf("retain %s, back to %s", units.Period(clearance.Retention), units.Instant(clearance.Cutoff, p.Zone)),
-		"delete " + clearance.Expired.String(),
+	retain := fmt.Sprintf("retain %s, back to %s", units.Period(clearance.Retention), units.Instant(clearance.Cutoff, p.Zone))
+	if clearance.Retention >= units.Forever {
+		retain = "retain for ever"
 	}
+	details := []string{retain, "delete " + clearance.Expired.String()}
 	if clearance.EndedVersions != "" {
 		details = append(details, "versions that will stop being readable: "+clearance.EndedVersions)
 	}

@@ -114,14 +114,14 @@ func (c *checkup) retention() finding {
 	}
 	log, ok := c.Snapshot.Source.(table.Checkpointed)
 	if !ok {
-		found.value, found.detail = inDays(kept.Files), "past versions are kept "+howLong(kept.Files)
+		found.value, found.detail = inDays(kept.Files), "past versions are kept "+units.For(kept.Files)
 		if kept.Versions > 1 {
 			found.detail += fmt.Sprintf(", and the last %d however old they are", kept.Versions)
 		}
 		return c.notingForbiddenVacuum(found, kept)
 	}
 	found.value = inDays(min(kept.Files, kept.Log))
-	found.detail = fmt.Sprintf("removed files are kept %s and the log %s", howLong(kept.Files), howLong(kept.Log))
+	found.detail = fmt.Sprintf("removed files are kept %s and the log %s", units.For(kept.Files), units.For(kept.Log))
 	var raised string
 	switch {
 	case kept.Files > kept.Log:
@@ -143,14 +143,6 @@ func (c *checkup) notingForbiddenVacuum(found finding, kept table.Retention) fin
 		found.detail += "; but " + kept.ForbiddenBy + " forbids VACUUM"
 	}
 	return found
-}
-
-// howLong knows that writers spell "for ever" as the largest number that fits.
-func howLong(period time.Duration) string {
-	if period > 200*365*24*time.Hour {
-		return "for ever"
-	}
-	return "for " + units.Period(period)
 }
 
 func inDays(period time.Duration) float64 { return fewDigits(period.Hours() / 24) }

@@ -17,9 +17,6 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// lookupWorkers is how many files are looked for at once on a disk.
-const lookupWorkers = 16
-
 // Finding is a file whose rows cannot be read.
 type Finding struct {
 	File *table.File
@@ -86,7 +83,7 @@ func (f Finding) sound() bool { return !f.DataMissing && !f.DeletesMissing && f.
 // lookFor returns a finding for each file, sound or not.
 func (e Examiner) lookFor(ctx context.Context, files []*table.File) ([]Finding, error) {
 	findings := make([]Finding, len(files))
-	return findings, parallel.For(ctx, storage.Fetchers(e.Target.Table.Location(), lookupWorkers), len(files), func(ctx context.Context, i int) (err error) {
+	return findings, parallel.For(ctx, storage.Workers(e.Target.Table.Location()), len(files), func(ctx context.Context, i int) (err error) {
 		finding := &findings[i]
 		finding.File = files[i]
 		if finding.DataMissing, err = e.isMissing(ctx, finding.File.Location); err != nil {

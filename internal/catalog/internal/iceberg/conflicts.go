@@ -164,9 +164,6 @@ func (c *commit) checkRead(ctx context.Context, latest *table.Snapshot, live map
 	return nil
 }
 
-// statWorkers look for new files at once.
-const statWorkers = 16
-
 // checkNewFilesStay keeps a commit from naming a file that was taken for an orphan.
 func (c *commit) checkNewFilesStay(ctx context.Context, current icetable.Metadata) error {
 	if announced := current.Properties()[orphanCutoffProperty]; len(c.added) > 0 && announced != sourceOf(c.base).properties[orphanCutoffProperty] {
@@ -174,7 +171,7 @@ func (c *commit) checkNewFilesStay(ctx context.Context, current icetable.Metadat
 			return conflict(concurrentVacuum, "a removal of orphan files has begun, and may delete this statement's new files")
 		}
 	}
-	return parallel.For(ctx, storage.Fetchers(c.table.root, statWorkers), len(c.added), func(ctx context.Context, i int) error {
+	return parallel.For(ctx, storage.Workers(c.table.root), len(c.added), func(ctx context.Context, i int) error {
 		location, err := keeper.Location(c.added[i].File.FilePath())
 		if err == nil {
 			_, err = c.table.store.Stat(ctx, location)

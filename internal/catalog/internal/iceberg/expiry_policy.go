@@ -13,6 +13,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 const (
@@ -54,9 +55,9 @@ func unusableProperty(key, text, wanted string) error {
 		WithState("nothing was deleted").WithNext("set it to %s with ALTER TABLE … SET TBLPROPERTIES, or UNSET it", wanted)
 }
 
-// millisecondsOf stops at the longest Duration: writers spell "for ever" as the largest int64.
+// millisecondsOf stops at units.Forever, which writers spell as the largest int64.
 func millisecondsOf(count int64) time.Duration {
-	return time.Duration(min(count, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
+	return time.Duration(min(count, units.Forever.Milliseconds())) * time.Millisecond
 }
 
 // lastingRefs returns the refs that have not outlived their lifetimes, which run

@@ -20,12 +20,9 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-const (
-	reachWorkers = 16
-	// reachLists bounds the manifest lists in memory at once: those of a streaming
-	// table add up to the square of its snapshots.
-	reachLists = 64
-)
+// reachLists bounds the manifest lists in memory at once: those of a streaming
+// table add up to the square of its snapshots.
+const reachLists = 64
 
 // reach gathers the files that snapshots reach, reading each manifest once.
 type reach struct {
@@ -66,7 +63,7 @@ func (r *reach) addSnapshots(ctx context.Context, snapshots []icetable.Snapshot)
 	manifests, position := map[string]*sharedManifest{}, int64(0)
 	for chunk := range slices.Chunk(snapshots, reachLists) {
 		lists := make([][]iceberg.ManifestFile, len(chunk))
-		err := parallel.For(ctx, storage.Fetchers(r.table.root, reachWorkers), len(chunk), func(ctx context.Context, i int) (err error) {
+		err := parallel.For(ctx, storage.Workers(r.table.root), len(chunk), func(ctx context.Context, i int) (err error) {
 			if chunk[i].ManifestList == "" && chunk[i].ManifestLocations == nil {
 				return r.unreadable(r.table.root, errors.New("a snapshot names no manifest list"))
 			}
@@ -101,7 +98,7 @@ func (r *reach) addSnapshots(ctx context.Context, snapshots []icetable.Snapshot)
 		}
 	}
 	distinct := slices.Collect(maps.Values(manifests))
-	return parallel.For(ctx, storage.Fetchers(r.table.root, reachWorkers), len(distinct), func(ctx context.Context, i int) error { return r.addManifest(ctx, distinct[i]) })
+	return parallel.For(ctx, storage.Workers(r.table.root), len(distinct), func(ctx context.Context, i int) error { return r.addManifest(ctx, distinct[i]) })
 }
 
 func (r *reach) addManifest(ctx context.Context, manifest *sharedManifest) error {

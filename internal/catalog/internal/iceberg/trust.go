@@ -97,7 +97,7 @@ func (a *account) checkRivals(ctx context.Context, unknown []string) error {
 		}
 	}
 	locations, uuid := slices.Sorted(maps.Keys(suspects)), current.Metadata().TableUUID().String()
-	return parallel.For(ctx, storage.Fetchers(t.root, reachWorkers), len(locations), func(ctx context.Context, i int) error {
+	return parallel.For(ctx, storage.Workers(t.root), len(locations), func(ctx context.Context, i int) error {
 		found, err := t.readPedigree(ctx, locations[i], horizon)
 		if err != nil || found.uuid == "" {
 			return err

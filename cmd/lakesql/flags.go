@@ -20,9 +20,11 @@ import (
 // options is the command line, checked.
 type options struct {
 	unattended
-	shell                shell.Config
-	inputs               []input
-	quiet, help, version bool
+	shell  shell.Config
+	inputs []input
+	quiet  bool
+	// about, if set, is printed, and nothing runs.
+	about string
 }
 
 // commandLine is the command line as typed.
@@ -31,6 +33,8 @@ type commandLine struct {
 	flags                        *pflag.FlagSet
 	format, memoryLimit, threads string
 	csv, json, vertical          bool
+	help, version, man           bool
+	completion                   string
 	interval, logFormat, remote  string
 	vars, varsFiles, settings    []string
 }
@@ -69,10 +73,12 @@ func newCommandLine() *commandLine {
 	flags.BoolVar(&session.Strict, "strict", false, "for unattended runs: VACUUM needs RETAIN, and\ndeleting needs --acknowledge-destructive")
 	flags.BoolVar(&session.AcknowledgeDestructive, "acknowledge-destructive", false, "under --strict, allow deleting rows or files")
 	flags.BoolVar(&c.shell.ContinueOnError, "continue-on-error", false, "go on after a failure, and exit non-zero")
-	flags.StringVar(&c.memoryLimit, "memory-limit", "", "spill to disk to stay within `SIZE` (default 1GB)")
+	flags.StringVar(&c.memoryLimit, "memory-limit", "", "stay within `SIZE` of memory (default 1GB)")
 	flags.StringVar(&c.threads, "threads", "", "use `N` threads (default one for each processor)")
 	flags.StringVar(&c.remote, "remote", "", "run queries, DML and rewrites on the Spark\nConnect server at `URL`, as sc://host:15002")
 	c.addUnattendedFlags()
+	flags.StringVar(&c.completion, "completion", "", "print the completions for a `SHELL`:\n"+strings.Join(shellNames(), ", "))
+	flags.BoolVar(&c.man, "man", false, "print the man page")
 	flags.BoolVar(&c.version, "version", false, "print the version")
 	flags.BoolVarP(&c.help, "help", "h", false, "print this help")
 	return c
@@ -84,8 +90,8 @@ func parseFlags(args []string, getenv func(string) string) (options, error) {
 	if err := c.flags.Parse(c.withLongFlagsDoubled(args)); err != nil {
 		return options{}, c.explainFlagError(err)
 	}
-	if c.help || c.version {
-		return c.options, nil
+	if about, err := c.aboutItself(); about != "" || err != nil {
+		return options{about: about}, err
 	}
 	for _, check := range []func() error{c.readPairs, c.readRemote, c.checkArguments, c.readFormat, c.readLimits, c.readUnattended} {
 		if err := check(); err != nil {

@@ -1,4 +1,4 @@
-// Command lakesql is a SQL shell that maintains Delta Lake tables without Spark.
+// Command lakesql is a SQL shell that maintains Delta Lake and Iceberg tables without Spark.
 // This package turns flags into a shell, and the shell's outcome into an exit code.
 package main
 
@@ -15,6 +15,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/shell"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 func main() {
@@ -23,11 +24,13 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	// Libraries print through this logger, past the console's escaping and its JSON.
 	log.SetOutput(io.Discard)
+	restoreConsole := prepareConsole()
 	console := shell.NewConsole(shell.StreamOf(os.Stdout), shell.StreamOf(os.Stderr))
 	code, err := run(os.Args[1:], console)
 	if err != nil {
 		code = console.Fail(err)
 	}
+	restoreConsole()
 	os.Exit(code)
 }
 
@@ -39,10 +42,8 @@ func run(args []string, console *shell.Console) (code int, err error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case options.help:
-		return 0, printText(helpText())
-	case options.version:
-		return 0, printText("lakesql " + version() + "\n")
+	case options.about != "":
+		return 0, printText(options.about)
 	}
 	tuneRuntime(options.shell.Session)
 	console.Quiet = options.quiet
@@ -61,7 +62,7 @@ func run(args []string, console *shell.Console) (code int, err error) {
 		return 0, err
 	}
 	defer sh.Close()
-	return sh.RunREPL(context.Background(), os.Stdin, version(), shell.HistoryPath()), nil
+	return sh.RunREPL(context.Background(), os.Stdin, version.Number, shell.HistoryPath()), nil
 }
 
 func runJob(options options, console *shell.Console) (int, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/lakesql/lakesql/internal/metrics"
 	"github.com/lakesql/lakesql/internal/report"
 	"github.com/lakesql/lakesql/internal/secret"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 // newPublishers returns what writes the report and the metrics, once it knows that they can be written.
@@ -22,7 +23,7 @@ func newPublishers(options options) (publishers []func(*journal.Run) error, err 
 		if err != nil {
 			return nil, err
 		}
-		page := report.New(version(), lakeName(options.shell.Session.Warehouse))
+		page := report.New(version.Number, lakeName(options.shell.Session.Warehouse))
 		publishers = append(publishers, func(run *journal.Run) error {
 			if run.Outcome() == journal.Interrupted || len(run.Statements)+len(run.Storage) == 0 && run.ExitCode != 0 {
 				return nil // the lake was not measured, so the last page says more
@@ -41,7 +42,7 @@ func newPublishers(options options) (publishers []func(*journal.Run) error, err 
 			return nil, err
 		}
 		earlier, _ := os.ReadFile(file.path) // there is none at first
-		counts := metrics.New(version(), earlier)
+		counts := metrics.New(version.Number, earlier)
 		publishers = append(publishers, func(run *journal.Run) error { return file.replace(counts.Add(run)) })
 	}
 	return publishers, nil

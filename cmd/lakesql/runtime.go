@@ -8,19 +8,6 @@ import (
 	"github.com/lakesql/lakesql/executor"
 )
 
-// release is set when linking a release: -ldflags "-X main.release=1.2.3".
-var release string
-
-func version() string {
-	if release != "" {
-		return release
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
-}
-
 const (
 	// gcPercent lets the heap reach five times its live size between collections.
 	// The soft limit takes over where that would pass --memory-limit.

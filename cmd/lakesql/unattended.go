@@ -16,19 +16,21 @@ type unattended struct {
 	every                             time.Duration
 }
 
+var logFormats = []string{"text", "json"}
+
 func (c *commandLine) addUnattendedFlags() {
 	c.flags.Func("vars", "run once for each row of the CSV `FILE`,\nwith its columns as variables", func(path string) error {
 		c.varsFiles = append(c.varsFiles, path)
 		return nil
 	})
-	c.flags.StringVar(&c.interval, "every", "", "run again each `PERIOD`, such as 1h, until stopped")
-	c.flags.StringVar(&c.logFormat, "log-format", "text", "write standard error in this `FORMAT`: text, json")
+	c.flags.StringVar(&c.interval, "every", "", "run again each `PERIOD`, as 1h, until stopped")
+	c.flags.StringVar(&c.logFormat, "log-format", "text", "write standard error in this `FORMAT`\n(default text): "+strings.Join(logFormats, ", "))
 	c.flags.StringVar(&c.metricsFile, "metrics-file", "", "after each run, put Prometheus metrics in `FILE`")
 	c.flags.StringVar(&c.reportFile, "report", "", "after each run, put a web page of the lake's\nstorage, health and actions in `FILE`")
 }
 
 func (c *commandLine) readUnattended() (err error) {
-	if !slices.Contains([]string{"text", "json"}, strings.ToLower(c.logFormat)) {
+	if !slices.Contains(logFormats, strings.ToLower(c.logFormat)) {
 		return usageError("there is no --log-format %q", c.logFormat).WithNext("choose text or json")
 	}
 	if c.flags.Changed("every") {

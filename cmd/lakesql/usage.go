@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,54 +11,6 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
 )
-
-func helpText() string {
-	return `lakesql keeps Delta Lake tables small, fast and recoverable, in Spark's SQL.
-
-Usage:
-  lakesql [flags]                       start the interactive shell
-  lakesql [flags] -c SQL -f FILE ...    run SQL and scripts, in the order given
-  lakesql [flags] < FILE                run a script from standard input
-
-All SQL is parsed before any of it runs, and a run stops at the first error.
-Rows go to standard output; notices, progress and errors to standard error.
-
-Flags:
-` + flagList() + `
-Examples:
-  lakesql --warehouse /data/lake -c 'OPTIMIZE orders' -c 'VACUUM orders DRY RUN'
-  lakesql --dry-run --var day=2026-01-01 -f maintenance.sql
-  lakesql --format json -c "DESCRIBE DETAIL '/data/lake/orders'"
-  lakesql --vars tables.csv -c 'VACUUM ${table} RETAIN ${hours} HOURS'
-  lakesql --every 1h --log-format json --report lake.html -c MAINTAIN
-
-Exit codes:
-  0    done
-  1    a statement failed
-  2    bad flags or syntax; nothing ran
-  3    refused by a safety check
-  4    lost a commit conflict; safe to run again
-  130  interrupted
-`
-}
-
-// flagList is narrower than pflag's own, which adds [=true|false] to each switch.
-func flagList() string {
-	const indent = 33
-	var list strings.Builder
-	newCommandLine().flags.VisitAll(func(flag *pflag.Flag) {
-		spelling := "    --" + flag.Name
-		if flag.Shorthand != "" {
-			spelling = "-" + flag.Shorthand + ", --" + flag.Name
-		}
-		placeholder, usage := pflag.UnquoteUsage(flag)
-		if flag.NoOptDefVal == "" {
-			spelling += " " + placeholder
-		}
-		fmt.Fprintf(&list, "%-*s%s\n", indent, "  "+spelling, strings.ReplaceAll(usage, "\n", "\n"+strings.Repeat(" ", indent)))
-	})
-	return list.String()
-}
 
 // borrowedFlags answers the flags that people bring from other SQL shells.
 var borrowedFlags = map[string]string{

@@ -17,11 +17,11 @@ var (
 	analyzeColumns = table.Schema{
 		table.Column("version", table.Of(table.Long)),
 		table.Column("analyzed_files", table.Of(table.Long)),
-		table.Column("analyzed_bytes", table.Of(table.Long)),
+		table.SizeColumn("analyzed_bytes"),
 	}
 	analyzePreviewColumns = table.Schema{
-		table.Column("path", table.Of(table.String)),
-		table.Column("size_bytes", table.Of(table.Long)),
+		table.PathColumn("path"),
+		table.SizeColumn("size_bytes"),
 	}
 )
 

@@ -14,12 +14,12 @@ var (
 		table.Column("version", table.Of(table.Long)),
 		table.Column("checkpoint_written", table.Of(table.Boolean)),
 		table.Column("deleted_log_files", table.Of(table.Long)),
-		table.Column("deleted_log_bytes", table.Of(table.Long)),
+		table.SizeColumn("deleted_log_bytes"),
 		table.Column("oldest_version", table.Of(table.Long)),
 	}
 	checkpointPreviewColumns = table.Schema{
-		table.Column("path", table.Of(table.String)),
-		table.Column("size_bytes", table.Of(table.Long)),
+		table.PathColumn("path"),
+		table.SizeColumn("size_bytes"),
 		table.Column("kind", table.Of(table.String)),
 	}
 )

@@ -17,10 +17,10 @@ import (
 )
 
 var convertColumns = table.Schema{
-	table.Column("path", table.Of(table.String)),
+	table.PathColumn("path"),
 	table.Column("num_files", table.Of(table.Long)),
 	table.Column("num_rows", table.Of(table.Long)),
-	table.Column("size_bytes", table.Of(table.Long)),
+	table.SizeColumn("size_bytes"),
 	table.Column("schema", table.Of(table.String)),
 }
 

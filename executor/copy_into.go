@@ -22,9 +22,9 @@ var (
 		table.Column("num_skipped_files", table.Of(table.Long)),
 	})
 	fileResult = table.Schema{
-		table.Column("path", table.Of(table.String)),
+		table.PathColumn("path"),
 		table.Column("num_rows", table.Of(table.Long)),
-		table.Column("size_in_bytes", table.Of(table.Long)),
+		table.SizeColumn("size_in_bytes"),
 	}
 )
 

@@ -33,7 +33,7 @@ var maintainColumns = table.Schema{
 	table.Column("outcome", table.Of(table.String)),
 	table.Column("reason", table.Of(table.String)),
 	table.Column("files", table.Of(table.Long)),
-	table.Column("size_bytes", table.Of(table.Long)),
+	table.SizeColumn("size_bytes"),
 	table.Column("detail", table.Of(table.String)),
 }
 
@@ -110,7 +110,7 @@ func (r *maintainReport) result(interrupted bool) table.Rows {
 		values[i] = r.rows[i].values()
 	}
 	result := table.RowsOf(maintainColumns, values...)
-	result.Fit = table.Fit{Wrap: "reason", Below: "detail", Spare: []string{"files"}}
+	result.Fit = table.Fit{Wrap: []string{"reason"}, Below: "detail", Spare: []string{"files"}}
 	verdict := r.verdict(interrupted)
 	if verdict == nil {
 		result.Summary = r.summary()

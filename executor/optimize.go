@@ -66,7 +66,7 @@ func nothingToOptimize(work *plan.Optimize) fault.Notice {
 func optimizePreview(work *plan.Optimize) table.Rows {
 	text, count := table.Of(table.String), table.Of(table.Long)
 	schema := table.Schema{
-		table.Column("partition", text), table.Column("action", text), table.Column("files", count), table.Column("size_bytes", count),
+		table.Column("partition", text), table.Column("action", text), table.Column("files", count), table.SizeColumn("size_bytes"),
 	}
 	rows := make([][]table.Value, len(work.Groups))
 	for i, group := range work.Groups {
@@ -92,19 +92,20 @@ func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome)
 
 func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Tally, copiedRowGroups int64) table.Rows {
 	before := work.Snapshot.Files
+	count := table.Of(table.Long)
 	var schema table.Schema
 	var row []table.Value
-	add := func(name string, n int64) {
-		schema, row = append(schema, table.Column(name, table.Of(table.Long))), append(row, table.IntValue(n))
+	add := func(column table.Field, n int64) {
+		schema, row = append(schema, column), append(row, table.IntValue(n))
 	}
-	add("version", version)
-	add("files_before", int64(len(before)))
-	add("files_after", int64(len(before))-removed.Files+added.Files)
-	add("before_bytes", table.TotalSize(before))
-	add("after_bytes", table.TotalSize(before)-removed.Bytes+added.Bytes)
-	add("files_removed", removed.Files)
-	add("files_added", added.Files)
-	add("row_groups_copied", copiedRowGroups)
+	add(table.Column("version", count), version)
+	add(table.Column("files_before", count), int64(len(before)))
+	add(table.Column("files_after", count), int64(len(before))-removed.Files+added.Files)
+	add(table.SizeColumn("before_bytes"), table.TotalSize(before))
+	add(table.SizeColumn("after_bytes"), table.TotalSize(before)-removed.Bytes+added.Bytes)
+	add(table.Column("files_removed", count), removed.Files)
+	add(table.Column("files_added", count), added.Files)
+	add(table.Column("row_groups_copied", count), copiedRowGroups)
 	result := table.RowsOf(schema, row)
 	if work.Purge && removed.Files > 0 {
 		result.Summary = []fault.Notice{fault.Noticef("the purged data stays in the old files until VACUUM deletes them")}

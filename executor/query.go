@@ -14,7 +14,7 @@ import (
 func (s *Session) query(ctx context.Context, planned *plan.Query) (table.Rows, error) {
 	config := s.queryConfig()
 	config.Shown = true
-	return table.Rows{Schema: planned.Schema(), Batches: query.Run(ctx, config, planned)}, nil
+	return table.Rows{Schema: planned.ShownSchema(), Batches: query.Run(ctx, config, planned)}, nil
 }
 
 func (s *Session) queryConfig() query.Config {

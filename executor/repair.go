@@ -12,9 +12,9 @@ import (
 )
 
 var repairColumns = table.Schema{
-	table.Column("dataFilePath", table.Of(table.String)),
+	table.PathColumn("dataFilePath"),
 	table.Column("dataFileMissing", table.Of(table.Boolean)),
-	table.Column("deletionVectorPath", table.Of(table.String)),
+	table.PathColumn("deletionVectorPath"),
 	table.Column("deletionVectorFileMissing", table.Of(table.Boolean)),
 	table.Column("corruption", table.Of(table.String)),
 	table.Column("liveRows", table.Of(table.Long)),

@@ -12,8 +12,8 @@ import (
 
 var restorePreviewColumns = table.Schema{
 	table.Column("action", table.Of(table.String)),
-	table.Column("path", table.Of(table.String)),
-	table.Column("size_bytes", table.Of(table.Long)),
+	table.PathColumn("path"),
+	table.SizeColumn("size_bytes"),
 	table.Column("live_rows", table.Of(table.Long)),
 }
 
@@ -64,7 +64,11 @@ func restoreFigures(planned *plan.Restore) (columns table.Schema, row []table.Va
 		{"removed_files_size", "removedFilesSize", table.TotalSize(planned.Removed)},
 		{"restored_files_size", "restoredFilesSize", table.TotalSize(planned.Restored)},
 	} {
-		columns, row = append(columns, table.Column(figure.column, table.Of(table.Long))), append(row, table.IntValue(figure.value))
+		column := table.Column(figure.column, table.Of(table.Long))
+		if table.IsSizeMetric(figure.metric) {
+			column.Meaning = table.ByteCount
+		}
+		columns, row = append(columns, column), append(row, table.IntValue(figure.value))
 		metrics[figure.metric] = figure.value
 	}
 	return columns, row, metrics

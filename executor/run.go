@@ -140,5 +140,7 @@ func (s *Session) explain(ctx context.Context, planned plan.Plan) (_ table.Rows,
 	for _, line := range step.Lines() {
 		rows = append(rows, []table.Value{table.StringValue(line)})
 	}
-	return table.RowsOf(table.Schema{table.Column("plan", table.Of(table.String))}, rows...), nil
+	result := table.RowsOf(table.Schema{table.Column("plan", table.Of(table.String))}, rows...)
+	result.Fit.Wrap = []string{"plan"}
+	return result, nil
 }

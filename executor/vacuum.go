@@ -12,16 +12,16 @@ import (
 
 var (
 	vacuumColumns = table.Schema{
-		table.Column("path", table.Of(table.String)),
+		table.PathColumn("path"),
 		table.Column("deleted_files", table.Of(table.Long)),
-		table.Column("deleted_bytes", table.Of(table.Long)),
+		table.SizeColumn("deleted_bytes"),
 		table.Column("retained_files", table.Of(table.Long)),
-		table.Column("retained_bytes", table.Of(table.Long)),
+		table.SizeColumn("retained_bytes"),
 		table.Column("reclaimable_after", table.Of(table.Timestamp)),
 	}
 	vacuumPreviewColumns = table.Schema{
-		table.Column("path", table.Of(table.String)),
-		table.Column("size_bytes", table.Of(table.Long)),
+		table.PathColumn("path"),
+		table.SizeColumn("size_bytes"),
 		table.Column("reason", table.Of(table.String)),
 		table.Column("since", table.Of(table.Timestamp)),
 	}

@@ -96,7 +96,7 @@ func (p *planner) describeHealth(ctx context.Context, statement *ast.DescribeHea
 		rows[i] = found.row()
 	}
 	described := report("Describe the health of "+target.String(), healthColumns, rows)
-	described.Rows.Fit = table.Fit{Wrap: "detail", Below: "fix", Spare: []string{"value"}}
+	described.Rows.Fit = table.Fit{Wrap: []string{"detail"}, Below: "fix", Spare: []string{"value"}}
 	if len(sizes) > 0 {
 		described.Rows.Bars, described.Rows.BarRows = "value", len(sizes)
 	}

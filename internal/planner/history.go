@@ -27,7 +27,7 @@ var (
 		table.Column("readVersion", longType),
 		table.Column("isolationLevel", stringType),
 		table.Column("isBlindAppend", table.Of(table.Boolean)),
-		table.Column("operationMetrics", stringMapType),
+		table.Column("operationMetrics", stringMapType).Holding(table.CommitMetrics),
 		table.Column("userMetadata", stringType),
 		table.Column("engineInfo", stringType),
 	}
@@ -47,7 +47,11 @@ func (p *planner) describeHistory(ctx context.Context, statement *ast.DescribeHi
 	for i, commit := range commits {
 		rows[i] = historyRow(commit)
 	}
-	return report("Describe the history of "+entry.Name, historyColumns, rows), fault.Locate(err, statement.Table.Pos)
+	described := report("Describe the history of "+entry.Name, historyColumns, rows)
+	described.Rows.Fit.Spare = []string{
+		"notebook", "job", "clusterId", "userId", "isBlindAppend", "isolationLevel", "readVersion", "engineInfo", "userMetadata", "userName", "operationMetrics",
+	}
+	return described, fault.Locate(err, statement.Table.Pos)
 }
 
 func historyRow(commit table.Commit) []table.Value {

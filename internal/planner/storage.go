@@ -29,7 +29,7 @@ var (
 	storagePartColumns = table.Schema{
 		table.Column("part", stringType),
 		table.Column("files", longType),
-		table.Column("size_bytes", longType),
+		table.SizeColumn("size_bytes"),
 		table.Column("share", shareType),
 		table.Column("monthly_cost", costType),
 	}
@@ -189,9 +189,9 @@ func spareStorageColumns(lake table.Account) []string {
 }
 
 func storageColumns() table.Schema {
-	columns := append(stringColumns("table", "format"), table.Column("total_bytes", longType))
+	columns := append(stringColumns("table", "format"), table.SizeColumn("total_bytes"))
 	for part := range len(table.Account{}.Parts) {
-		columns = append(columns, table.Column(table.Part(part).String()+"_bytes", longType))
+		columns = append(columns, table.SizeColumn(table.Part(part).String()+"_bytes"))
 	}
 	return append(columns, table.Column("total_files", longType), table.Column("monthly_cost", costType), table.Column("error", stringType))
 }

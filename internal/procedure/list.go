@@ -40,7 +40,7 @@ var (
 			{Name: "file_list_view", Type: text}, {Name: "equal_schemes", Type: textMap}, {Name: "equal_authorities", Type: textMap},
 			{Name: "prefix_mismatch_mode", Type: text}, {Name: "prefix_listing", Type: boolean}, {Name: "stream_results", Type: boolean},
 		},
-		Result: columns(text, "orphan_file_location"),
+		Result: table.Schema{table.PathColumn("orphan_file_location")},
 	}
 	RewriteDataFiles = &Procedure{
 		Name: "rewrite_data_files", Instead: "OPTIMIZE %s",
@@ -50,7 +50,7 @@ var (
 		},
 		Result: table.Schema{
 			table.Column("rewritten_data_files_count", integer), table.Column("added_data_files_count", integer),
-			table.Column("rewritten_bytes_count", long), table.Column("failed_data_files_count", integer),
+			table.SizeColumn("rewritten_bytes_count"), table.Column("failed_data_files_count", integer),
 			table.Column("removed_delete_files_count", integer),
 		},
 	}
@@ -66,7 +66,7 @@ var (
 		Name: "rewrite_position_delete_files", Instead: "REORG TABLE %s APPLY (PURGE)",
 		Parameters: []Parameter{tableName, {Name: "options", Type: textMap}, {Name: "where", Type: text}, dryRun},
 		Result: append(columns(integer, "rewritten_delete_files_count", "added_delete_files_count"),
-			columns(long, "rewritten_bytes_count", "added_bytes_count")...),
+			table.SizeColumn("rewritten_bytes_count"), table.SizeColumn("added_bytes_count")),
 	}
 	RollbackToSnapshot = &Procedure{
 		Name: "rollback_to_snapshot", Deletes: true, Instead: "RESTORE TABLE %s TO VERSION AS OF n",

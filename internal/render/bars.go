@@ -19,7 +19,7 @@ var barEighths = []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
 type bars struct {
 	column    int
 	valueType table.Type
-	pending   []float64
+	sizes     []float64
 	largest   float64
 	// left counts the rows that are still to get a bar.
 	left int
@@ -34,18 +34,21 @@ func newBars(rows table.Rows, options Options) *bars {
 	return &bars{column: column, valueType: rows.Schema[column].Type, left: cmp.Or(rows.BarRows, math.MaxInt)}
 }
 
-func (b *bars) measure(row []table.Value) {
-	size, err := strconv.ParseFloat(row[b.column].Text(b.valueType, time.UTC), 64)
-	if b.left--; b.left < 0 || err != nil || math.IsNaN(size) || math.IsInf(size, 0) {
-		size = 0
+// measure takes the next page of rows.
+func (b *bars) measure(page [][]table.Value) {
+	b.sizes = make([]float64, len(page))
+	for r, row := range page {
+		size, err := strconv.ParseFloat(row[b.column].Text(b.valueType, time.UTC), 64)
+		if b.left--; b.left >= 0 && err == nil && !math.IsNaN(size) && !math.IsInf(size, 0) {
+			b.sizes[r], b.largest = size, max(b.largest, size)
+		}
 	}
-	b.pending, b.largest = append(b.pending, size), max(b.largest, size)
 }
 
-// draw returns the pending bars, the longest of so many cells. Whatever is above zero shows.
+// draw returns the page's bars, the longest of so many cells. Whatever is above zero shows.
 func (b *bars) draw(cells int) []string {
-	drawn := make([]string, len(b.pending))
-	for i, size := range b.pending {
+	drawn := make([]string, len(b.sizes))
+	for i, size := range b.sizes {
 		if size > 0 {
 			eighths := max(1, int(math.Round(size/b.largest*float64(cells)*8)))
 			drawn[i] = strings.Repeat("█", eighths/8) + barEighths[eighths%8]

@@ -3,102 +3,168 @@ package render
 import (
 	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/olekukonko/tablewriter/pkg/twwarp"
-	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/lakesql/lakesql/internal/table"
 )
 
 const (
 	shortBarCells = 8
-	// narrowestWrap keeps a few words on each line.
-	narrowestWrap = 24
+	// A column is left out before its text or its header is made narrower than these.
+	narrowestText, narrowestHeader = 20, 12
+	// narrowestProse keeps a few words on each line.
+	narrowestProse = 24
+	// A page of so few rows wraps any text that then takes so few lines, and cuts none of it.
+	fewRows, fewLines = 25, 4
 )
 
-// pageColumn is one column of a page as it is drawn.
-type pageColumn struct {
-	name, header string
-	align        tw.Align
-	cells        []string
-	// filled marks the cells that are neither NULL nor a size of 0.
-	filled []bool
+// shortens reports whether a column's values still mean something in part. Those of a number or a time do not.
+func (c *pageColumn) shortens() bool {
+	kind := c.field.Type.Kind
+	return c.position != drawnColumn && (kind == table.String || kind == table.Binary || kind.Nested())
 }
 
-func (c *pageColumn) width() int {
-	width := Width(c.header)
-	for _, cell := range c.cells {
-		for line := range strings.SplitSeq(cell, "\n") {
-			width = max(width, Width(line))
-		}
+// least is the width below which a column is not worth showing.
+func least(c *pageColumn) int {
+	cells := c.widest
+	if c.wraps {
+		cells = min(cells, narrowestProse)
+	} else if c.shortens() {
+		cells = min(cells, narrowestText)
 	}
-	return width
+	return max(cells, min(Width(c.header), narrowestHeader))
 }
 
-func (c *pageColumn) blank() bool { return !slices.Contains(c.filled, true) }
+// leastWithHeader is least, with the header whole.
+func leastWithHeader(c *pageColumn) int { return max(least(c), Width(c.header)) }
 
-// layout is the columns of a page, and what has made way for them.
-type layout struct {
-	columns []*pageColumn
-	// below are the lines to print under the table.
-	below []string
-	// omitted are the headers of the columns that had something to show.
-	omitted []string
+func (c *pageColumn) allNull() bool {
+	return len(c.cells) > 0 && !slices.ContainsFunc(c.cells, func(c cell) bool { return !c.null })
 }
 
-func (l *layout) width() int {
-	width := Width("│")
-	for _, column := range l.columns {
-		width += column.width() + Width("  │")
-	}
-	return width
+func (c *pageColumn) blank() bool {
+	return !slices.ContainsFunc(c.cells, func(c cell) bool { return !c.null && !c.zeroSize })
 }
 
 // fit gives things up, the least missed first, until the page is narrow enough.
-func (l *layout) fit(width int, ways table.Fit, shortenBars func()) {
-	step := func(name string, change func(*pageColumn)) {
-		if i := slices.IndexFunc(l.columns, func(c *pageColumn) bool { return c.name == name }); name != "" && i >= 0 && l.width() > width {
-			change(l.columns[i])
+// It returns false if not even one column fits.
+func (l *layout) fit(width int, ways table.Fit) bool {
+	for _, column := range l.named(ways.Wrap...) {
+		column.wraps = true
+	}
+	l.giveWay(width, ways)
+	l.omitColumns(width)
+	for _, column := range l.columns {
+		column.room = least(column)
+	}
+	if last := l.columns[0]; l.width(given) > width {
+		if last.room -= l.width(given) - width; !last.shortens() && last.room < last.widest || last.room < narrowestHeader {
+			return false
 		}
 	}
-	remove := func(column *pageColumn) {
-		l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return c == column })
-	}
-	for _, name := range append([]string{ways.Below}, ways.Spare...) {
-		step(name, func(column *pageColumn) {
-			if column.blank() {
-				remove(column)
-			}
-		})
-	}
-	step(ways.Below, l.moveBelow)
-	if l.width() > width {
-		shortenBars()
-	}
-	step(ways.Wrap, func(column *pageColumn) {
-		room := max(narrowestWrap, column.width()-(l.width()-width))
-		for r, cell := range column.cells {
-			if Width(cell) > room {
-				lines, _ := twwarp.WrapString(cell, room)
-				column.cells[r] = strings.Join(lines, "\n")
-			}
+	l.widen(width, leastWithHeader)
+	l.widen(width, natural)
+	if l.rows <= fewRows && l.omitted == nil {
+		for _, column := range l.columns {
+			column.wraps = column.wraps || column.field.Meaning != table.FilePath && column.widest <= fewLines*column.room
 		}
-	})
-	for _, name := range ways.Spare {
-		step(name, func(column *pageColumn) {
-			remove(column)
-			l.omitted = append(l.omitted, column.header)
-		})
+	}
+	return true
+}
+
+// fitWhole is fit for a page that may be wrapped, but may lose only blank columns.
+func (l *layout) fitWhole(width int, ways table.Fit) bool {
+	all := slices.Clone(l.columns)
+	if !l.fit(width, ways) {
+		return false
+	}
+	for _, column := range all {
+		if slices.Contains(l.omitted, column.position) && !column.blank() || column.room < Width(column.header) && slices.Contains(l.columns, column) {
+			return false
+		}
+		column.wraps = true
+	}
+	return true
+}
+
+// giveWay takes the steps that the statement has named.
+func (l *layout) giveWay(width int, ways table.Fit) {
+	for _, column := range l.named(append([]string{ways.Below}, ways.Spare...)...) {
+		if l.width(natural) > width && column.blank() {
+			l.omit(column)
+		}
+	}
+	for _, column := range l.named(ways.Below) {
+		if l.width(natural) > width {
+			l.moveBelow(column)
+		}
+	}
+	if l.bars != nil && l.width(natural) > width {
+		l.drawBars(shortBarCells)
+	}
+	for _, column := range l.named(ways.Spare...) {
+		if l.width(leastWithHeader) > width {
+			l.omit(column)
+		}
+	}
+	if l.width(leastWithHeader) > width {
+		l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return c == l.barColumn })
 	}
 }
 
-// moveBelow leaves a number in each cell, and keeps its text on one line for copying.
-func (l *layout) moveBelow(column *pageColumn) {
-	for r, cell := range column.cells {
-		if column.cells[r] = ""; column.filled[r] {
-			column.cells[r] = fmt.Sprintf("[%d]", len(l.below)+1)
-			l.below = append(l.below, column.cells[r]+" "+cell)
+// omitColumns leaves out columns from the right, first those that are all NULL.
+func (l *layout) omitColumns(width int) {
+	for _, column := range slices.Backward(slices.Clone(l.columns)) {
+		if column.allNull() && l.width(least) > width {
+			l.omit(column)
 		}
 	}
+	// Each column takes some cells, which bounds the work on a result of thousands.
+	for len(l.columns) > 1 && (len(l.columns) > width || l.width(least) > width) {
+		l.omit(l.columns[len(l.columns)-1])
+	}
+}
+
+// widen shares out the spare cells evenly among the columns that want more.
+func (l *layout) widen(width int, wanted func(*pageColumn) int) {
+	for spare := width - l.width(given); spare > 0; spare-- {
+		var narrowest *pageColumn
+		for _, column := range l.columns {
+			if column.room < wanted(column) && (narrowest == nil || column.room < narrowest.room) {
+				narrowest = column
+			}
+		}
+		if narrowest == nil {
+			return
+		}
+		narrowest.room++
+	}
+}
+
+// named returns those of the columns that are still shown, in the order of names.
+func (l *layout) named(names ...string) []*pageColumn {
+	var found []*pageColumn
+	for _, name := range names {
+		if i := slices.IndexFunc(l.columns, func(c *pageColumn) bool { return c.field.Name == name }); name != "" && i >= 0 {
+			found = append(found, l.columns[i])
+		}
+	}
+	return found
+}
+
+// omit leaves a column out, unless it is the last.
+func (l *layout) omit(column *pageColumn) {
+	if i := slices.Index(l.columns, column); len(l.columns) > 1 {
+		l.columns, l.omitted = slices.Delete(l.columns, i, i+1), append(l.omitted, column.position)
+	}
+}
+
+// moveBelow leaves a number in each cell, and prints its text under the table, where it can be copied.
+func (l *layout) moveBelow(column *pageColumn) {
+	for r, moved := range column.cells {
+		if column.cells[r] = (cell{}); !moved.null {
+			column.cells[r].text = fmt.Sprintf("[%d]", len(l.notes)+1)
+			l.notes = append(l.notes, column.cells[r].text+" "+moved.text)
+		}
+	}
+	column.measure()
 }

@@ -32,7 +32,7 @@ func (p *markdownPrinter) begin() {
 
 func (p *markdownPrinter) row(values []table.Value) {
 	for c, value := range values {
-		p.out.print("| ", escapeMarkdown(humanText(value, p.schema[c], Options{Zone: p.zone})), " ")
+		p.out.print("| ", escapeMarkdown(humanText(value, p.schema[c], Options{Zone: p.zone}, nil)), " ")
 	}
 	p.out.print("|\n")
 }

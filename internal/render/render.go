@@ -1,15 +1,17 @@
 // Package render prints a result as a table, CSV, JSON or a few other formats.
 //
-// Rows are printed as they arrive, so memory does not grow with the result, and
-// no value is ever cut. A result that fails early prints nothing; one that fails
-// after output has begun ends in a mark that a complete result never has.
+// Rows are printed as they arrive, so memory does not grow with the result. Only
+// a table on a terminal is ever shortened, and each place where it is shows an
+// ellipsis. A result that fails early prints nothing; one that fails after output
+// has begun ends in a mark that a complete result never has.
 package render
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -56,14 +58,16 @@ type Options struct {
 	// Zone is the time zone of timestamps. Nil means UTC.
 	Zone *time.Location
 	// Terminal says that a person is reading. Tables then end in a row count,
-	// sizes are also given in rounded units, and no format lets a control
+	// sizes are given in rounded units, and no format lets a control
 	// character through.
 	Terminal bool
-	// Width is the terminal's width, or 0. A table of one row that is wider is
-	// printed vertically.
+	// Width is the terminal's width, or 0. No line of the table and vertical
+	// formats is wider.
 	Width int
 	// AutoVertical prints any table that is wider than the terminal vertically.
 	AutoVertical bool
+	// Unrepeatable says that the rows cannot be asked for again, so a table may hide nothing.
+	Unrepeatable bool
 	// Interactive says that advice should name the REPL's commands, not flags.
 	Interactive bool
 	// Color dims NULL, which tells it from the string 'NULL'.
@@ -95,6 +99,9 @@ func Write(w io.Writer, rows table.Rows, options Options) error {
 	}
 	if options.Zone == nil {
 		options.Zone = time.UTC
+	}
+	if !options.Terminal {
+		options.Width, options.Color = 0, false
 	}
 	out := newSink(w)
 	format := newPrinter(out, rows, options)
@@ -131,7 +138,7 @@ func newPrinter(out *sink, rows table.Rows, options Options) printer {
 	schema := rows.Schema
 	switch options.Format {
 	case Vertical:
-		return &verticalPrinter{out: out, schema: schema, options: options, labels: verticalLabels(schema)}
+		return newVerticalPrinter(out, schema, options)
 	case CSV:
 		return &delimitedPrinter{out: out, schema: schema, options: options, dialect: csvDialect}
 	case TSV:
@@ -185,7 +192,12 @@ func (s *sink) print(texts ...string) {
 	}
 }
 
-func (s *sink) printf(format string, args ...any) { s.print(fmt.Sprintf(format, args...)) }
+// printWrapped prints a sentence on as many lines as a width needs. A width of 0 is no limit.
+func (s *sink) printWrapped(text string, width int) {
+	for _, line := range wrap(text, cmp.Or(width, math.MaxInt), anySpace) {
+		s.print(line, "\n")
+	}
+}
 
 // destination remembers whether it was written to, and its first error.
 type destination struct {

@@ -210,24 +210,13 @@ func TestMarkdownCellsStayText(t *testing.T) {
 	}
 }
 
-func TestRoundedSizesOnlyForPeopleAtATerminal(t *testing.T) {
-	for _, format := range allFormats {
-		for _, terminal := range []bool{false, true} {
-			got := printed(t, oneCell("sizeInBytes", long, num(3<<20)), Options{Format: format, Terminal: terminal})
-			if rounded := terminal && (format == Table || format == Vertical); strings.Contains(got, "3.0 MiB") != rounded || !strings.Contains(got, "3145728") {
-				t.Errorf("%s, terminal %v: %q", format, terminal, got)
-			}
-		}
-	}
-}
-
 func TestOneWideRowStandsUpright(t *testing.T) {
 	schema := table.Schema{table.Column("n", long), table.Column("name", text)}
 	for width, want := range map[int]string{
-		13: "┌───┬───────┐\n│ n │ name  │\n├───┼───────┤\n│ 1 │ abcde │\n└───┴───────┘\n",
-		12: "n    | 1\nname | abcde\n",
+		13: "┌───┬───────┐\n│ n │ name  │\n├───┼───────┤\n│ 1 │ abcde │\n└───┴───────┘\n(1 row)\n",
+		12: "n    | 1\nname | abcde\n(1 row)\n",
 	} {
-		if got := printed(t, table.RowsOf(schema, []table.Value{num(1), str("abcde")}), Options{Width: width}); got != want {
+		if got := printed(t, table.RowsOf(schema, []table.Value{num(1), str("abcde")}), Options{Terminal: true, Width: width}); got != want {
 			t.Errorf("in %d columns:\n%s", width, got)
 		}
 	}

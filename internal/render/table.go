@@ -1,11 +1,9 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/tw"
 
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
@@ -17,8 +15,8 @@ const (
 	pageBytes = 4 << 20
 )
 
-// tablePrinter draws a table for each page of rows. Column widths must be known
-// before the first line is drawn, and tablewriter's own streaming cuts values.
+// tablePrinter draws a table for each page of rows, since column widths must be
+// known before the first line is drawn.
 type tablePrinter struct {
 	out     *sink
 	schema  table.Schema
@@ -26,136 +24,129 @@ type tablePrinter struct {
 	// bars is nil unless they are drawn.
 	bars *bars
 	fit  table.Fit
-	// omitted are the columns that a page had no room for.
-	omitted []string
 
-	page      [][]string
-	filled    [][]bool
+	page      [][]table.Value
+	texts     [][]string
 	heldBytes int
 	rows      int64
+
+	// upright, once set, prints the remaining pages.
+	upright *verticalPrinter
+	// omitted holds the columns that some page had no room for, by position.
+	omitted []int
+	cut     bool
 }
 
 func (p *tablePrinter) begin() {}
 
 func (p *tablePrinter) row(values []table.Value) {
 	if len(p.page) >= pageRows || p.heldBytes >= pageBytes {
-		p.drawPage()
-	}
-	cells, filled := make([]string, len(values)), make([]bool, len(values))
-	for c, value := range values {
-		filled[c] = !value.IsNull() && (!holdsSize(p.schema[c]) || value.Int() != 0)
-		// Bars are for an overview, which exact sizes would make too wide.
-		if p.bars != nil && holdsSize(p.schema[c]) && !value.IsNull() {
-			cells[c] = units.Bytes(value.Int())
-		} else {
-			cells[c] = humanText(value, p.schema[c], p.options)
+		if p.drawPage(); p.options.Terminal {
+			_ = p.out.Flush() // the destination keeps the error
 		}
-		p.heldBytes += len(cells[c])
 	}
-	if p.bars != nil {
-		p.bars.measure(values)
+	texts := make([]string, len(values))
+	for c, value := range values {
+		texts[c] = humanText(value, p.schema[c], p.options, roundedSize)
+		p.heldBytes += len(texts[c])
 	}
-	p.page, p.filled = append(p.page, cells), append(p.filled, filled)
+	p.page, p.texts = append(p.page, slices.Clone(values)), append(p.texts, texts)
 	p.rows++
 }
 
 func (p *tablePrinter) end() {
-	if p.rows == 1 && p.options.Width > 0 && !p.options.NoHeader && p.firstRowWidth() > p.options.Width {
-		for c, label := range verticalLabels(p.schema) {
-			p.out.print(label, p.page[0][c], "\n")
-		}
-	} else {
-		p.drawPage()
-	}
-	if p.options.Terminal {
-		note := ""
-		if p.omitted != nil {
-			note = "; no room for " + strings.Join(p.omitted, ", ")
-		}
-		p.out.print("(", units.Count(p.rows, "row"), note, ")\n")
+	if p.drawPage(); p.options.Terminal {
+		p.printFooter()
 	}
 }
 
 func (p *tablePrinter) abandon() {
 	p.drawPage()
-	p.out.print("(", incompleteMark, ")\n")
+	p.out.printWrapped("("+incompleteMark+")", p.options.Width)
 }
 
-// firstRowWidth returns the width of a table of the header and the first row.
-func (p *tablePrinter) firstRowWidth() int {
-	width := Width("│")
-	for c, column := range p.schema {
-		width += max(Width(Printable(column.Name)), Width(p.page[0][c])) + Width("  │")
+// printFooter counts the rows, and owns up to what was not shown.
+func (p *tablePrinter) printFooter() {
+	footer, remedy := units.Count(p.rows, "row"), "-x"
+	if p.options.Interactive {
+		remedy = `\x`
 	}
-	return width
-}
-
-func (p *tablePrinter) layOut() *layout {
-	page := &layout{}
-	for c, field := range p.schema {
-		column := &pageColumn{name: field.Name, header: Printable(field.Name), align: tw.AlignLeft}
-		if p.bars != nil && holdsSize(field) {
-			column.header = strings.TrimSuffix(column.header, "_bytes") // the cells have units
+	if p.omitted != nil {
+		slices.Sort(p.omitted)
+		names := make([]string, len(p.omitted))
+		for i, c := range p.omitted {
+			names[i] = Printable(p.schema[c].Name)
 		}
-		if field.Type.Kind.Numeric() {
-			column.align = tw.AlignRight
-		}
-		for r := range p.page {
-			column.cells, column.filled = append(column.cells, p.page[r][c]), append(column.filled, p.filled[r][c])
-		}
-		page.columns = append(page.columns, column)
+		p.out.print(dimmed(cutEnd("Left out: "+strings.Join(names, ", "), p.options.Width), p.options), "\n")
+		footer += fmt.Sprintf("; %d of %d columns left out", len(p.omitted), len(p.schema))
 	}
-	shortenBars := func() {}
-	if p.bars != nil {
-		drawn := &pageColumn{align: tw.AlignLeft, cells: p.bars.draw(barCells)}
-		page.columns = slices.Insert(page.columns, p.bars.column+1, drawn)
-		shortenBars = func() { drawn.cells = p.bars.draw(shortBarCells) }
+	if p.cut {
+		footer += "; " + ellipsis + " marks a cut"
 	}
-	if p.options.Terminal && p.options.Width > 0 {
-		page.fit(p.options.Width, p.fit, shortenBars)
+	if p.cut || p.omitted != nil {
+		footer += "; " + remedy + " shows everything"
 	}
-	return page
+	p.out.printWrapped("("+footer+")", p.options.Width)
 }
 
 func (p *tablePrinter) drawPage() {
-	page := p.layOut()
-	var header []string
-	var alignment []tw.Align
-	rows := make([][]string, len(p.page))
-	for _, column := range page.columns {
-		header, alignment = append(header, column.header), append(alignment, column.align)
-		for r, cell := range column.cells {
-			rows[r] = append(rows[r], cell)
+	defer func() { p.page, p.texts, p.heldBytes = nil, nil, 0 }()
+	if p.upright == nil {
+		if page := p.layOut(); p.makeFit(page) {
+			page.draw(p.out, p.options)
+			for _, c := range page.omitted {
+				if !slices.Contains(p.omitted, c) {
+					p.omitted = append(p.omitted, c)
+				}
+			}
+			p.cut = p.cut || page.cut
+			return
+		}
+		p.upright = newVerticalPrinter(p.out, p.schema, p.options)
+		p.upright.rows = p.rows - int64(len(p.page))
+	}
+	for _, row := range p.page {
+		if p.rows == 1 {
+			p.upright.fields(row)
+		} else {
+			p.upright.row(row)
 		}
 	}
-	drawing := tablewriter.NewTable(p.out,
-		tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithTrimLine(tw.Off),
-		tablewriter.WithHeaderAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
-		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: alignment}),
-	)
-	if !p.options.NoHeader {
-		drawing.Header(header)
+}
+
+// makeFit returns false if the page is better printed vertically.
+func (p *tablePrinter) makeFit(page *layout) bool {
+	switch {
+	case p.options.Width == 0 || page.width(natural) <= p.options.Width:
+		return true
+	case p.options.AutoVertical && p.rows > 0, p.rows == 1 && !p.options.NoHeader:
+		return false
+	case p.options.Unrepeatable:
+		return page.fitWhole(p.options.Width, p.fit)
+	default:
+		return page.fit(p.options.Width, p.fit)
 	}
-	err := drawing.Bulk(rows)
-	if err == nil {
-		err = drawing.Render()
-	}
-	if p.out.destination.err == nil {
-		p.out.destination.err = err
-	}
-	for _, line := range page.below {
-		p.out.print(line, "\n")
-	}
-	for _, name := range page.omitted {
-		if !slices.Contains(p.omitted, name) {
-			p.omitted = append(p.omitted, name)
+}
+
+func (p *tablePrinter) layOut() *layout {
+	page := &layout{headed: !p.options.NoHeader, rows: len(p.page)}
+	for c, field := range p.schema {
+		column := &pageColumn{position: c, field: field, cells: make([]cell, len(p.page))}
+		if page.headed {
+			column.header = Printable(field.Name)
 		}
+		if p.bars != nil && field.Meaning == table.ByteCount {
+			column.header = strings.TrimSuffix(column.header, "_bytes") // an overview has many, and the cells have units
+		}
+		for r, row := range p.page {
+			column.cells[r] = cell{text: p.texts[r][c], null: row[c].IsNull(), zeroSize: field.Meaning == table.ByteCount && row[c].Int() == 0}
+		}
+		column.measure()
+		page.columns = append(page.columns, column)
 	}
-	if p.page, p.filled, p.heldBytes = nil, nil, 0; p.bars != nil {
-		p.bars.pending = nil
+	if p.bars != nil {
+		p.bars.measure(p.page)
+		page.addBars(p.bars)
 	}
+	return page
 }

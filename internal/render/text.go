@@ -9,10 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
-
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/internal/units"
 )
 
 // Printable spells out, as \n or \x1b, whatever in text could move a terminal's
@@ -40,9 +37,6 @@ func Printable(text string) string {
 func steersTerminal(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
-
-// Width returns the number of terminal cells that printable text takes.
-func Width(text string) int { return twwidth.Width(text) }
 
 // valueText spells a value as Spark's CAST to STRING does, but binary as hex.
 func valueText(value table.Value, valueType table.Type, zone *time.Location) string {
@@ -76,21 +70,29 @@ func withHex(value table.Value, valueType table.Type) table.Value {
 	return table.NestedValue(items...)
 }
 
-// humanText spells a cell for people, on one line.
-func humanText(value table.Value, column table.Field, options Options) string {
-	switch {
-	case value.IsNull() && options.Color:
-		return "\x1b[2mNULL\x1b[0m"
-	case value.IsNull():
+// humanText spells a cell for people, on one line. Sizes are rounded only at a terminal.
+func humanText(value table.Value, column table.Field, options Options, spell sizeSpelling) string {
+	if value.IsNull() {
 		return "NULL"
 	}
-	text := Printable(valueText(value, column.Type, options.Zone))
-	if options.Terminal && holdsSize(column) && value.Int() >= 1024 {
-		return text + " (" + units.Bytes(value.Int()) + ")"
+	if options.Terminal && holdsSizes(column) {
+		value, column.Type = spellSizes(value, column, spell), withSizesAsText(column)
 	}
-	return text
+	return Printable(valueText(value, column.Type, options.Zone))
 }
 
-func holdsSize(column table.Field) bool {
-	return column.Type.Kind.Integral() && strings.HasSuffix(strings.ToLower(column.Name), "bytes")
+// dimmed paints text that is no value of the result.
+func dimmed(text string, options Options) string {
+	if !options.Color {
+		return text
+	}
+	return "\x1b[2m" + text + "\x1b[0m"
+}
+
+// breakerFor says where a value of a type is best wrapped.
+func breakerFor(valueType table.Type) breaker {
+	if valueType.Kind.Nested() {
+		return betweenItems
+	}
+	return anySpace
 }

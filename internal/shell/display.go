@@ -27,7 +27,7 @@ func (c *Console) printResult(ctx context.Context, rows table.Rows, options rend
 		return render.Write(c.redirect, rows, options)
 	}
 	options.Terminal, options.Width, options.Color = c.out.Terminal, c.out.columns(), c.out.Color
-	options.AutoVertical, options.Interactive = c.autoVertical, c.interactive
+	options.AutoVertical, options.Interactive, options.Unrepeatable = c.autoVertical, c.interactive, ofChange
 	if ofChange {
 		return render.Write(c.results(), rows, options)
 	}
@@ -51,10 +51,21 @@ func (c *Console) paged(ctx context.Context, write func(io.Writer) error) error 
 	}
 	pager := &pager{ctx: ctx, console: c, command: command, columns: c.out.width(), lines: c.out.lines()}
 	defer pager.close()
-	if err := write(pager); !errors.Is(err, errPagerLeft) {
+	if err := write(pager); !errors.Is(err, errPagerLeft) && !errors.Is(context.Cause(ctx), errPagerLeft) {
 		return err
 	}
 	return nil
+}
+
+type stopKey struct{}
+
+// untilPagerLeft returns a context for a statement, which ends when its reader leaves the pager.
+func (c *Console) untilPagerLeft(ctx context.Context) (context.Context, context.CancelFunc) {
+	if !c.interactive {
+		return ctx, func() {}
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	return context.WithValue(ctx, stopKey{}, stop), func() { stop(nil) }
 }
 
 // results returns the writer for rows that go straight to standard output.

@@ -50,10 +50,9 @@ type pager struct {
 	// held is the output so far, for printing without the program. It is dropped beyond replayBytes.
 	held    []byte
 	dropped bool
-	process *exec.Cmd
 	input   io.WriteCloser
-	// restore puts the terminal back as it was, which a program that is killed does not.
-	restore func()
+	// ended gives the program's failure, or nil once the reader has left it.
+	ended chan error
 	// failure is told after the output, where it is seen.
 	failure error
 }
@@ -106,41 +105,52 @@ func (p *pager) overflows() bool {
 }
 
 func (p *pager) start() (err error) {
-	p.process = systemCommand(p.command)
-	p.process.Stdout, p.process.Stderr = p.console.out.Writer, p.console.messages.Writer
-	if _, set := os.LookupEnv("LESS"); !set {
-		p.process.Env = append(os.Environ(), "LESS="+lessDefaults)
-	}
-	if _, set := os.LookupEnv("LESSCHARSET"); !set {
-		// Results are UTF-8 whatever the locale says.
-		p.process.Env = append(p.process.Environ(), "LESSCHARSET=utf-8")
-	}
-	if p.input, err = p.process.StdinPipe(); err != nil {
+	process := systemCommand(p.command)
+	process.Stdout, process.Stderr = p.console.out.Writer, p.console.messages.Writer
+	// Of two values the last counts, so the user's win. Results are UTF-8 whatever the locale says.
+	process.Env = append([]string{"LESS=" + lessDefaults, "LESSCHARSET=utf-8"}, os.Environ()...)
+	if p.input, err = process.StdinPipe(); err != nil {
 		return err
 	}
-	p.restore = func() {}
-	if screen, ok := p.console.out.Writer.(*os.File); ok {
-		if state, err := term.GetState(int(screen.Fd())); err == nil {
-			p.restore = func() { _ = term.Restore(int(screen.Fd()), state) } // a terminal that has gone needs none
-		}
-	}
+	restore := saveTerminal(p.console.out.Writer)
 	p.console.lendScreen()
-	if err := p.process.Start(); err != nil {
+	if err := process.Start(); err != nil {
 		p.console.takeScreenBack()
 		return err
 	}
-	p.state = paging
+	p.state, p.ended = paging, make(chan error, 1)
+	go func() {
+		err := process.Wait()
+		restore()
+		if p.ctx.Err() != nil || wasInterrupted(process.ProcessState) {
+			err = nil
+		}
+		// A query may go a long time without a row, and would not notice the closed pipe.
+		if stop, ok := p.ctx.Value(stopKey{}).(context.CancelCauseFunc); ok && err == nil {
+			stop(errPagerLeft)
+		}
+		p.ended <- err
+	}()
 	return nil
+}
+
+// saveTerminal returns a function that puts a terminal's modes back, which a program that is killed does not.
+func saveTerminal(screen io.Writer) (restore func()) {
+	if file, ok := screen.(*os.File); ok {
+		if state, err := term.GetState(int(file.Fd())); err == nil {
+			return func() { _ = term.Restore(int(file.Fd()), state) } // fails only if the terminal is gone
+		}
+	}
+	return func() {}
 }
 
 // wait lets the program end. It returns errPagerLeft unless the screen has taken the program's place.
 func (p *pager) wait() error {
 	_ = p.input.Close() // the program may have gone already
-	err := p.process.Wait()
-	p.restore()
+	err := <-p.ended
 	p.console.takeScreenBack()
 	switch p.state = left; {
-	case err == nil || p.ctx.Err() != nil || wasInterrupted(p.process.ProcessState):
+	case err == nil:
 	case p.dropped:
 		p.console.notify(fault.Warningf("the pager %q failed (%v), and may not have shown all of the result", p.command, err))
 	default:

@@ -105,6 +105,8 @@ func (s *Shell) execute(ctx context.Context, statement grammar.Statement, entry 
 	if err := ctx.Err(); err != nil {
 		return false, fault.From(err).WithState("it had not started")
 	}
+	ctx, release := s.console.untilPagerLeft(ctx)
+	defer release()
 	result, err := s.session.Execute(ctx, statement)
 	if err != nil {
 		return false, err

@@ -35,8 +35,8 @@ type Rows struct {
 type Fit struct {
 	// Spare may be left out, the least wanted first.
 	Spare []string
-	// Wrap holds prose, which may run over several lines.
-	Wrap string
+	// Wrap hold prose, which runs over several lines and is never cut.
+	Wrap []string
 	// Below may be printed under the table instead.
 	Below string
 }

@@ -25,6 +25,7 @@ type Field struct {
 	MappedNames []string
 	// Initial is the field's value in files that were written before it was added.
 	Initial Value
+	Meaning Meaning
 }
 
 // Column returns a nullable field.

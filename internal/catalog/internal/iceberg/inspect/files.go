@@ -23,15 +23,15 @@ func files(contents ...iceberg.ManifestEntryContent) func(Subject) (*table.Inspe
 		partitioning, leaves := partitioningOf(subject), leavesOf(nil, subject.Columns)
 		slices.SortFunc(leaves, func(a, b table.Field) int { return cmp.Compare(a.Name, b.Name) })
 		result := &table.Inspection{Columns: slices.Concat(
-			table.Schema{table.Column("content", intType), table.Column("file_path", stringType), table.Column("file_format", stringType), table.Column("spec_id", intType)},
+			table.Schema{table.Column("content", intType), table.PathColumn("file_path"), table.Column("file_format", stringType), table.Column("spec_id", intType)},
 			partitioning.columns(),
 			table.Schema{
-				table.Column("record_count", longType), table.Column("file_size_in_bytes", longType), table.Column("column_sizes", countsType),
+				table.Column("record_count", longType), table.SizeColumn("file_size_in_bytes"), table.Column("column_sizes", columnSizesType()),
 				table.Column("value_counts", countsType), table.Column("null_value_counts", countsType), table.Column("nan_value_counts", countsType),
 				table.Column("lower_bounds", boundsType), table.Column("upper_bounds", boundsType), table.Column("key_metadata", binaryType),
 				table.Column("split_offsets", table.ArrayOf(longType)), table.Column("equality_ids", table.ArrayOf(intType)),
-				table.Column("sort_order_id", intType), table.Column("first_row_id", longType), table.Column("referenced_data_file", stringType),
-				table.Column("content_offset", longType), table.Column("content_size_in_bytes", longType), table.Column("readable_metrics", metricsType(leaves)),
+				table.Column("sort_order_id", intType), table.Column("first_row_id", longType), table.PathColumn("referenced_data_file"),
+				table.Column("content_offset", longType), table.SizeColumn("content_size_in_bytes"), table.Column("readable_metrics", metricsType(leaves)),
 			},
 		)}
 		for _, entry := range subject.Entries {
@@ -94,11 +94,17 @@ func leavesOf(parent table.Path, fields table.Schema) table.Schema {
 	return leaves
 }
 
+func columnSizesType() table.Type {
+	sizes := table.MapOf(intType, longType)
+	sizes.Fields[1].Meaning = table.ByteCount
+	return sizes
+}
+
 func metricsType(leaves table.Schema) table.Type {
 	fields := make(table.Schema, len(leaves))
 	for i, leaf := range leaves {
 		fields[i] = table.Column(leaf.Name, table.StructOf(
-			table.Column("column_size", longType), table.Column("value_count", longType), table.Column("null_value_count", longType),
+			table.SizeColumn("column_size"), table.Column("value_count", longType), table.Column("null_value_count", longType),
 			table.Column("nan_value_count", longType), table.Column("lower_bound", leaf.Type), table.Column("upper_bound", leaf.Type),
 		))
 	}

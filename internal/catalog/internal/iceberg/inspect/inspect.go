@@ -77,7 +77,7 @@ func instant(millis int64) table.Value { return table.IntValue(millis * 1000) }
 func snapshots(subject Subject) (*table.Inspection, error) {
 	result := &table.Inspection{Columns: table.Schema{
 		table.Column("committed_at", timestampType), table.Column("snapshot_id", longType), table.Column("parent_id", longType),
-		table.Column("operation", stringType), table.Column("manifest_list", stringType), table.Column("summary", table.MapOf(stringType, stringType)),
+		table.Column("operation", stringType), table.PathColumn("manifest_list"), table.Column("summary", table.MapOf(stringType, stringType)).Holding(table.CommitMetrics),
 	}}
 	for _, snapshot := range subject.Table.Metadata().Snapshots() {
 		var operation, summary table.Value

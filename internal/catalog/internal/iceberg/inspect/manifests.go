@@ -16,7 +16,7 @@ func manifests(subject Subject) (*table.Inspection, error) {
 		table.Column("lower_bound", stringType), table.Column("upper_bound", stringType),
 	)
 	result := &table.Inspection{Columns: table.Schema{
-		table.Column("content", intType), table.Column("path", stringType), table.Column("length", longType),
+		table.Column("content", intType), table.PathColumn("path"), table.SizeColumn("length"),
 		table.Column("partition_spec_id", intType), table.Column("added_snapshot_id", longType),
 		table.Column("added_data_files_count", intType), table.Column("existing_data_files_count", intType), table.Column("deleted_data_files_count", intType),
 		table.Column("added_delete_files_count", intType), table.Column("existing_delete_files_count", intType), table.Column("deleted_delete_files_count", intType),

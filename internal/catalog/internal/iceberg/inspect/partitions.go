@@ -66,7 +66,7 @@ func partitions(subject Subject) (*table.Inspection, error) {
 		result.Columns = append(result.Columns, table.Column("spec_id", intType))
 	}
 	result.Columns = append(result.Columns,
-		table.Column("record_count", longType), table.Column("file_count", intType), table.Column("total_data_file_size_in_bytes", longType),
+		table.Column("record_count", longType), table.Column("file_count", intType), table.SizeColumn("total_data_file_size_in_bytes"),
 		table.Column("position_delete_record_count", longType), table.Column("position_delete_file_count", intType),
 		table.Column("equality_delete_record_count", longType), table.Column("equality_delete_file_count", intType),
 		table.Column("last_updated_at", timestampType), table.Column("last_updated_snapshot_id", longType),

@@ -1,0 +1,52 @@
+package render
+
+import (
+	"slices"
+	"testing"
+)
+
+// characters have the widths that Unicode's annexes 11 and 51 give them.
+var characters = map[string]int{
+	"a": 1, "é": 1, "e\u0301": 1, "日": 2, "Ａ": 2, "ｱ": 1, "\u1112\u1161\u11ab": 2,
+	"😀": 2, "👍🏽": 2, "❤\ufe0f": 2, "🇫🇷": 2, "👩\u200d👩\u200d👧": 2,
+}
+
+func TestCharactersAreMeasuredAndCutWhole(t *testing.T) {
+	for character, width := range characters {
+		four := character + character + character + character
+		if got := Width("\x1b[2m" + four + "\x1b[0m"); got != 4*width {
+			t.Errorf("four of %+q take %d cells", character, got)
+		}
+		if end, start := cutEnd(four, 2*width), cutStart(four, 2*width); end != character+"…" || start != "…"+character {
+			t.Errorf("%+q is cut to %+q and %+q", character, end, start)
+		}
+	}
+}
+
+func TestANumberInTextIsNotCut(t *testing.T) {
+	if got := cutEnd("rows -> 1,234.56", 15); got != "rows -> …" {
+		t.Errorf("got %q", got)
+	}
+	if got := cutStart("day=20260101/a", 8); got != "…/a" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWrap(t *testing.T) {
+	for _, c := range []struct {
+		text   string
+		prefer breaker
+		want   []string
+	}{
+		{"one two three four five", anySpace, []string{"one two three", "four five"}},
+		{"  - one two three four", anySpace, []string{"  - one two", "    three four"}},
+		{"{a -> 1, b -> 22}", betweenItems, []string{"{a -> 1,", "b -> 22}"}},
+		{"SET k = 'a b c d'", outsideQuotes, []string{"SET k =", "'a b c d'"}},
+		{"abcdefghijklmnopq", anySpace, []string{"abcdefghijklm…", "…nopq"}},
+		{"abcdefghij=123456", anySpace, []string{"abcdefghij=…", "…123456"}},
+	} {
+		if got := wrap(c.text, 14, c.prefer); !slices.Equal(got, c.want) {
+			t.Errorf("%q: %q", c.text, got)
+		}
+	}
+}

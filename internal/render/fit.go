@@ -153,7 +153,8 @@ func (l *layout) named(names ...string) []*pageColumn {
 
 // omit leaves a column out, unless it is the last.
 func (l *layout) omit(column *pageColumn) {
-	if i := slices.Index(l.columns, column); len(l.columns) > 1 {
+	another := func(c *pageColumn) bool { return c != column && c != l.barColumn }
+	if i := slices.Index(l.columns, column); i >= 0 && slices.ContainsFunc(l.columns, another) {
 		l.columns, l.omitted = slices.Delete(l.columns, i, i+1), append(l.omitted, column.position)
 	}
 }

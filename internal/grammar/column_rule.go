@@ -100,7 +100,7 @@ func (p *expressionParser) bigint() (int64, error) {
 }
 
 // storedExpression reads an expression and spells it for a table to keep: on
-// one line, without comments, and with variables put in.
+// one line, without comments, and with variables and arguments put in.
 func (p *expressionParser) storedExpression() (string, error) {
 	replay := *p.PeekingLexer
 	if _, err := p.expression(); err != nil {
@@ -120,7 +120,7 @@ func (p *expressionParser) storedExpression() (string, error) {
 
 // touches reports whether no space need come between two tokens.
 func touches(first, second *token) bool {
-	if first.Type != symbolToken && second.Type != symbolToken || is(first, "-") && is(second, "-") {
+	if first.Type != symbolToken && second.Type != symbolToken || is(first, "-") && strings.HasPrefix(second.Value, "-") {
 		// A variable's value must not fuse with its neighbour, or start a comment.
 		return false
 	}
@@ -128,6 +128,9 @@ func touches(first, second *token) bool {
 }
 
 func spellToken(t *token) string {
+	if t.Type >= nullToken {
+		return spellArgument(t)
+	}
 	switch t.Type {
 	case stringToken:
 		return ast.QuoteString(textOf(t))

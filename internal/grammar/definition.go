@@ -145,8 +145,8 @@ type property struct {
 	Pos     lexer.Position
 	Key     propertyKey `parser:"@@ ( '=' | '==' )?"`
 	Text    text        `parser:"( @@"`
-	Number  string      `parser:"| @( '-'? Number )"`
-	Boolean string      `parser:"| @( 'TRUE' | 'FALSE' ) )"`
+	Number  string      `parser:"| @( '-'? Number | Double )"`
+	Boolean string      `parser:"| @( 'TRUE' | 'FALSE' | Boolean ) )"`
 }
 
 // propertyKey takes one string only, since the value may follow without an equals sign.
@@ -169,7 +169,7 @@ func (p *properties) build() ([]ast.Property, error) {
 				WithNext("remove one of the two")
 		}
 		seen[key] = true
-		built[i] = ast.Property{Node: node(each.Pos), Key: key, Value: each.Text.value + each.Number + strings.ToLower(each.Boolean)}
+		built[i] = ast.Property{Node: node(each.Pos), Key: key, Value: each.Text.value + each.Number + strings.ToLower(strings.TrimPrefix(each.Boolean, textMark))}
 	}
 	return built, nil
 }

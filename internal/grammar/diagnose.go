@@ -161,6 +161,8 @@ func (d *diagnosis) hint() string {
 		return fmt.Sprintf("did you mean %s instead of %s?", keyword, misspelt.Value)
 	}
 	switch {
+	case isArgument(found) && d.accepts(quotedToken, textMark+"name"):
+		return "an argument is a value; to use it as a name, write IDENTIFIER(?)"
 	case found.Type == openVariableToken:
 		return "a name with other characters than letters, digits and _ needs backticks: `" + found.Value + "`"
 	case is(found, "/", `\`, ":", ".", "~") && !d.accepts(symbolToken, "||"):
@@ -224,6 +226,9 @@ func (d *diagnosis) reachWith(index int, word string) int {
 // describeToken never shows a string, which may be a secret.
 func describeToken(t *token) string {
 	const longest = 40
+	if name, ok := argumentTypes[t.Type]; ok {
+		return name + " argument"
+	}
 	switch t.Type {
 	case lexer.EOF:
 		return "end of the statement"

@@ -174,7 +174,7 @@ func (p *expressionParser) shift(left ast.Expr) (ast.Expr, error) {
 func (p *expressionParser) prefixed() (ast.Expr, error) {
 	floor, operator := prefix, ast.Operator(p.Peek().Value)
 	switch {
-	case p.at("-") && p.ahead(1).Type == numberToken:
+	case p.at("-") && p.ahead(1).Type == numberToken && !strings.HasPrefix(p.ahead(1).Value, "-"):
 		// One literal, since the least integer has no positive counterpart.
 		return &ast.Literal{Node: node(p.Next().Pos), Kind: ast.NumberLiteral, Text: "-" + p.Next().Value}, nil
 	case p.at("NOT", "!"):

@@ -8,7 +8,8 @@
 //
 // A ${variable} is text inside quotes, backticks and the value of SET. Elsewhere
 // its value must be a number, a name, an expression or a list of those, and it
-// can neither act as a keyword nor change how the text around it is grouped.
+// can neither act as a keyword nor change how the text around it is grouped. A ? or
+// :name is one constant, whatever its argument holds.
 package grammar
 
 import (
@@ -27,6 +28,8 @@ type Options struct {
 	File string
 	// Vars are the values of ${name}. Using one that is not here is an error.
 	Vars map[string]string
+	// Arguments are the values of ? and :name. Each must be used.
+	Arguments []Argument
 }
 
 // Parse returns every statement of a script, or the first error.
@@ -37,6 +40,7 @@ func Parse(script []byte, options Options) ([]Statement, error) {
 	}
 	source := newSource(text, options.File)
 	source.resolve = source.lookUpIn(options.Vars)
+	source.parameters.arguments = options.Arguments
 	var statements []Statement
 	for piece := range split(text) {
 		parsed, err := source.parsePiece(piece)
@@ -44,6 +48,9 @@ func Parse(script []byte, options Options) ([]Statement, error) {
 			return nil, err
 		}
 		statements = append(statements, parsed...)
+	}
+	if err := source.parameters.checkAllUsed(); err != nil {
+		return nil, err
 	}
 	return statements, nil
 }

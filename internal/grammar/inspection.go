@@ -100,7 +100,7 @@ func (d *describe) statement() (ast.Statement, error) {
 	built := &ast.DescribeHistory{Inspection: inspection(d.Pos), Table: d.History.Table.name}
 	if limit := d.History.Limit; limit != nil {
 		count, err := strconv.ParseInt(limit.Value, 10, 64)
-		if err != nil {
+		if err != nil || count < 0 {
 			return nil, syntaxError(position(limit.Pos), "LIMIT takes a whole number of at most 18 digits")
 		}
 		built.Limit = &count

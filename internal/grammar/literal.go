@@ -27,6 +27,8 @@ func (p *expressionParser) literal(at ast.Node) (ast.Expr, error) {
 	case next.Type == stringToken:
 		text, err := p.text()
 		return &ast.Literal{Node: at, Kind: ast.StringLiteral, Text: text}, err
+	case next.Type >= nullToken:
+		return argumentExpression(p.Next()), nil
 	case next.Type != wordToken:
 		return nil, nil
 	case p.accept("NULL"):
@@ -78,7 +80,7 @@ func (p *expressionParser) termAt(n int) bool {
 		n++
 	}
 	amount := p.ahead(n)
-	return (amount.Type == numberToken || amount.Type == stringToken) && unitOf(p.ahead(n+1)) != ""
+	return (amount.Type == numberToken || amount.Type == doubleToken || amount.Type == stringToken) && unitOf(p.ahead(n+1)) != ""
 }
 
 func (p *expressionParser) interval(at ast.Node) (ast.Expr, error) {

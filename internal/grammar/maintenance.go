@@ -137,7 +137,7 @@ func (m *maintain) statement() (ast.Statement, error) {
 
 type retention struct {
 	Pos    lexer.Position
-	Amount string `parser:"@( '-'? Number )"`
+	Amount string `parser:"@( '-'? Number | Double )"`
 	Days   bool   `parser:"( 'HOURS' | 'HOUR' | @( 'DAYS' | 'DAY' ) )"`
 }
 

@@ -41,7 +41,7 @@ func (r *relation) build() (ast.Relation, error) {
 	case r.Function != nil:
 		name := strings.ToLower(r.Function.text)
 		if name == "identifier" {
-			return nil, unsupported(position(r.Pos), "IDENTIFIER(…)").WithNext("write the name itself, or a ${variable}")
+			return nil, unsupported(position(r.Pos), "IDENTIFIER of an expression").WithNext("give it one string, or a parameter")
 		}
 		return &ast.TableFunction{Node: node(r.Pos), Name: name, Args: trees(r.Arguments), Alias: r.Alias.build()}, nil
 	}

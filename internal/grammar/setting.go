@@ -96,6 +96,9 @@ func (s *source) settingKey(p piece) (string, piece, error) {
 
 // settingValue returns p's text as it is, or unquoted if all of it is in quotes.
 func (s *source) settingValue(p piece) (string, error) {
+	if marker := markerAt(s.text, p.first()); marker != "" && marker == p.text {
+		return s.settingArgument(marker, p.offset)
+	}
 	if first := p.first(); first.Text == p.text && (first.Kind == scan.String || first.Kind == scan.QuotedName) {
 		return scan.Unquote(first, s.resolve)
 	}

@@ -15,7 +15,8 @@ import (
 type source struct {
 	text, file string
 	// resolve is nil where ${name} has no meaning.
-	resolve scan.Resolver
+	resolve    scan.Resolver
+	parameters parameters
 	// last is the place most recently asked for. Places are mostly asked for in
 	// order, so counting on from it keeps even one very long line linear.
 	last lexer.Position

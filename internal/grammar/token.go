@@ -34,11 +34,18 @@ const (
 	// The Value of the next three is textMark and the decoded text, so that no rule takes it for a keyword.
 	stringToken
 	quotedToken
-	// givenToken is a bare name from a variable.
+	// givenToken is a bare name from a variable or from IDENTIFIER.
 	givenToken
 	// These two enclose an expression from a variable. Their Value is the ${name}.
 	openVariableToken
 	closeVariableToken
+	// The rest come from arguments. Except for a double, their Value starts with textMark.
+	nullToken
+	booleanToken
+	doubleToken
+	binaryToken
+	timestampToken
+	intervalToken
 )
 
 const textMark = "'"
@@ -61,6 +68,7 @@ type tokenTypes struct{}
 func (tokenTypes) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
 		"EOF": lexer.EOF, "Word": wordToken, "Number": numberToken, "String": stringToken, "Quoted": quotedToken, "Given": givenToken,
+		"Boolean": booleanToken, "Double": doubleToken,
 	}
 }
 
@@ -90,13 +98,21 @@ func (s *source) tokenize(p piece) ([]token, error) {
 	}
 	// Counting first is far cheaper than growing the list for a long VALUES.
 	tokens := make([]token, 0, min(p.countTokens(), maxTokens)+1)
-	depth := 0
+	depth, markerEnd := 0, 0
+	var finder markerFinder
 	for next := range p.tokens() {
-		if next.Blank() {
+		if next.Blank() || next.Offset < markerEnd {
 			continue
 		}
 		var err error
-		if tokens, err = s.appendToken(tokens, next); err != nil {
+		if marker := finder.marker(s.text, next); marker != "" {
+			var value Value
+			value, err = s.parameters.bind(marker, s.position(next.Offset))
+			tokens, markerEnd = append(tokens, value.token(s.locate(next.Offset))), next.Offset+len(marker)
+		} else if tokens, err = s.appendToken(tokens, next); err == nil && next.Is(")") {
+			tokens, err = spellOutIdentifier(tokens)
+		}
+		if err != nil {
 			return nil, err
 		}
 		switch {

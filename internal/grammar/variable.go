@@ -102,16 +102,20 @@ func seal(item []token, variable string) []token {
 	case len(item) == 1 && is(last, valueWords...):
 		return item
 	case isDottedName(item):
-		for i, part := range item {
-			if part.Type == wordToken {
-				item[i].Type, item[i].Value = givenToken, textMark+part.Value
-			}
-		}
-		return item
+		return sealName(item)
 	case len(item) == 1, len(item) == 2 && is(&item[0], "-") && last.Type == numberToken:
 		return item
 	}
 	return slices.Concat(enclosing(openVariableToken, variable), item, enclosing(closeVariableToken, variable))
+}
+
+func sealName(name []token) []token {
+	for i, part := range name {
+		if part.Type == wordToken {
+			name[i].Type, name[i].Value = givenToken, textMark+part.Value
+		}
+	}
+	return name
 }
 
 func enclosing(kind lexer.TokenType, variable string) []token {

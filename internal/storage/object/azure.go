@@ -47,7 +47,10 @@ func openAzure(ctx context.Context, authority string, client *http.Client) (*blo
 	}}
 	s := &azureService{}
 	var err error
-	if s.client, err = azureClient(account, name, "https://"+account+".blob."+domain+"/"+url.PathEscape(name), options); err != nil {
+	if s.client, err = azureClient(account, name, "https://"+account+".blob."+domain+"/"+url.PathEscape(name), options); errors.Is(err, errTokenWithoutAccount) {
+		return nil, nil, fault.New("STORAGE_BAD_CREDENTIALS", "AZURE_STORAGE_SAS_TOKEN is set without its account, so it was not sent to %s", host).
+			WithNext("set AZURE_STORAGE_ACCOUNT to the account that the token was made for")
+	} else if err != nil {
 		// The cause may quote the key.
 		return nil, nil, noCredentials("abfss://"+authority, s.credentials(), nil)
 	}
@@ -55,22 +58,30 @@ func openAzure(ctx context.Context, authority string, client *http.Client) (*blo
 	return opened, s, err
 }
 
+var errTokenWithoutAccount = errors.New("a SAS token has no account")
+
 // azureClient uses a secret from the environment only for the account that it is meant for.
+// A key may go without one, since it only signs requests. A SAS token is itself sent, and
+// a table's log can name anyone's account.
 func azureClient(account, name, address string, options *container.ClientOptions) (*container.Client, error) {
 	connection := os.Getenv("AZURE_STORAGE_CONNECTION_STRING")
 	if lower := strings.ToLower(connection + ";"); strings.Contains(lower, "accountname="+account+";") || strings.Contains(lower, "//"+account+".blob.") {
 		return container.NewClientFromConnectionString(connection, name, options)
 	}
-	named := cmp.Or(os.Getenv("AZURE_STORAGE_ACCOUNT"), os.Getenv("AZURE_STORAGE_ACCOUNT_NAME"), account)
-	if key := cmp.Or(os.Getenv("AZURE_STORAGE_KEY"), os.Getenv("AZURE_STORAGE_ACCOUNT_KEY")); key != "" && named == account {
+	named := cmp.Or(os.Getenv("AZURE_STORAGE_ACCOUNT"), os.Getenv("AZURE_STORAGE_ACCOUNT_NAME"))
+	if key := cmp.Or(os.Getenv("AZURE_STORAGE_KEY"), os.Getenv("AZURE_STORAGE_ACCOUNT_KEY")); key != "" && cmp.Or(named, account) == account {
 		credential, err := container.NewSharedKeyCredential(account, key)
 		if err != nil {
 			return nil, err
 		}
 		return container.NewClientWithSharedKeyCredential(address, credential, options)
 	}
-	if token := os.Getenv("AZURE_STORAGE_SAS_TOKEN"); token != "" && named == account {
+	switch token := os.Getenv("AZURE_STORAGE_SAS_TOKEN"); {
+	case token == "":
+	case named == account:
 		return container.NewClientWithNoCredential(address+"?"+strings.TrimPrefix(token, "?"), options)
+	case named == "":
+		return nil, errTokenWithoutAccount
 	}
 	credential, err := azidentity.NewDefaultAzureCredential(nil)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/storage"
@@ -63,6 +64,27 @@ func TestAzureRefusals(t *testing.T) {
 		_, err := store.Stat(t.Context(), azureRoot)
 		for _, err := range append(store.DeleteAll(t.Context(), []string{azureRoot + "/a", azureRoot + "/b"}), err) {
 			expectClass(t, err, want.class)
+		}
+	}
+}
+
+// Opening a container sends nothing, so its address shows where the token would go.
+func TestASASTokenGoesOnlyToTheAccountThatIsNamedBesideIt(t *testing.T) {
+	for _, name := range []string{"CONNECTION_STRING", "KEY", "ACCOUNT_KEY", "ACCOUNT", "ACCOUNT_NAME"} {
+		t.Setenv("AZURE_STORAGE_"+name, "")
+	}
+	t.Setenv("AZURE_STORAGE_SAS_TOKEN", "?sv=1&sig=fake")
+	_, _, err := openAzure(t.Context(), "lake@ours.dfs.core.windows.net", &http.Client{})
+	expectClass(t, err, "STORAGE_BAD_CREDENTIALS")
+
+	t.Setenv("AZURE_STORAGE_ACCOUNT", "ours")
+	for account, want := range map[string]bool{"ours": true, "theirs": false, "ours2": false} {
+		_, opened, err := openAzure(t.Context(), "lake@"+account+".dfs.core.windows.net", &http.Client{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if address := opened.(*azureService).client.URL(); strings.Contains(address, "sig=fake") != want {
+			t.Errorf("%s is reached at %s", account, address)
 		}
 	}
 }

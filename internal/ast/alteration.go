@@ -1,5 +1,7 @@
 package ast
 
+import "github.com/lakesql/lakesql/internal/table"
+
 // Convert is CONVERT TO DELTA name [NO STATISTICS] [PARTITIONED BY (column type, …)] [DRY RUN].
 type Convert struct {
 	Node
@@ -23,6 +25,13 @@ type NewColumn struct {
 	Parent []string
 	First  bool
 	After  string
+}
+
+// AlterColumns is ALTER TABLE name ALTER|CHANGE [COLUMN] column …, ….
+type AlterColumns struct {
+	Node
+	Table   TableName
+	Columns []table.ColumnAlteration
 }
 
 // RenameColumn is ALTER TABLE name RENAME COLUMN column TO name.
@@ -53,6 +62,9 @@ func (s *Convert) Effect() Effect { return unlessDryRun(s.DryRun, Changes) }
 
 // Effect implements Statement.
 func (*AddColumns) Effect() Effect { return Changes }
+
+// Effect implements Statement.
+func (*AlterColumns) Effect() Effect { return Changes }
 
 // Effect implements Statement.
 func (*RenameColumn) Effect() Effect { return Changes }

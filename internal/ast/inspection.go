@@ -40,6 +40,24 @@ type ShowProperties struct {
 	Key   *string
 }
 
+// ShowCreateTable is SHOW CREATE TABLE name.
+type ShowCreateTable struct {
+	Inspection
+	Table TableName
+}
+
+// ShowColumns is SHOW COLUMNS IN|FROM name.
+type ShowColumns struct {
+	Inspection
+	Table TableName
+}
+
+// ShowPartitions is SHOW PARTITIONS name.
+type ShowPartitions struct {
+	Inspection
+	Table TableName
+}
+
 // DescribeTable is DESC[RIBE] [TABLE] [EXTENDED|FORMATTED] name.
 type DescribeTable struct {
 	Inspection

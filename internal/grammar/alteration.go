@@ -8,7 +8,7 @@ import (
 )
 
 var alterTableLacks = []string{
-	"ALTER: ALTER COLUMN", "CHANGE: CHANGE COLUMN", "REPLACE: REPLACE COLUMNS",
+	"SET DEFAULT", "DROP DEFAULT", "REPLACE: REPLACE COLUMNS",
 	"RECOVER PARTITIONS", "SET LOCATION", "SET SERDE", "SET SERDEPROPERTIES", "PARTITION", "BRANCH", "OR REPLACE",
 	"SYNC IDENTITY", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE", "NOT ENFORCED", "DROP FEATURE", "RENAME TO", "CLUSTER BY AUTO", "DEFAULT", "GENERATED",
 }
@@ -24,6 +24,7 @@ type alterTable struct {
 	Untag      *dropTag         `parser:"| (?= 'DROP' 'TAG' ) @@"`
 	Predictive *predictive      `parser:"| @@"`
 	Add        []newColumn      `parser:"| 'ADD' ( 'COLUMN' | 'COLUMNS' ) ( '(' @@ ( ',' @@ )* ')' | @@ ( ',' @@ )* )"`
+	Alter      []alteredColumn  `parser:"| ( 'ALTER' | 'CHANGE' ) 'COLUMN'? @@ ( ',' @@ )*"`
 	Rename     *renameColumn    `parser:"| 'RENAME' @@"`
 	Drop       *dropColumns     `parser:"| 'DROP' @@"`
 	ClusterBy  []dottedName     `parser:"| 'CLUSTER' 'BY' ( 'NONE' | '(' @@ ( ',' @@ )* ')' ) )"`
@@ -49,6 +50,8 @@ func (a *alterTable) statement() (ast.Statement, error) {
 		return a.Predictive.build(at, ast.Scope{Level: ast.TableLevel, Table: table}), nil
 	case a.Add != nil:
 		return &ast.AddColumns{Node: at, Table: table, Columns: convert(a.Add, newColumn.build)}, nil
+	case a.Alter != nil:
+		return alterColumns(at, table, a.Alter)
 	case a.Rename != nil:
 		return &ast.RenameColumn{Node: at, Table: table, Column: a.Rename.Column.name, To: a.Rename.To.text}, nil
 	case a.Drop != nil:

@@ -61,6 +61,24 @@ func (s *showProperties) statement() (ast.Statement, error) {
 	return built, nil
 }
 
+type showOfTable struct {
+	Pos     lexer.Position
+	Create  bool      `parser:"'SHOW' ( @'CREATE' 'TABLE'"`
+	Columns bool      `parser:"| @'COLUMNS' ( 'IN' | 'FROM' ) | 'PARTITIONS' )"`
+	Table   tableName `parser:"@@"`
+}
+
+func (s *showOfTable) statement() (ast.Statement, error) {
+	switch at := inspection(s.Pos); {
+	case s.Create:
+		return &ast.ShowCreateTable{Inspection: at, Table: s.Table.name}, nil
+	case s.Columns:
+		return &ast.ShowColumns{Inspection: at, Table: s.Table.name}, nil
+	default:
+		return &ast.ShowPartitions{Inspection: at, Table: s.Table.name}, nil
+	}
+}
+
 var describeLacks = []string{
 	"FUNCTION …: DESCRIBE FUNCTION", "QUERY …: DESCRIBE QUERY", "SELECT …: DESCRIBE of a query", "PARTITION", "AS JSON",
 	"VERSION AS OF", "TIMESTAMP AS OF", "@: time travel in DESCRIBE",

@@ -69,6 +69,7 @@ var forms = []form{
 	{openings: []string{"SHOW TABLES"}, rule: ruleOf[showTables]()},
 	{openings: []string{"SHOW FUNCTIONS"}, rule: ruleOf[showFunctions]()},
 	{openings: []string{"SHOW TBLPROPERTIES"}, rule: ruleOf[showProperties]()},
+	{openings: []string{"SHOW CREATE TABLE", "SHOW COLUMNS", "SHOW PARTITIONS"}, rule: ruleOf[showOfTable](), lacks: []string{"AS SERDE", "PARTITION", "IN: a second IN", "FROM: a second FROM"}},
 	{openings: []string{"DESCRIBE", "DESC"}, rule: ruleOf[describe](), lacks: describeLacks},
 	{openings: []string{"SET TIME ZONE"}, rule: ruleOf[setTimeZone](), lacks: []string{"INTERVAL"}},
 	{openings: []string{
@@ -78,7 +79,7 @@ var forms = []form{
 		"CREATE VIEW", "DECLARE", "DROP FUNCTION", "DROP INDEX", "DROP VIEW", "EXECUTE IMMEDIATE",
 		"GENERATE", "GRANT", "INSERT OVERWRITE DIRECTORY", "INSERT OVERWRITE LOCAL DIRECTORY", "LOAD DATA", "MSCK", "REFRESH",
 		"REPAIR TABLE", "REVOKE", "ROLLBACK", "SET VAR", "SET VARIABLE",
-		"SHOW COLUMNS", "SHOW CREATE TABLE", "SHOW CURRENT", "SHOW PARTITIONS", "SHOW TABLE EXTENDED", "SHOW VIEWS",
+		"SHOW CURRENT", "SHOW TABLE EXTENDED", "SHOW VIEWS",
 		"START TRANSACTION", "UNCACHE",
 	}},
 }

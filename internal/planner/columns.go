@@ -39,8 +39,21 @@ func (p *planner) alterColumns(ctx context.Context, name ast.TableName, change t
 		return nil, err
 	}
 	p.notifyAll(preview.Notices)
-	if len(preview.Steps) == 0 {
+	switch {
+	case len(preview.Steps) > 0:
+	case change.Alter != nil:
+		return &plan.Nothing{Reason: "the columns of " + target.Name + " are like that already"}, nil
+	default:
 		return &plan.Nothing{Reason: target.Name + " has none of those columns"}, nil
 	}
-	return &plan.AlterColumns{Target: target, Change: change, Preview: preview}, nil
+	planned := &plan.AlterColumns{Target: target, Change: change, Preview: preview}
+	for _, path := range preview.Required {
+		value := &ast.ColumnRef{Name: ast.Name{Node: name.Node, Parts: path}}
+		nulls, err := p.countRows(ctx, target, name, &ast.Unary{Node: name.Node, Op: ast.IsNull, Operand: value})
+		if err != nil {
+			return nil, err
+		}
+		planned.Nulls = append(planned.Nulls, nulls)
+	}
+	return planned, nil
 }

@@ -79,6 +79,11 @@ func (p *planner) violations(ctx context.Context, target plan.Target, statement 
 	if err != nil {
 		return nil, err
 	}
+	return p.countRows(ctx, target, statement.Table, broken)
+}
+
+// countRows plans to count the rows of an open table that meet a condition.
+func (p *planner) countRows(ctx context.Context, target plan.Target, name ast.TableName, condition ast.Expr) (*plan.Query, error) {
 	count, err := grammar.ParseExpression("count(*)")
 	if err != nil {
 		return nil, err
@@ -86,6 +91,6 @@ func (p *planner) violations(ctx context.Context, target plan.Target, statement 
 	config := p.queryConfig()
 	config.Open = func(context.Context, ast.TableName, *ast.AsOf) (plan.Target, error) { return target, nil }
 	return query.Plan(ctx, config, &ast.Query{Body: &ast.Select{
-		Items: []ast.SelectItem{{Expr: count}}, From: &ast.TableRef{Table: statement.Table}, Where: broken,
+		Items: []ast.SelectItem{{Expr: count}}, From: &ast.TableRef{Table: name}, Where: condition,
 	}})
 }

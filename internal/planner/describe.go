@@ -3,10 +3,12 @@ package planner
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/catalog"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -39,15 +41,45 @@ func (p *planner) describeTable(ctx context.Context, statement *ast.DescribeTabl
 	return report("Describe "+target.String(), stringColumns("col_name", "data_type", "comment"), rows), nil
 }
 
+func (p *planner) showColumns(ctx context.Context, statement *ast.ShowColumns) (plan.Plan, error) {
+	_, target, err := p.open(ctx, statement.Table, table.AsOf{CountsOnly: true, Unread: true})
+	if err != nil {
+		return nil, err
+	}
+	var rows [][]table.Value
+	for _, name := range target.Snapshot.Schema.Names() {
+		rows = append(rows, stringRow(name))
+	}
+	return report("Show the columns of "+target.String(), stringColumns("col_name"), rows), nil
+}
+
+func (p *planner) showPartitions(ctx context.Context, statement *ast.ShowPartitions) (plan.Plan, error) {
+	_, target, err := p.open(ctx, statement.Table, unread)
+	if err != nil {
+		return nil, err
+	}
+	snapshot := target.Snapshot
+	switch {
+	case len(snapshot.PartitionFields(nil)) == 0:
+		return nil, fault.New("INVALID_PARTITION_OPERATION.PARTITION_SCHEMA_IS_EMPTY", "%s is not partitioned", target.Name).
+			At(statement.Table.Pos).WithNext("DESCRIBE DETAIL shows how it is laid out")
+	case snapshot.Spec != nil:
+		return nil, fault.New("INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED", "the partitions of %s are derived from its columns, and may follow several specs", target.Name).
+			At(statement.Table.Pos).WithNext("select from its metadata table, as in SELECT * FROM t.partitions")
+	}
+	rows := make([][]table.Value, len(snapshot.Files))
+	for i, file := range snapshot.Files {
+		rows[i] = file.Partition
+	}
+	slices.SortFunc(rows, func(a, b []table.Value) int { return slices.CompareFunc(a, b, table.Compare) })
+	rows = slices.CompactFunc(rows, func(a, b []table.Value) bool { return slices.EqualFunc(a, b, table.Value.Equal) })
+	return report("Show the partitions of "+target.String(), snapshot.PartitionColumns, rows), nil
+}
+
 func columnRows(columns table.Schema) [][]table.Value {
 	rows := make([][]table.Value, len(columns))
 	for i, field := range columns {
-		typeName := field.Type.String()
-		if field.MaxLength > 0 {
-			if typeName = "char(" + strconv.Itoa(int(field.MaxLength)) + ")"; !field.Padded {
-				typeName = "var" + typeName
-			}
-		}
+		typeName := field.TypeName()
 		if kind := field.Form.Kind; kind != table.UsualForm && kind != table.VariantForm {
 			typeName += " (stored as " + field.Form.String() + ")"
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 func (p *planner) statement(ctx context.Context, statement ast.Statement) (plan.Plan, error) {
@@ -84,6 +85,8 @@ func (p *planner) definition(ctx context.Context, statement ast.Statement) (plan
 		return p.convert(ctx, statement)
 	case *ast.AddColumns:
 		return p.addColumns(ctx, statement)
+	case *ast.AlterColumns:
+		return p.alterColumns(ctx, statement.Table, table.ColumnChange{Alter: statement.Columns})
 	case *ast.RenameColumn:
 		return p.renameColumn(ctx, statement)
 	case *ast.DropColumns:
@@ -114,6 +117,12 @@ func (p *planner) inspection(ctx context.Context, statement ast.Statement) (plan
 		return showFunctions(statement), nil
 	case *ast.ShowProperties:
 		return p.showProperties(ctx, statement)
+	case *ast.ShowCreateTable:
+		return p.showCreateTable(ctx, statement)
+	case *ast.ShowColumns:
+		return p.showColumns(ctx, statement)
+	case *ast.ShowPartitions:
+		return p.showPartitions(ctx, statement)
 	case *ast.DescribeTable:
 		return p.describeTable(ctx, statement)
 	case *ast.DescribeDetail:

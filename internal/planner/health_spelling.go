@@ -54,11 +54,14 @@ func spellPartitioning(fields []table.PartitionField) string {
 }
 
 func spellProperties(properties map[string]string) string {
-	var pairs []string
+	return "TBLPROPERTIES (" + strings.Join(propertyPairs(properties), ", ") + ")"
+}
+
+func propertyPairs(properties map[string]string) (pairs []string) {
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
 		pairs = append(pairs, spellText(key)+" = "+spellText(properties[key]))
 	}
-	return "TBLPROPERTIES (" + strings.Join(pairs, ", ") + ")"
+	return pairs
 }
 
 // spellText also escapes what would read as a variable, and what a terminal would not show as it is.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/fault"
@@ -11,7 +12,8 @@ import (
 type Evolver interface {
 	// PreviewColumns checks a change of columns without making it.
 	PreviewColumns(base *Snapshot, change ColumnChange) (ColumnPreview, error)
-	// AlterColumns commits a change of columns.
+	// AlterColumns commits a change of columns. The caller has checked the rows of
+	// base against ColumnPreview.Required, so any later change to them is then a conflict.
 	AlterColumns(ctx context.Context, base *Snapshot, change ColumnChange, userMetadata string) (Receipt, error)
 	// PreviewConstraint checks a change of constraints, but no row, without making it.
 	PreviewConstraint(base *Snapshot, change ConstraintChange) (ColumnPreview, error)
@@ -26,12 +28,13 @@ type Evolver interface {
 	Adopt(ctx context.Context, base *Snapshot, adoption Adoption) (Receipt, error)
 }
 
-// ColumnChange adds, renames or drops columns and struct fields: one of the three.
+// ColumnChange adds, alters, renames or drops columns and struct fields: one of the four.
 // Its paths enter an array by "element", and a map by "key" or "value".
 type ColumnChange struct {
 	// Table is how advice should name the table.
 	Table  string
 	Add    []NewColumn
+	Alter  []ColumnAlteration
 	Rename *Renaming
 	Drop   []Path
 	// IfExists tolerates dropping a column that is not there.
@@ -45,6 +48,57 @@ type NewColumn struct {
 	Field  Field
 	First  bool
 	After  string
+}
+
+// ColumnAlteration changes a column or struct field in place. What is unset stays.
+type ColumnAlteration struct {
+	Column Path
+	// Type has the new type, with any length. Column may then be a part of an array or map.
+	Type     *Field
+	Comment  *string
+	Nullable *bool
+	First    bool
+	After    string
+}
+
+// Moves reports whether the column is given a position.
+func (a ColumnAlteration) Moves() bool { return a.First || a.After != "" }
+
+// TypeStep describes the change of type.
+func (a ColumnAlteration) TypeStep() string {
+	return "widen column " + a.Column.String() + " to " + a.Type.TypeName()
+}
+
+// CommentStep describes the change of comment.
+func (a ColumnAlteration) CommentStep() string {
+	return "set the comment of column " + a.Column.String()
+}
+
+// NullStep describes the change of nullability.
+func (a ColumnAlteration) NullStep() string {
+	if *a.Nullable {
+		return "allow NULL in column " + a.Column.String()
+	}
+	return "make column " + a.Column.String() + " NOT NULL"
+}
+
+// MoveStep describes the change of position.
+func (a ColumnAlteration) MoveStep() string {
+	if a.First {
+		return "move column " + a.Column.String() + " first"
+	}
+	return "move column " + a.Column.String() + " after " + QuoteName(a.After)
+}
+
+// MoveAfter moves the field at an index to just after another, or first if that is -1.
+// It reports whether the order changed.
+func MoveAfter[F any](fields []F, index, sibling int) bool {
+	to, moved := sibling, fields[index]
+	if sibling < index {
+		to++
+	}
+	copy(fields, slices.Insert(slices.Delete(slices.Clone(fields), index, index+1), to, moved))
+	return to != index
 }
 
 // Renaming gives a column or struct field another name.
@@ -63,7 +117,9 @@ type ConstraintChange struct {
 // ColumnPreview is the checked outcome of a ColumnChange or ConstraintChange.
 type ColumnPreview struct {
 	// Steps describe the change. With none, there is nothing to commit.
-	Steps    []string
+	Steps []string
+	// Required are the fields that become NOT NULL, which no row may contradict.
+	Required []Path
 	Protocol Protocol
 	Notices  []fault.Notice
 }

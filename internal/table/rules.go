@@ -40,6 +40,8 @@ type Check struct {
 	// Title names it in messages, as in "CHECK constraint positive".
 	Title     string
 	Condition string
+	// Name is the one that ADD CONSTRAINT gave it, if it came that way.
+	Name string
 }
 
 // Annotated is a Source whose definition may have parts that no statement can declare.

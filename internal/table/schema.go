@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +40,18 @@ func (f Field) NameInFiles() string {
 		return f.StoredName
 	}
 	return f.Name
+}
+
+// TypeName spells the field's type, with the length of a CHAR or VARCHAR.
+func (f Field) TypeName() string {
+	switch {
+	case f.Padded:
+		return fmt.Sprintf("char(%d)", f.MaxLength)
+	case f.MaxLength > 0:
+		return fmt.Sprintf("varchar(%d)", f.MaxLength)
+	default:
+		return f.Type.String()
+	}
 }
 
 // Unpadded returns a value of the field without a CHAR's padding, which some

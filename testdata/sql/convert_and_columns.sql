@@ -32,8 +32,8 @@ ALTER TABLE trips DROP COLUMN town;
 -- > error DELTA_UNSUPPORTED_DROP_PARTITION_COLUMN: the partition column town cannot be dropped
 -- >   next:  copy the other columns into a new table with CREATE TABLE … AS SELECT
 ALTER TABLE trips ALTER COLUMN id TYPE BIGINT;
--- > error UNSUPPORTED_FEATURE: lakesql does not support ALTER COLUMN
--- >   next:  do without it, or run the statement in Spark
+-- > error DELTA_UNSUPPORTED_ALTER_TABLE_CHANGE_COL_OP: changing a column's type needs type widening, since the data files keep the old one
+-- >   next:  if all of the table's readers and writers support it, run ALTER TABLE trips SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true')
 
 -- A new column does not inherit the values of a dropped one with its name.
 ALTER TABLE trips DROP COLUMN note;

@@ -11,6 +11,9 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
+// TypeWidening is the property that lets a column's type be widened.
+const TypeWidening = "delta.enableTypeWidening"
+
 // LastColumnID returns the highest id that column mapping has handed out. Only
 // this remembers the ids of dropped columns.
 func LastColumnID(metadata action.Metadata) (id int64, known bool, err error) {

@@ -85,7 +85,7 @@ var definitions = []definition{
 	{key: changeDataFeed, normalize: boolean, feature: protocol.ChangeDataFeed},
 	{key: changeDataCapture, normalize: boolean, feature: protocol.ChangeDataFeed},
 	{key: deletionVectors, normalize: boolean, feature: protocol.DeletionVectors},
-	{key: "delta.enableTypeWidening", normalize: boolean, feature: protocol.TypeWidening},
+	{key: TypeWidening, normalize: boolean, feature: protocol.TypeWidening},
 	{key: inCommitTimestamps, normalize: boolean, feature: protocol.InCommitTimestamp},
 	{key: "delta.enableMaterializePartitionColumnsFeature", normalize: boolean, feature: protocol.MaterializePartitionColumns},
 	{key: rowTracking, normalize: boolean, feature: protocol.RowTracking},

@@ -56,35 +56,50 @@ func (n *node) notStruct(path table.Path) error {
 	return problem.WithNext("DESCRIBE TABLE shows the types")
 }
 
-// findStruct follows a path to a struct whose fields may be changed.
-func (d *Document) findStruct(path table.Path) (*node, Place, error) {
-	at, place := &d.root, Place{}
+// reached is a type of a Document that may be changed.
+type reached struct {
+	Place
+	node *node
+	// owner is the nearest field around the type, and inside the steps into arrays and maps from there.
+	owner  *field
+	inside []string
+}
+
+func (d *Document) follow(path table.Path) (reached, error) {
+	at := reached{node: &d.root}
 	for _, name := range path {
-		if at.Type != "struct" {
-			parts := at.parts()
+		if at.node.Type != "struct" {
+			parts := at.node.parts()
 			i := slices.IndexFunc(parts, func(p part) bool { return strings.EqualFold(p.name, name) })
 			if i < 0 {
-				return nil, place, at.notStruct(place.Path)
+				return at, at.node.notStruct(at.Path)
 			}
-			at, place.Path, place.InMapKey = parts[i].node, child(place.Path, parts[i].name), place.InMapKey || parts[i].name == "key"
+			step := parts[i].name
+			at.node, at.Path, at.inside, at.InMapKey = parts[i].node, child(at.Path, step), append(at.inside, step), at.InMapKey || step == "key"
 			continue
 		}
-		i := at.index(name)
+		i := at.node.index(name)
 		if i < 0 {
-			return nil, place, at.notFound(ColumnNotFound, place.Path, name)
+			return at, at.node.notFound(ColumnNotFound, at.Path, name)
 		}
-		found := &at.Fields[i]
-		at, place = &found.Type, place.field(found.Name)
+		found := &at.node.Fields[i]
+		at = reached{Place: at.field(found.Name), node: &found.Type, owner: found}
 		// Spark goes by this second spelling of the whole type, which would go stale.
-		if at.Type != "string" && found.get(charVarcharKey).Exists() {
-			return nil, place, fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "%s has CHAR or VARCHAR inside it, so lakesql cannot change its fields", place.Path).
+		if at.node.Type != "string" && found.get(charVarcharKey).Exists() {
+			return at, fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "%s has CHAR or VARCHAR inside it, so lakesql cannot change its fields", at.Path).
 				WithNext("make this change in Spark")
 		}
 	}
-	if at.Type != "struct" {
-		return nil, place, at.notStruct(place.Path)
+	return at, nil
+}
+
+// findStruct follows a path to a struct whose fields may be changed.
+func (d *Document) findStruct(path table.Path) (*node, Place, error) {
+	at, err := d.follow(path)
+	if err == nil && at.node.Type != "struct" {
+		err = at.node.notStruct(at.Path)
 	}
-	return at, place, nil
+	return at.node, at.Place, err
 }
 
 func (p Place) field(name string) Place {

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,13 +23,8 @@ func limitsLength(column table.Field) bool {
 }
 
 func spellLengths(column table.Field) string {
-	switch {
-	case !limitsLength(column) && !column.Type.Contains(table.Struct):
-		return column.Type.String()
-	case column.Padded:
-		return fmt.Sprintf("char(%d)", column.MaxLength)
-	case column.MaxLength > 0:
-		return fmt.Sprintf("varchar(%d)", column.MaxLength)
+	if column.MaxLength > 0 || !limitsLength(column) && !column.Type.Contains(table.Struct) {
+		return column.TypeName()
 	}
 	parts := make([]string, len(column.Type.Fields))
 	for i, part := range column.Type.Fields {

@@ -56,7 +56,7 @@ func (e *evolution) checkDroppable(place schema.Place) error {
 	return nil
 }
 
-// checkUnused refuses to rename or drop what a stored expression reads.
+// checkUnused refuses to rename, widen or drop what a stored expression reads.
 func (e *evolution) checkUnused(place schema.Place) error {
 	const constraintClass = "DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE"
 	for _, key := range slices.Sorted(maps.Keys(e.metadata.Configuration)) {
@@ -96,7 +96,7 @@ func (e *evolution) checkOutcome() error {
 	for i, path := range after.clusteringColumns() {
 		if e.before.HasStats(earlier[i]) && !after.HasStats(path) {
 			return fault.New("DELTA_CLUSTERING_COLUMN_MISSING_STATS", "the clustering column %s would no longer be among the leading columns, which have statistics", path).
-				WithNext("add the column further back, or first raise delta.dataSkippingNumIndexedCols")
+				WithNext("keep other columns behind it, or first raise delta.dataSkippingNumIndexedCols")
 		}
 	}
 	return nil

@@ -21,7 +21,7 @@ func (t *deltaTable) PreviewColumns(base *table.Snapshot, change table.ColumnCha
 	if err != nil {
 		return table.ColumnPreview{}, err
 	}
-	return table.ColumnPreview{Steps: e.steps, Protocol: presentProtocol(e.protocol), Notices: e.notices}, nil
+	return table.ColumnPreview{Steps: e.steps, Required: e.required, Protocol: presentProtocol(e.protocol), Notices: e.notices}, nil
 }
 
 func (t *deltaTable) AlterColumns(ctx context.Context, base *table.Snapshot, change table.ColumnChange, userMetadata string) (table.Receipt, error) {
@@ -34,7 +34,11 @@ func (t *deltaTable) AlterColumns(ctx context.Context, base *table.Snapshot, cha
 	if !protocol.Equal(e.protocol, e.before.logged.Protocol) {
 		actions.Protocol = &e.protocol
 	}
-	receipt, err := e.before.commit(ctx, deltalog.Transaction{Actions: actions})
+	transaction := deltalog.Transaction{Actions: actions}
+	if len(e.required) > 0 {
+		transaction.Read = everyPartition
+	}
+	receipt, err := e.before.commit(ctx, transaction)
 	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }
 
@@ -49,6 +53,7 @@ type evolution struct {
 
 	operation table.Operation
 	steps     []string
+	required  []table.Path
 	notices   []fault.Notice
 }
 
@@ -68,6 +73,8 @@ func (t *deltaTable) evolve(base *table.Snapshot, change table.ColumnChange) (*e
 	switch {
 	case len(change.Add) > 0:
 		err = e.add(change.Add)
+	case len(change.Alter) > 0:
+		err = e.alter(base, change.Alter)
 	case change.Rename != nil:
 		err = e.rename(*change.Rename)
 	default:
@@ -108,10 +115,10 @@ func (e *evolution) add(columns []table.NewColumn) error {
 			return err
 		}
 		step := fmt.Sprintf("add column %s %s", place.Path, column.Field.Type)
-		if history[i].Column = described; column.First {
-			history[i].Position, step = "FIRST", step+" first"
+		if history[i] = (addedColumn{described, positionOf(column.First, column.After)}); column.First {
+			step += " first"
 		} else if column.After != "" {
-			history[i].Position, step = "AFTER "+column.After, step+" after "+table.QuoteName(column.After)
+			step += " after " + table.QuoteName(column.After)
 		}
 		e.steps = append(e.steps, step)
 	}

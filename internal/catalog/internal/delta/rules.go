@@ -20,7 +20,7 @@ func (s *state) Rules() (table.Rules, error) {
 	properties := s.logged.Metadata.Configuration
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
 		if name, ok := strings.CutPrefix(strings.ToLower(key), property.ConstraintPrefix); ok {
-			rules.Checks = append(rules.Checks, table.Check{Title: "CHECK constraint " + name, Condition: properties[key]})
+			rules.Checks = append(rules.Checks, table.Check{Title: "CHECK constraint " + name, Condition: properties[key], Name: name})
 		}
 	}
 	return rules, err

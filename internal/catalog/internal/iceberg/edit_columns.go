@@ -53,6 +53,11 @@ func editColumns(base *table.Snapshot, change table.ColumnChange) (*columnEditor
 			return nil, err
 		}
 	}
+	for _, alteration := range change.Alter {
+		if err := e.alter(alteration); err != nil {
+			return nil, err
+		}
+	}
 	for _, path := range change.Drop {
 		if err := e.drop(path); err != nil && (!change.IfExists || fault.ClassOf(err) != columnNotFound) {
 			return nil, err
@@ -64,19 +69,19 @@ func editColumns(base *table.Snapshot, change table.ColumnChange) (*columnEditor
 	return e, nil
 }
 
-// enter follows a path to a struct, copying each type on the way so that it may be changed.
-func (e *columnEditor) enter(path table.Path) (holder, error) {
-	var at iceberg.Type = e.root
+// follow returns the place of the type at a path, copying each type on the way so that it may be changed.
+func (e *columnEditor) follow(path table.Path) (*iceberg.Type, holder, error) {
+	at := new(iceberg.Type(e.root))
 	found := holder{id: rootID}
 	for _, name := range path {
 		var next *iceberg.Type
 		step := strings.ToLower(name)
-		switch nested := at.(type) {
+		switch nested := (*at).(type) {
 		case *iceberg.StructType:
 			found.StructType = nested
 			index, err := found.find(name)
 			if err != nil {
-				return found, err
+				return nil, found, err
 			}
 			field := &nested.FieldList[index]
 			next, found.id, step = &field.Type, field.ID, field.Name
@@ -93,19 +98,32 @@ func (e *columnEditor) enter(path table.Path) (holder, error) {
 			}
 		}
 		if next == nil {
-			return found, errNotStruct(found.path)
+			return nil, found, errNotStruct(found.path)
 		}
 		*next = shallowCopy(*next)
-		at, found.path = *next, append(found.path, step)
+		at, found.path = next, append(found.path, step)
+	}
+	return at, found, nil
+}
+
+// enter follows a path to a struct whose fields may be changed.
+func (e *columnEditor) enter(path table.Path) (holder, error) {
+	at, found, err := e.follow(path)
+	if err != nil {
+		return found, err
 	}
 	var isStruct bool
-	if found.StructType, isStruct = at.(*iceberg.StructType); !isStruct {
+	if found.StructType, isStruct = (*at).(*iceberg.StructType); !isStruct {
 		return found, errNotStruct(found.path)
 	}
 	if found.inMapKey {
-		return found, fault.New(unsupportedFeature, "%s is part of a map's key, whose fields cannot change", found.path).WithNext("add another column in the map's place")
+		return found, errMapKey(found.path)
 	}
 	return found, nil
+}
+
+func errMapKey(path table.Path) error {
+	return fault.New(unsupportedFeature, "%s is part of a map's key, whose fields cannot change", path).WithNext("add another column in the map's place")
 }
 
 func shallowCopy(original iceberg.Type) iceberg.Type {

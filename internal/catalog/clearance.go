@@ -163,16 +163,7 @@ func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tal
 	if run.Expiry != nil {
 		c.EndedVersions = spellSnapshots(c.Expiry().Versions)
 	}
-	// A commit may spell a file's directory in a way that the listing does not.
-	names := map[string]bool{}
-	for location := range referenced {
-		if _, inside := storage.Relative(c.request.Table.Location(), location); !inside {
-			names[storage.Base(location)] = true
-		}
-	}
-	files := slices.DeleteFunc(slices.Clone(c.files), func(file Candidate) bool {
-		return referenced[file.Location] || names[storage.Base(file.Location)]
-	})
+	files := withoutReferenced(c.files, c.request.Table.Location(), referenced)
 	if spared := len(c.files) - len(files); spared > 0 {
 		notices = append(notices, fault.Noticef("keeping %s that a commit or a tag has referred to since the plan was made", units.Count(spared, "file")))
 	}
@@ -189,6 +180,22 @@ func (c *Clearance) Delete(ctx context.Context, progress func(files int64)) (Tal
 			WithNext("run it again")
 	}
 	return deleted, append(notices, receipt.Notices...), nil
+}
+
+// withoutReferenced allows for a commit that spells a file otherwise than the listing:
+// under another directory, or in another case, which some disks ignore.
+func withoutReferenced(files []Candidate, root string, referenced map[string]bool) []Candidate {
+	locations, names := map[string]bool{}, map[string]bool{}
+	for location := range referenced {
+		if _, inside := storage.Relative(root, location); inside {
+			locations[storage.Fold(location)] = true
+		} else {
+			names[likeness(location)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file Candidate) bool {
+		return len(locations) > 0 && locations[storage.Fold(file.Location)] || len(names) > 0 && names[likeness(file.Location)]
+	})
 }
 
 func (c *Clearance) activity() string {

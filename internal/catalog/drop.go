@@ -76,11 +76,9 @@ func (p *Purge) refuse(reason, next string) error {
 // checkOwnership refuses a directory that is a link's target, or that a warehouse has registered a table in.
 func (p *Purge) checkOwnership(ctx context.Context) error {
 	c, entry := p.catalog, p.entry
-	parent, err := c.store.Canonical(ctx, storage.Parent(entry.directory))
-	if err != nil {
+	if linked, err := p.isLink(ctx); err != nil {
 		return err
-	}
-	if !storage.IsRemote(entry.Location) && entry.Location != storage.Join(parent, storage.Base(entry.directory)) {
+	} else if linked {
 		return p.refuse(entry.directory+" is a symbolic link to "+entry.Location, "remove the link to take the table out of the warehouse")
 	}
 	own, err := state.Load(ctx, c.store, c.warehouse)
@@ -104,6 +102,22 @@ func (p *Purge) checkOwnership(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// isLink reports whether the table's name leads to a directory of another name.
+func (p *Purge) isLink(ctx context.Context) (bool, error) {
+	store, name := p.catalog.store, storage.Base(p.entry.directory)
+	parent, err := store.Canonical(ctx, storage.Parent(p.entry.directory))
+	direct := storage.Join(parent, name)
+	if err != nil || storage.IsRemote(p.entry.Location) || p.entry.Location == direct {
+		return false, err
+	}
+	if storage.Fold(p.entry.Location) != storage.Fold(direct) {
+		return true, nil
+	}
+	// On a disk that ignores case, nothing is listed under the name as it was typed.
+	entries, err := store.List(ctx, parent)
+	return slices.ContainsFunc(entries, func(entry storage.Entry) bool { return entry.Name == name }), err
 }
 
 // take adds a file to those that go in any order, or to the log.

@@ -68,14 +68,15 @@ func (r *retentionCheck) keepToDirectory(ctx context.Context, found *survey) err
 func (s *survey) keepAstray() {
 	names := map[string]bool{}
 	for _, uri := range s.ledger.Listing.Astray {
-		names[storage.Base(uri)] = true
+		names[likeness(uri)] = true
 	}
 	s.expired = slices.DeleteFunc(s.expired, func(file Candidate) bool {
 		name := storage.Base(file.Location)
-		if names[name] {
+		astray := names[likeness(name)]
+		if astray {
 			s.lookalikes = append(s.lookalikes, tree.Item{Location: file.Location, Entry: storage.Entry{Name: name, Size: file.Size}})
 		}
-		return names[name]
+		return astray
 	})
 }
 

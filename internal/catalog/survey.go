@@ -30,7 +30,7 @@ type survey struct {
 	found tree.Tree
 	// unseen are the files of the ledger that were looked for and not found.
 	unseen []string
-	// aliases are the lower-case names under which unseen, needed files may lie.
+	// aliases are the likenesses of unseen, needed files.
 	aliases map[string]bool
 	// missing are the live files that do not exist, and missingTagged the tagged ones.
 	missing, missingTagged []string
@@ -148,7 +148,7 @@ func (s *survey) setLinksAside(ctx context.Context) error {
 }
 
 // findAliases guards needed files that the log spells differently from the
-// listing: through a link or another mount, or with other escapes or letter case.
+// listing: through a link or another mount, or with other escapes, case or Unicode form.
 func (s *survey) findAliases(ctx context.Context) error {
 	s.aliases = map[string]bool{}
 	needed := slices.DeleteFunc(slices.Clone(s.unseen), func(location string) bool { return s.ledger.Files[location].Expired(s.cutoff) })
@@ -165,10 +165,10 @@ func (s *survey) findAliases(ctx context.Context) error {
 		return err
 	}
 	for i, location := range needed {
-		s.aliases[strings.ToLower(storage.Base(location))] = true
+		s.aliases[likeness(location)] = true
 		switch reference := s.ledger.Files[location]; {
 		case targets[i] != "":
-			s.aliases[strings.ToLower(storage.Base(targets[i]))] = true
+			s.aliases[likeness(targets[i])] = true
 		case reference.Live:
 			s.missing = append(s.missing, location)
 		case reference.Tagged:
@@ -178,6 +178,12 @@ func (s *survey) findAliases(ctx context.Context) error {
 	slices.Sort(s.missing)
 	slices.Sort(s.missingTagged)
 	return nil
+}
+
+// likeness is the same for all spellings of a file's name, whatever its directory,
+// and whichever system wrote it.
+func likeness(location string) string {
+	return storage.Fold(location[strings.LastIndexAny(location, `/\`)+1:])
 }
 
 // judge decides one file's fate. A removed file's age runs from its removal;
@@ -201,7 +207,7 @@ func (s *survey) judge(item tree.Item) {
 		s.tagged = append(s.tagged, item)
 	case isForeign && !s.deleteForeign:
 		s.foreign = append(s.foreign, item)
-	case len(s.aliases) > 0 && s.aliases[strings.ToLower(item.Name)]:
+	case len(s.aliases) > 0 && s.aliases[likeness(item.Name)]:
 		s.lookalikes = append(s.lookalikes, item)
 	case !expired:
 		s.recent = append(s.recent, candidate)

@@ -63,7 +63,7 @@ func (p *planner) changedTable(call *ast.TableFunction) (ast.TableName, error) {
 		parsed, err := grammar.ParseExpression(value.Str())
 		ref, isName = parsed.(*ast.ColumnRef)
 		switch isName = isName && err == nil; {
-		case call.Name == "table_changes_by_path" || !isName && strings.Contains(value.Str(), "/"):
+		case call.Name == "table_changes_by_path" || !isName && strings.ContainsAny(value.Str(), `/\`):
 			name.Path = value.Str()
 			return name, nil
 		case !isName:
@@ -71,7 +71,7 @@ func (p *planner) changedTable(call *ast.TableFunction) (ast.TableName, error) {
 			return name, nil
 		}
 	}
-	if parts := ref.Parts; len(parts) == 2 && strings.EqualFold(parts[0], "delta") && strings.Contains(parts[1], "/") {
+	if parts := ref.Parts; len(parts) == 2 && strings.EqualFold(parts[0], "delta") && strings.ContainsAny(parts[1], `/\`) {
 		name.Format, name.Path = "delta", parts[1]
 	} else {
 		name.Parts = parts

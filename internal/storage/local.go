@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -31,7 +30,7 @@ func (*Local) Stat(ctx context.Context, location string) (Entry, error) {
 	if err := ctx.Err(); err != nil {
 		return Entry{}, err
 	}
-	info, err := os.Stat(location)
+	info, err := atPath(location, os.Stat)
 	if err != nil {
 		return Entry{}, missingIfUnderFile(err, location)
 	}
@@ -54,7 +53,7 @@ func (*Local) Skim(ctx context.Context, directory string, known func(name string
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	names, err := os.ReadDir(directory)
+	names, err := atPath(directory, os.ReadDir)
 	if err != nil {
 		return nil, missingIfUnderFile(err, directory)
 	}
@@ -76,15 +75,18 @@ func (*Local) Skim(ctx context.Context, directory string, known func(name string
 
 // Canonical implements Store.
 func (l *Local) Canonical(ctx context.Context, location string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(location)
+	resolved, err := atPath(location, realPath)
 	if err == nil {
-		return filepath.ToSlash(resolved), nil
+		return system.location(resolved)
 	}
-	parent := Parent(location)
-	if !errors.Is(missingIfUnderFile(err, location), fs.ErrNotExist) || parent == location {
+	if !errors.Is(missingIfUnderFile(err, location), fs.ErrNotExist) {
 		return "", err
 	}
-	if parent, err = l.Canonical(ctx, parent); err != nil {
+	if system.isRoot(location) { // a drive that this machine lacks
+		return location, nil
+	}
+	parent, err := l.Canonical(ctx, Parent(location))
+	if err != nil {
 		return "", err
 	}
 	return Join(parent, Base(location)), nil
@@ -95,7 +97,7 @@ func (*Local) ReadAll(ctx context.Context, location string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(location)
+	data, err := atPath(location, os.ReadFile)
 	return data, missingIfUnderFile(err, location)
 }
 
@@ -104,7 +106,7 @@ func (*Local) Open(ctx context.Context, location string) (Reader, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	handle, err := os.Open(location)
+	handle, err := atPath(location, os.Open)
 	if err != nil {
 		return nil, missingIfUnderFile(err, location)
 	}
@@ -121,7 +123,7 @@ func (*Local) Delete(ctx context.Context, location string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return pathError("delete", location, syscall.Unlink(location))
+	return remove("delete", location, syscall.Unlink)
 }
 
 // DeleteAll implements Store.
@@ -138,7 +140,24 @@ func (*Local) DeleteDirectory(ctx context.Context, directory string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return pathError("delete directory", directory, syscall.Rmdir(directory))
+	return remove("delete directory", directory, syscall.Rmdir)
+}
+
+func remove(operation, location string, call func(path string) error) error {
+	path, err := system.path(location)
+	if err != nil {
+		return err
+	}
+	return pathError(operation, location, call(path))
+}
+
+// atPath calls a function of the operating system on a location.
+func atPath[T any](location string, call func(path string) (T, error)) (result T, err error) {
+	path, err := system.path(location)
+	if err != nil {
+		return result, err
+	}
+	return call(path)
 }
 
 type localReader struct {

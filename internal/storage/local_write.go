@@ -6,8 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"runtime"
-	"syscall"
+	"path/filepath"
 
 	"github.com/google/uuid"
 
@@ -23,17 +22,21 @@ func (l *Local) create(ctx context.Context, location string) (*localWriter, erro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	path, err := system.newPath(location)
+	if err != nil {
+		return nil, err
+	}
 	// A VACUUM may remove an empty directory between making it and using it.
 	const attempts = 4
 	for attempt := 1; ; attempt++ {
-		handle, err := os.OpenFile(location, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		handle, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
-			return &localWriter{store: l, handle: handle, location: location}, nil
+			return &localWriter{store: l, handle: handle, path: path}, nil
 		}
 		if !errors.Is(err, fs.ErrNotExist) || attempt == attempts {
 			return nil, err
 		}
-		if err := l.makeDirectory(Parent(location)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := l.makeDirectory(filepath.Dir(path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
@@ -61,28 +64,28 @@ func (l *Local) PutStream(ctx context.Context, location string, replace bool, wr
 	if link == nil {
 		link = os.Link
 	}
-	return l.publish(ctx, location, write, func(staged, location string) error {
-		err := link(staged, location)
-		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
-			return l.renameIfAbsent(staged, location, err)
+	return l.publish(ctx, location, write, func(staged, path string) error {
+		err := link(staged, path)
+		if lacksHardLinks(err) {
+			return l.renameIfAbsent(staged, path, err)
 		}
 		return err
 	})
 }
 
-func (l *Local) renameIfAbsent(staged, location string, linkErr error) error {
+func (l *Local) renameIfAbsent(staged, path string, linkErr error) error {
 	if l.AllowUnsafeCommits == nil || !l.AllowUnsafeCommits() {
-		return fault.New("STORAGE_UNSAFE_COMMIT", "the file system of %s has no hard links, so two writers could overwrite each other's commit", Parent(location)).
+		return fault.New("STORAGE_UNSAFE_COMMIT", "the file system of %s has no hard links, so two writers could overwrite each other's commit", filepath.Dir(path)).
 			WithKind(fault.Refused).WithCause(linkErr).WithState("nothing was committed").
 			WithNext("if nothing else writes to this table, SET lakesql.storage.allowUnsafeCommits = true")
 	}
-	switch _, err := os.Lstat(location); {
+	switch _, err := os.Lstat(path); {
 	case err == nil:
-		return pathError("put", location, fs.ErrExist)
+		return pathError("put", path, fs.ErrExist)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	return os.Rename(staged, location)
+	return os.Rename(staged, path)
 }
 
 // Put implements Store.
@@ -91,7 +94,11 @@ func (l *Local) Put(ctx context.Context, location string, data []byte) error {
 }
 
 // publish writes a file under a hidden name, so that location only ever appears whole.
-func (l *Local) publish(ctx context.Context, location string, write func(io.Writer) error, expose func(staged, location string) error) error {
+func (l *Local) publish(ctx context.Context, location string, write func(io.Writer) error, expose func(staged, path string) error) error {
+	path, err := system.newPath(location)
+	if err != nil {
+		return err
+	}
 	staged := Join(Parent(location), "."+Base(location)+"."+uuid.NewString()+".tmp")
 	writer, err := l.create(ctx, staged)
 	if err != nil {
@@ -104,17 +111,17 @@ func (l *Local) publish(ctx context.Context, location string, write func(io.Writ
 	if err := writer.flush(); err != nil {
 		return err
 	}
-	if err := expose(staged, location); err != nil {
+	if err := expose(writer.path, path); err != nil {
 		return err
 	}
-	return l.syncDirectory(Parent(location))
+	return l.syncDirectory(filepath.Dir(path))
 }
 
 type localWriter struct {
-	store    *Local
-	handle   *os.File
-	location string
-	ended    bool
+	store  *Local
+	handle *os.File
+	path   string
+	ended  bool
 	// Of the bytes written, the disk has been told to start on the first started.
 	written, started int64
 }
@@ -132,13 +139,13 @@ func (w *localWriter) Write(data []byte) (int, error) {
 
 func (w *localWriter) Close() error {
 	if w.ended {
-		return pathError("close", w.location, fs.ErrClosed)
+		return pathError("close", w.path, fs.ErrClosed)
 	}
 	defer w.Abort()
 	if err := w.flush(); err != nil {
 		return err
 	}
-	if err := w.store.syncDirectory(Parent(w.location)); err != nil {
+	if err := w.store.syncDirectory(filepath.Dir(w.path)); err != nil {
 		return err
 	}
 	w.ended = true
@@ -153,7 +160,7 @@ func (w *localWriter) flush() error {
 		return nil
 	}
 	now := w.store.Now()
-	return os.Chtimes(w.location, now, now)
+	return os.Chtimes(w.path, now, now)
 }
 
 func (w *localWriter) Abort() {
@@ -163,14 +170,14 @@ func (w *localWriter) Abort() {
 	w.ended = true
 	// A leftover is harmless: no commit names it.
 	_ = w.handle.Close()
-	_ = os.Remove(w.location)
+	_ = os.Remove(w.path)
 }
 
 // makeDirectory is os.MkdirAll with each new entry made durable.
 func (l *Local) makeDirectory(directory string) error {
 	err := os.Mkdir(directory, 0o777)
-	if errors.Is(err, fs.ErrNotExist) && Parent(directory) != directory {
-		if err := l.makeDirectory(Parent(directory)); err != nil {
+	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(directory) != directory {
+		if err := l.makeDirectory(filepath.Dir(directory)); err != nil {
 			return err
 		}
 		err = os.Mkdir(directory, 0o777)
@@ -178,21 +185,17 @@ func (l *Local) makeDirectory(directory string) error {
 	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return l.syncDirectory(Parent(directory))
+	return l.syncDirectory(filepath.Dir(directory))
 }
 
 func (l *Local) syncDirectory(directory string) error {
-	if runtime.GOOS == "windows" {
-		return nil // directories cannot be opened for syncing there
+	handle, err := openDirectoryToSync(directory)
+	if err == nil {
+		err = l.sync(handle)
+		closeReadOnly(handle)
 	}
-	handle, err := os.Open(directory)
-	if err != nil {
-		return err
-	}
-	defer closeReadOnly(handle)
-	err = l.sync(handle)
-	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
-		return nil // some network mounts have no such call
+	if lacksDirectorySync(err) {
+		return nil
 	}
 	return err
 }
@@ -201,5 +204,5 @@ func (l *Local) sync(handle *os.File) error {
 	if l.SkipSync {
 		return nil
 	}
-	return handle.Sync()
+	return handle.Sync() // on macOS, F_FULLFSYNC
 }

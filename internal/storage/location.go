@@ -29,11 +29,11 @@ func Resolve(given string) (string, error) {
 		}
 		given = local
 	}
-	absolute, err := filepath.Abs(given)
+	absolute, err := filepath.Abs(system.typed(given))
 	if err != nil {
 		return "", fault.New("INVALID_LOCATION", "cannot resolve the path %q", given).WithCause(err)
 	}
-	return filepath.ToSlash(absolute), nil
+	return system.location(absolute)
 }
 
 func fileURLPath(given string) (string, error) {

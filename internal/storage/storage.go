@@ -1,7 +1,8 @@
 // Package storage is the only way to a table's bytes.
 //
 // A location is an absolute, slash-separated, undecoded name such as
-// /data/orders/part-0.parquet or s3://bucket/orders, with no trailing slash.
+// /data/orders/part-0.parquet or s3://bucket/orders, with no trailing slash. On
+// Windows it starts with its drive, as in /C:/data/orders.
 // Every error names its location.
 // A missing file matches fs.ErrNotExist and a taken name fs.ErrExist.
 package storage

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/delta/scalar"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -115,7 +116,7 @@ func Directory(columns table.Schema, values []table.Value) string {
 		if text == "" {
 			text = nullDirectory
 		}
-		names[i] = DirectoryPrefix(column.NameInFiles()) + text
+		names[i] = storage.FitName(DirectoryPrefix(column.NameInFiles()) + text)
 	}
 	return strings.Join(names, "/")
 }

@@ -43,7 +43,7 @@ func (s *source) dataLocation(place table.Placement, name string) string {
 	}
 	if partitioned {
 		for i, field := range place.Spec.Fields {
-			directory := url.QueryEscape(field.Name) + "=" + url.QueryEscape(partitionText(field, place.Partition[i]))
+			directory := storage.FitName(url.QueryEscape(field.Name) + "=" + url.QueryEscape(partitionText(field, place.Partition[i])))
 			location = storage.Join(location, directory[:min(len(directory), maxDirectoryName)])
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/units"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/sql")
@@ -155,7 +156,7 @@ func maskedTable(got answer) []string {
 }
 
 func mask(l *lake, text string) string {
-	text = strings.NewReplacer(l.dir, "<warehouse>", bucketWarehouse, "<warehouse>").Replace(text)
+	text = strings.NewReplacer(l.dir, "<warehouse>", bucketWarehouse, "<warehouse>", "lakesql/"+version.Number, "lakesql/<version>").Replace(text)
 	text = uuidPattern.ReplaceAllString(text, "<uuid>")
 	text = sizeMetricPattern.ReplaceAllString(text, "${1}<bytes>")
 	return sizePattern.ReplaceAllString(text, "<size>")

@@ -10,10 +10,11 @@ import (
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 // createdBy has the form that parquet-mr needs in order to trust statistics.
-const createdBy = parquet.WriterName + " version 1.0.0"
+const createdBy = parquet.WriterName + " version " + version.Number
 
 // Writer joins row groups into a new file. It is not safe for concurrent use.
 type Writer struct {

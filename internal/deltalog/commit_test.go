@@ -14,6 +14,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage/storagetest"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 func (f *fixture) appendTo(ctx context.Context, base *Snapshot) (Receipt, error) {
@@ -51,7 +52,7 @@ func TestACommitDescribesItself(t *testing.T) {
 	equal(t, "length of the id", len(info.TxnID), 36)
 	equal(t, "commitInfo", info, action.CommitInfo{
 		Timestamp: new(epoch.UnixMilli()), Operation: "WRITE", ReadVersion: new(int64(0)), IsolationLevel: "Serializable",
-		IsBlindAppend: new(true), EngineInfo: "lakesql", Following: new(int64(1)), TxnID: info.TxnID,
+		IsBlindAppend: new(true), EngineInfo: "lakesql/" + version.Number, Following: new(int64(1)), TxnID: info.TxnID,
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/lakesql/lakesql/internal/delta/action"
 	"github.com/lakesql/lakesql/internal/delta/protocol"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 // Transaction is a change to commit, and what it depended on.
@@ -50,7 +51,7 @@ const (
 	VacuumCutoff = "cutoffMillis"
 )
 
-const engineName = "lakesql"
+const engineInfo = "lakesql/" + version.Number
 
 // onlyRearranges reports whether there are file actions and none changes a row.
 func (t *Transaction) onlyRearranges() bool {
@@ -78,7 +79,7 @@ func (t *Transaction) commitInfo(given *action.CommitInfo, readVersion int64, id
 	}
 	info.IsBlindAppend = new(t.Read == nil && len(t.Actions.Removes) == 0)
 	if info.EngineInfo == "" {
-		info.EngineInfo = engineName
+		info.EngineInfo = engineInfo
 	}
 	info.TxnID = id
 	return &info

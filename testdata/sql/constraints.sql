@@ -68,8 +68,8 @@ INSERT INTO parts VALUES (4, 1, struct(2, 2));
 -- > 1 | 1
 DESCRIBE HISTORY parts;
 -- > version | timestamp | userId | userName | operation | operationParameters | job | notebook | clusterId | readVersion | isolationLevel | isBlindAppend | operationMetrics | userMetadata | engineInfo
--- > 4 | 2030-01-01 00:00:18 | NULL | NULL | WRITE | {mode -> Append, partitionBy -> []} | NULL | NULL | NULL | 3 | Serializable | true | {numFiles -> 1, numOutputBytes -> <bytes>, numOutputRows -> 1} | NULL | lakesql
--- > 3 | 2030-01-01 00:00:17 | NULL | NULL | DROP CONSTRAINT | {existed -> true, expr -> size.w < size.h AND id IS NOT NULL, name -> upright} | NULL | NULL | NULL | 2 | Serializable | true | NULL | NULL | lakesql
--- > 2 | 2030-01-01 00:00:05 | NULL | NULL | ADD CONSTRAINT | {expr -> size.w < size.h AND id IS NOT NULL, name -> Upright} | NULL | NULL | NULL | 1 | Serializable | false | NULL | NULL | lakesql
--- > 1 | 2030-01-01 00:00:01 | NULL | NULL | WRITE | {mode -> Append, partitionBy -> []} | NULL | NULL | NULL | 0 | Serializable | true | {numFiles -> 1, numOutputBytes -> <bytes>, numOutputRows -> 3} | NULL | lakesql
--- > 0 | 2030-01-01 00:00:00 | NULL | NULL | CREATE TABLE | {clusterBy -> [], partitionBy -> [], properties -> {}} | NULL | NULL | NULL | NULL | Serializable | true | NULL | NULL | lakesql
+-- > 4 | 2030-01-01 00:00:18 | NULL | NULL | WRITE | {mode -> Append, partitionBy -> []} | NULL | NULL | NULL | 3 | Serializable | true | {numFiles -> 1, numOutputBytes -> <bytes>, numOutputRows -> 1} | NULL | lakesql/<version>
+-- > 3 | 2030-01-01 00:00:17 | NULL | NULL | DROP CONSTRAINT | {existed -> true, expr -> size.w < size.h AND id IS NOT NULL, name -> upright} | NULL | NULL | NULL | 2 | Serializable | true | NULL | NULL | lakesql/<version>
+-- > 2 | 2030-01-01 00:00:05 | NULL | NULL | ADD CONSTRAINT | {expr -> size.w < size.h AND id IS NOT NULL, name -> Upright} | NULL | NULL | NULL | 1 | Serializable | false | NULL | NULL | lakesql/<version>
+-- > 1 | 2030-01-01 00:00:01 | NULL | NULL | WRITE | {mode -> Append, partitionBy -> []} | NULL | NULL | NULL | 0 | Serializable | true | {numFiles -> 1, numOutputBytes -> <bytes>, numOutputRows -> 3} | NULL | lakesql/<version>
+-- > 0 | 2030-01-01 00:00:00 | NULL | NULL | CREATE TABLE | {clusterBy -> [], partitionBy -> [], properties -> {}} | NULL | NULL | NULL | NULL | Serializable | true | NULL | NULL | lakesql/<version>

@@ -14,6 +14,7 @@ import (
 	"github.com/lakesql/lakesql/internal/catalog/internal/iceberg/producer"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/version"
 )
 
 // commit is a table.Change on its way into the table.
@@ -186,7 +187,10 @@ func (c *commit) operation(removes bool) icetable.Operation {
 
 // summaryNotes records in a snapshot which statement made it.
 func summaryNotes(operation table.Operation) map[string]string {
-	notes := map[string]string{"engine-name": "lakesql", "lakesql.operation": operation.Name, "lakesql.user-metadata": operation.UserMetadata}
+	notes := map[string]string{
+		"engine-name": "lakesql", "engine-version": version.Number,
+		"lakesql.operation": operation.Name, "lakesql.user-metadata": operation.UserMetadata,
+	}
 	if len(operation.Parameters) > 0 {
 		text, _ := json.Marshal(operation.Parameters) // strings always encode
 		notes["lakesql.parameters"] = string(text)

@@ -12,13 +12,29 @@ JARS := $(TOOLS)/jars-$(firstword $(shell cksum interop/pom.xml))
 
 PEERS := LAKESQL_SPARK_JARS=$(JARS) LAKESQL_SEAWEEDFS=$(SEAWEEDFS) LAKESQL_AZURITE=$(AZURITE) LAKESQL_FAKE_GCS=$(CURDIR)/bin/fake-gcs-server
 
-.PHONY: build test fuzz vet lint example interop bench tools servers
+.PHONY: build release release-check test race proof fuzz vet lint example interop bench tools servers
 
 build:
 	CGO_ENABLED=0 go build -o bin/lakesql ./cmd/lakesql
 
+# Archives and checksums in dist/. Narrow it with, for example, PLATFORMS='linux/amd64 darwin/arm64'.
+release:
+	go run ./cmd/lakesql/internal/release -platforms '$(PLATFORMS)'
+
+# Uses this machine's archive, a binary installed from the last commit, and the driver from another module.
+release-check:
+	CGO_ENABLED=0 go test -tags installed -run Installed -count 1 -timeout 40m ./cmd/lakesql/internal/release
+
 test:
 	go test ./...
+
+# The detector needs cgo and a C compiler; lakesql does not.
+race:
+	CGO_ENABLED=1 go test -race -timeout 1h ./...
+
+# Every Iceberg fault and race on each kind of table, of which `make test` takes a sample.
+proof:
+	go test ./executor -timeout 1h -proof.stride 1 -proof.kinds
 
 # Runs every fuzz target in turn, each for FUZZTIME. `make test` runs only their seeds.
 FUZZTIME ?= 30s

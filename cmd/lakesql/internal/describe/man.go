@@ -40,7 +40,7 @@ var (
 	link     = regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`)
 	codeSpan = regexp.MustCompile("`([^`]+)`")
 	// roff would set these as typographer's marks, which no shell takes back.
-	plainMarks = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, `"`, `\(dq`, "~", `\(ti`, "^", `\(ha`)
+	plainMarks  = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, `"`, `\(dq`, "~", `\(ti`, "^", `\(ha`)
 	beyondASCII = regexp.MustCompile(`[^\x00-\x7f]`)
 )
 

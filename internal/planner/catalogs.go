@@ -79,7 +79,9 @@ func (p *planner) describeScope(ctx context.Context, statement *ast.DescribeScop
 		add("Properties", propertyList(schema.Properties()))
 		add(predictiveRow, schema.Predictive().String())
 	}
-	return report("Describe "+name.String(), stringColumns("info_name", "info_value"), rows), nil
+	shown := report("Describe "+name.String(), stringColumns("info_name", "info_value"), rows)
+	shown.Rows.Fit = table.Fit{Wrap: []string{"info_value"}}
+	return shown, nil
 }
 
 // propertyList spells properties as [key=value,…], and none as nothing.

@@ -38,7 +38,9 @@ func (p *planner) describeTable(ctx context.Context, statement *ast.DescribeTabl
 		rows = append(rows, stringRow("", "", ""), stringRow("# Detailed Table Information", "", ""))
 		rows = append(rows, extendedRows(entry, target)...)
 	}
-	return report("Describe "+target.String(), stringColumns("col_name", "data_type", "comment"), rows), nil
+	shown := report("Describe "+target.String(), stringColumns("col_name", "data_type", "comment"), rows)
+	shown.Rows.Fit = table.Fit{Wrap: []string{"data_type", "comment"}}
+	return shown, nil
 }
 
 func (p *planner) showColumns(ctx context.Context, statement *ast.ShowColumns) (plan.Plan, error) {

@@ -17,5 +17,7 @@ func showFunctions(statement *ast.ShowFunctions) plan.Plan {
 			rows = append(rows, stringRow(f.Name, f.Kind, f.Signature, f.Description))
 		}
 	}
-	return report("List functions", stringColumns("function", "kind", "signature", "description"), rows)
+	shown := report("List functions", stringColumns("function", "kind", "signature", "description"), rows)
+	shown.Rows.Fit = table.Fit{Wrap: []string{"signature", "description"}, Spare: []string{"kind"}}
+	return shown
 }

@@ -57,7 +57,9 @@ func (p *planner) showProperties(ctx context.Context, statement *ast.ShowPropert
 		p.notify(fault.Noticef("%s does not have the property %s", target.Name, ast.QuoteString(*statement.Key)))
 		rows = append(rows, []table.Value{table.StringValue(*statement.Key), table.Null})
 	}
-	return report("Show the properties of "+target.String(), stringColumns("key", "value"), rows), nil
+	shown := report("Show the properties of "+target.String(), stringColumns("key", "value"), rows)
+	shown.Rows.Fit = table.Fit{Wrap: []string{"key", "value"}}
+	return shown, nil
 }
 
 // sameProperty matches a format's own keys in any letter case, and others exactly.

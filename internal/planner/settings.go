@@ -26,5 +26,7 @@ func (p *planner) set(statement *ast.Set) (plan.Plan, error) {
 		}
 		rows[i] = stringRow(definition.Key, value, definition.Doc)[:len(columns)]
 	}
-	return report("Show settings", columns, rows), nil
+	shown := report("Show settings", columns, rows)
+	shown.Rows.Fit = table.Fit{Wrap: columns.Names()}
+	return shown, nil
 }

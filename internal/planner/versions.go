@@ -36,5 +36,7 @@ func (p *planner) showVersions(ctx context.Context, statement *ast.ShowVersions)
 			table.BoolValue(version.State.Reads()), table.StringValue(string(version.State)), table.TimeValue(version.Expires), table.StringsValue(names),
 		}
 	}
-	return report("Show the versions of "+target.String(), versionColumns, rows), fault.Locate(err, statement.Table.Pos)
+	shown := report("Show the versions of "+target.String(), versionColumns, rows)
+	shown.Rows.Fit = table.Fit{Spare: []string{"readable", "expires_after", "tags"}}
+	return shown, fault.Locate(err, statement.Table.Pos)
 }

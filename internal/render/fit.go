@@ -159,13 +159,20 @@ func (l *layout) omit(column *pageColumn) {
 	}
 }
 
-// moveBelow leaves a number in each cell, and prints its text under the table, where it can be copied.
+// moveBelow prints a column's cells under the table, where they can be copied. Their
+// numbers go to the row's prose, or else to its first cell.
 func (l *layout) moveBelow(column *pageColumn) {
+	host := l.columns[max(0, slices.IndexFunc(l.columns, func(c *pageColumn) bool { return c.wraps }))]
+	if host == column || !host.shortens() {
+		return
+	}
 	for r, moved := range column.cells {
-		if column.cells[r] = (cell{}); !moved.null {
-			column.cells[r].text = fmt.Sprintf("[%d]", len(l.notes)+1)
-			l.notes = append(l.notes, column.cells[r].text+" "+moved.text)
+		if !moved.null {
+			number := fmt.Sprintf("[%d]", len(l.notes)+1)
+			host.cells[r], l.notes = cell{text: host.cells[r].text + " " + number}, append(l.notes, number+" "+moved.text)
 		}
 	}
-	column.measure()
+	host.measure()
+	host.wraps = true
+	l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return c == column })
 }

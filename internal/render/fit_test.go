@@ -28,7 +28,7 @@ func TestATableGivesWayToANarrowTerminal(t *testing.T) {
 	}
 	for width, want := range map[int]string{
 		80: "[1] " + fix + "\nLeft out: empty_bytes\n(2 rows; 1 of 5 columns left out; -x shows everything)\n",
-		60: "[1] ALTER TABLE orders SET TBLPROPERTIES ('a long name' =\n'and a long value')\n" +
+		56: "[1] ALTER TABLE orders SET TBLPROPERTIES ('a long name'\n= 'and a long value')\n" +
 			"Left out: empty_bytes, spare_bytes\n(2 rows; 2 of 5 columns left out; -x shows everything)\n",
 	} {
 		drawn, below, _ := strings.Cut(draw(Options{Terminal: true, Width: width}), "┘\n")
@@ -193,12 +193,12 @@ func (s sample) check(c int, lines []string) (cut bool, err error) {
 		for ; taken < len(lines) && len(whole) < len(bare(want)); taken++ {
 			whole += bare(lines[taken])
 		}
-		kept, shown := strings.CutSuffix(lines[0], ellipsis)
+		start, end, shown := strings.Cut(lines[0], ellipsis)
+		shown = shown && strings.HasPrefix(want, start)
 		if r > 0 && field.Meaning == table.FilePath {
-			kept, shown = strings.CutPrefix(lines[0], ellipsis)
-			shown = shown && strings.HasSuffix(want, kept)
+			shown = shown && (strings.HasSuffix(start, "/") || start == "") && strings.HasSuffix(want, end)
 		} else {
-			shown = shown && strings.HasPrefix(want, kept)
+			shown = shown && end == ""
 		}
 		switch number := r > 0 && field.Type.Kind == table.Long; {
 		case lines[0] == want || !number && whole == bare(want):

@@ -152,7 +152,7 @@ func (l *layout) linesOf(column *pageColumn, text string) []string {
 	case column.wraps:
 		return wrap(text, column.room, breakerFor(column.field.Type))
 	case column.field.Meaning == table.FilePath:
-		return []string{l.shorten(text, column.room, cutStart)}
+		return []string{l.shorten(text, column.room, cutPath)}
 	default:
 		return []string{l.shorten(text, column.room, cutEnd)}
 	}

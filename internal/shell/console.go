@@ -63,6 +63,14 @@ func (s Stream) lines() int {
 // width is columns, with a guess for an unknown one.
 func (s Stream) width() int { return cmp.Or(s.columns(), 80) }
 
+// paragraph makes a message printable, and on a terminal breaks it between words.
+func (s Stream) paragraph(text string) string {
+	if text = render.Printable(text); s.columns() == 0 {
+		return text
+	}
+	return render.Paragraph(text, s.columns())
+}
+
 // print ignores errors: there is nowhere left to report them.
 func (s Stream) print(text string) { _, _ = io.WriteString(s, text) }
 
@@ -116,9 +124,9 @@ func (c *Console) notify(notice fault.Notice) {
 	case c.JSON:
 		c.logNotice(notice)
 	case notice.Warning:
-		c.say(c.messages.paint(warningStyle, render.Printable(notice.String())))
+		c.say(c.messages.paint(warningStyle, c.messages.paragraph(notice.String())))
 	default:
-		c.aside(render.Printable(notice.String()))
+		c.aside(c.messages.paragraph(notice.String()))
 	}
 }
 

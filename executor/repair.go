@@ -38,6 +38,7 @@ func (s *Session) repair(ctx context.Context, planned *plan.Repair) (table.Rows,
 		}
 	}
 	result, examined := table.RowsOf(repairColumns, rows...), units.Count(len(planned.Files), "file")
+	result.Fit = table.Fit{Below: "corruption", Spare: []string{"deletionVectorFileMissing", "deletionVectorPath"}}
 	switch {
 	case len(files) == 0:
 		result.Summary = []fault.Notice{fault.Noticef("checked %s; there is nothing to repair", examined)}

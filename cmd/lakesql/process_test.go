@@ -24,7 +24,7 @@ func lakesql(t *testing.T, args ...string) *exec.Cmd {
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "lakesql", args...)
 	cmd.Dir = t.TempDir()
-	cmd.Env = append(os.Environ(), "HOME="+cmd.Dir, "XDG_STATE_HOME=", "LAKESQL_WAREHOUSE=", "TERM=xterm", "NO_COLOR=1")
+	cmd.Env = append(os.Environ(), "HOME="+cmd.Dir, "XDG_STATE_HOME=", "LAKESQL_WAREHOUSE=", "TERM=xterm", "NO_COLOR=1", "LAKESQL_PAGER=")
 	return cmd
 }
 

@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,7 +17,8 @@ import (
 func openPaged(t *testing.T, pager string) *terminal {
 	t.Helper()
 	cmd := lakesql(t)
-	cmd.Env = append(cmd.Env, "PATH="+os.Getenv("PATH"), "PAGER=false", "LAKESQL_PAGER="+pager)
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, "LESS=") })
+	cmd.Env = append(cmd.Env, "PAGER=false", "LAKESQL_PAGER="+pager)
 	user := startTerminal(t, cmd, 12, 60)
 	user.press("", prompt)
 	return user
@@ -103,7 +105,7 @@ func TestMaintenanceFitsTheTerminal(t *testing.T) {
 				t.Errorf("at %d: %s", width, line)
 			}
 		}
-		for _, want := range []string{".parquet", " KiB)", " 3145728 │", "│ stored │", " 2048 │", "[1] OPTIMIZE orders", "everything)"} {
+		for _, want := range []string{".parquet", " KiB)", " 3145728 │", "│ stored │", " 2048 │", "one value opens", "everything)"} {
 			if !strings.Contains(shown, want) || strings.Contains(shown, "paged") {
 				t.Fatalf("at %d, no %q in\n%s", width, want, shown)
 			}

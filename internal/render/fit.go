@@ -46,20 +46,15 @@ func (c *pageColumn) blank() bool {
 }
 
 // fit gives things up, the least missed first, until the page is narrow enough.
-// It returns false if not even one column fits.
+// It returns false if no column fits, or prose does not.
 func (l *layout) fit(width int, ways table.Fit) bool {
 	for _, column := range l.named(ways.Wrap...) {
 		column.wraps = true
 	}
 	l.giveWay(width, ways)
-	l.omitColumns(width)
-	for _, column := range l.columns {
-		column.room = least(column)
-	}
-	if last := l.columns[0]; l.width(given) > width {
-		if last.room -= l.width(given) - width; !last.shortens() && last.room < last.widest || last.room < narrowestHeader {
-			return false
-		}
+	prose := slices.DeleteFunc(slices.Clone(l.columns), func(c *pageColumn) bool { return !c.wraps || c.allNull() })
+	if !l.omitColumns(width) || slices.ContainsFunc(prose, func(c *pageColumn) bool { return !slices.Contains(l.columns, c) }) {
+		return false
 	}
 	l.widen(width, leastWithHeader)
 	l.widen(width, natural)
@@ -111,17 +106,28 @@ func (l *layout) giveWay(width int, ways table.Fit) {
 	}
 }
 
-// omitColumns leaves out columns from the right, first those that are all NULL.
-func (l *layout) omitColumns(width int) {
+// omitColumns leaves out columns from the right, first those that are all NULL, and
+// gives the others the least room. It returns false if even the first is too wide.
+func (l *layout) omitColumns(width int) bool {
+	for _, column := range l.columns {
+		column.room = least(column)
+	}
 	for _, column := range slices.Backward(slices.Clone(l.columns)) {
-		if column.allNull() && l.width(least) > width {
+		if column.allNull() && l.width(given) > width {
 			l.omit(column)
 		}
 	}
-	// Each column takes some cells, which bounds the work on a result of thousands.
-	for len(l.columns) > 1 && (len(l.columns) > width || l.width(least) > width) {
-		l.omit(l.columns[len(l.columns)-1])
+	for excess := l.width(given) - width; excess > 0; excess = l.width(given) - width {
+		switch last := l.columns[len(l.columns)-1]; {
+		case last.shortens() && !last.wraps && last.room-excess >= narrowestHeader:
+			last.room -= excess // better than leaving its room empty
+		case len(l.columns) == 1:
+			return false
+		default:
+			l.omit(last)
+		}
 	}
+	return true
 }
 
 // widen shares out the spare cells evenly among the columns that want more.

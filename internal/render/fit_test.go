@@ -1,13 +1,13 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
 	"github.com/lakesql/lakesql/internal/table"
@@ -65,8 +65,8 @@ cut; \x shows everything)
 		"of a change": {Options{Width: 45, Unrepeatable: true}, "-[ row 1 ]-\n" + upright + "-[ row 2 ]-\n" + upright + "(2 rows)\n"},
 	} {
 		c.options.Terminal = true
-		if diff := cmp.Diff(c.want, printed(t, rows, c.options)); diff != "" {
-			t.Errorf("%s:\n%s", name, diff)
+		if got := printed(t, rows, c.options); got != c.want {
+			t.Errorf("%s:\n%s", name, got)
 		}
 	}
 }
@@ -160,7 +160,7 @@ func TestNothingIsLostUnmarked(t *testing.T) {
 		}
 		missing, says := len(s.rows.Schema)-len(columns), func(text string) bool { return strings.Contains(bare(footer), bare(text)) }
 		if marked != (missing > 0) || marked != says(fmt.Sprintf("; %d of %d columns left out", missing, len(s.rows.Schema))) ||
-			cut != says("marks a cut") || (cut || marked) != says("-x shows everything") || cut && options.Unrepeatable {
+			cut != says("marks a cut") || (len(s.texts) > 1 && (cut || marked)) != says("-x shows everything") || cut && options.Unrepeatable {
 			r.Fatalf("%d columns are missing, and cut is %v:\n%s", missing, cut, out)
 		}
 	})
@@ -196,7 +196,8 @@ func (s sample) check(c int, lines []string) (cut bool, err error) {
 		start, end, shown := strings.Cut(lines[0], ellipsis)
 		shown = shown && strings.HasPrefix(want, start)
 		if r > 0 && field.Meaning == table.FilePath {
-			shown = shown && (strings.HasSuffix(start, "/") || start == "") && strings.HasSuffix(want, end)
+			directory, name, _ := strings.Cut(end, ellipsis)
+			shown = shown && strings.Contains(want, directory) && strings.HasSuffix(want, cmp.Or(name, directory))
 		} else {
 			shown = shown && end == ""
 		}

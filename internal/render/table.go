@@ -77,13 +77,17 @@ func (p *tablePrinter) printFooter() {
 		for i, c := range p.omitted {
 			names[i] = Printable(p.schema[c].Name)
 		}
-		p.out.print(dimmed(cutEnd("Left out: "+strings.Join(names, ", "), p.options.Width), p.options), "\n")
+		if list := "Left out: " + strings.Join(names, ", "); p.rows == 0 {
+			p.out.printWrapped(list, p.options.Width) // the names are all there is to see
+		} else {
+			p.out.print(dimmed(cutEnd(list, p.options.Width), p.options), "\n")
+		}
 		footer += fmt.Sprintf("; %d of %d columns left out", len(p.omitted), len(p.schema))
 	}
 	if p.cut {
 		footer += "; " + ellipsis + " marks a cut"
 	}
-	if p.cut || p.omitted != nil {
+	if p.rows > 0 && (p.cut || p.omitted != nil) {
 		footer += "; " + remedy + " shows everything"
 	}
 	p.out.printWrapped("("+footer+")", p.options.Width)

@@ -77,11 +77,15 @@ func cutStart(text string, room int) string {
 // narrowestFileName tells most data files apart.
 const narrowestFileName = 16
 
-// cutPath keeps the end of a path, and where there is room its directory too, which names the partition.
+// cutPath keeps the end of a path, and where there is room its last directory too, which names the partition.
 func cutPath(path string, room int) string {
 	name := strings.LastIndexByte(path, '/') + 1
-	if left := room - Width(path[:name]); left >= narrowestFileName {
-		return path[:name] + cutStart(path[name:], left)
+	directory := path[:name]
+	if above := strings.LastIndexByte(path[:max(name-1, 0)], '/'); above > 0 {
+		directory = ellipsis + path[above:name]
+	}
+	if left := room - Width(directory); left >= narrowestFileName && left < Width(path[name:]) {
+		return directory + cutStart(path[name:], left)
 	}
 	return cutStart(path, room)
 }

@@ -33,16 +33,18 @@ func TestANumberInTextIsNotCut(t *testing.T) {
 }
 
 func TestAPathKeepsItsEnd(t *testing.T) {
-	for room, want := range map[int]string{22: "day=1/…ghijklm.parquet", 21: "…bcdefghijklm.parquet"} {
-		if got := cutPath("day=1/part-abcdefghijklm.parquet", room); got != want {
+	for room, want := range map[int]string{
+		36: "…le/day=1/part-abcdefghijklm.parquet", 24: "…/day=1/…ghijklm.parquet", 23: "…-abcdefghijklm.parquet",
+	} {
+		if got := cutPath("s3://table/day=1/part-abcdefghijklm.parquet", room); got != want {
 			t.Errorf("in %d cells: %q", room, got)
 		}
 	}
 }
 
 func TestAParagraphKeepsWhatIsCopiedWhole(t *testing.T) {
-	got := Paragraph("the table's fix: SET k='a b c d' in /a/very/long/path/indeed, then go", 16)
-	if want := "the table's fix:\n  SET\n  k='a b c d' in\n  /a/very/long/path/indeed,\n  then go"; got != want {
+	got := Paragraph("the table's fix: SET k='a b c d' in /a/very/long/path/indeed, or lakesql --warehouse w -c x", 16)
+	if want := "the table's fix:\n  SET\n  k='a b c d' in\n  /a/very/long/path/indeed,\n  or\n  lakesql --warehouse w -c x"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

@@ -79,8 +79,8 @@ func wrap(text string, room int, prefer breaker) []string {
 	return lines
 }
 
-// unbreakable matches a word, in which quoted text may have spaces.
-var unbreakable = regexp.MustCompile(`(?:\B'[^']*'|` + "`[^`]*`" + `|[^ ])+`)
+// unbreakable matches a word, in which quoted text may have spaces, or a command line.
+var unbreakable = regexp.MustCompile(`lakesql --.*|(?:\B'[^']*'|` + "`[^`]*`" + `|[^ ])+`)
 
 // Paragraph breaks a message between words, for a terminal of a width. What is quoted
 // or has no spaces stays in one piece for copying, however long.

@@ -24,8 +24,7 @@ type Session interface {
 	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
 	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
 
-	TableNames(ctx context.Context) []string
-	ColumnNames(ctx context.Context, tableName string) []string
+	Names() Names
 }
 
 // Handle holds a Session in a type that has no exported field or method, so a

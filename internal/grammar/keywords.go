@@ -12,6 +12,12 @@ import (
 // Nearly all of them may also be used as names.
 func Keywords() []string { return slices.Clone(keywords()) }
 
+// IsReserved reports whether a column of this name needs backticks, although it is a plain word.
+func IsReserved(word string) bool {
+	word = strings.ToUpper(word)
+	return slices.Contains(reservedWords, word) || slices.Contains(valueWords, word) || word == "CASE" || word == "NOT"
+}
+
 // untaggedKeywords are those that only code reads, operators, values and types aside.
 const untaggedKeywords = `EXPLAIN RESET CASE WHEN THEN ELSE END CAST TRY_CAST EXTRACT FILTER INTERVAL TO UNKNOWN
 	ESCAPE ANY SOME BOTH LEADING TRAILING PLACING COMMENT WITHOUT YEAR MONTH WEEK DAY HOUR MINUTE SECOND DEFAULT GENERATED ALWAYS IDENTITY START INCREMENT

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -37,8 +36,24 @@ func oneOf(choices ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
 		choice := strings.ToLower(strings.TrimSpace(text))
 		if !slices.Contains(choices, choice) {
-			return "", fmt.Errorf("expected one of: %s", strings.TrimPrefix(strings.Join(choices, ", "), ", "))
+			return "", notOneOf(choices)
 		}
 		return choice, nil
 	}
+}
+
+type notOneOf []string
+
+func (choices notOneOf) Error() string {
+	return "expected one of: " + strings.TrimPrefix(strings.Join(choices, ", "), ", ")
+}
+
+// Choices lists what a setting may be, if that is one of a few words.
+func Choices(key string) []string {
+	definition, ok := find(key)
+	if !ok {
+		return nil
+	}
+	choices, _ := errors.AsType[notOneOf](definition.check("?"))
+	return slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return choice == "" })
 }

@@ -18,8 +18,10 @@ type command struct {
 	argument string
 	help     string
 	run      func(ctx context.Context, r *repl, argument string) error
-	// complete lists the values of the argument.
-	complete func(ctx context.Context, s session) []string
+	// complete lists the values of the argument. Or else it goes on from the SQL in completeAs, or is a file.
+	complete   func() []string
+	completeAs string
+	takesFile  bool
 }
 
 // commands is the one registry behind dispatch, help and completion.
@@ -29,10 +31,10 @@ func commands() []command {
 		{names: []string{`\q`, ".quit", ".exit", "quit", "exit"}, help: "leave", run: quit},
 		{names: []string{`\dt`, ".tables"}, argument: "SCHEMA", help: "list tables", run: listTables},
 		{names: []string{`\dn`, ".databases"}, help: "list schemas", run: listSchemas},
-		{names: []string{`\d`, ".schema"}, argument: "TABLE", help: "describe a table, or list tables", run: describe, complete: tableNames},
+		{names: []string{`\d`, ".schema"}, argument: "TABLE", help: "describe a table, or list tables", run: describe, completeAs: "DESCRIBE HISTORY "},
 		{
 			names: []string{".mode"}, argument: "FORMAT", help: "show or set the output format", run: setFormat,
-			complete: func(context.Context, session) []string { return render.FormatNames() },
+			complete: render.FormatNames,
 		},
 		{names: []string{`\x`}, argument: "on|off", help: "give each column its own line", run: setVertical},
 		{names: []string{`\timing`, ".timer"}, argument: "on|off", help: "show how long statements take", run: setTiming},

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -13,6 +14,9 @@ const historyLimit = 1000
 // HistoryPath returns where the REPL keeps its history, or "" if the user has no home.
 func HistoryPath() string {
 	state := os.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) && runtime.GOOS == "windows" {
+		state = os.Getenv("LocalAppData")
+	}
 	if !filepath.IsAbs(state) {
 		home, err := os.UserHomeDir()
 		if err != nil {
@@ -23,8 +27,7 @@ func HistoryPath() string {
 	return filepath.Join(state, "lakesql", "history")
 }
 
-// history is a file of one entry a line that only its owner can read. readline's
-// own file is readable by all, and cannot be loaded without being written.
+// history is a file of one entry a line that only its owner can read.
 type history struct {
 	// path is empty if there is no file.
 	path     string

@@ -45,12 +45,7 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	if !screen.Terminal && s.console.out.Terminal {
 		screen = s.console.out
 	}
-	completer := &completer{session: s.session}
-	editor, err := newEditor(ctx, keyboard, screen, completer)
-	if err != nil {
-		return s.console.Fail(fault.New("TERMINAL_FAILED", "the terminal cannot be used").WithCause(err).WithNext("pass SQL with -c or -f"))
-	}
-	defer editor.close()
+	editor := newEditor(ctx, keyboard, screen, s.session)
 
 	s.console.interactive = true
 	r := s.newREPL(historyPath, editor.remember)

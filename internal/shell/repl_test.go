@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -111,66 +109,5 @@ func TestUnwritableHistoryWarnsOnce(t *testing.T) {
 	f := newFixture(Config{})
 	if f.converse(t, t.TempDir(), "SET a;", "SET b;"); strings.Count(f.messages.String(), "will not be saved") != 1 || len(f.fake.ran) != 2 {
 		t.Errorf("ran %q:\n%s", f.fake.ran, &f.messages)
-	}
-}
-
-func TestCompletion(t *testing.T) {
-	for input, want := range map[string]string{ // | is the cursor
-		"opti|":                               "optimize",
-		"Opti|":                               "OPTIMIZE",
-		"SELECT 1; vacu|":                     "vacuum",
-		"VACUUM |":                            "Returns `odd name` orders sales.items",
-		"desc ord|":                           "orders",
-		"desc h|":                             "health history",
-		"SELECT 1 ORDER BY 1 DESC lim|":       "limit",
-		"optimize OR|":                        "orders",
-		"DESCRIBE HISTORY sales.|":            "sales.items",
-		"SELECT * FROM `odd n|":               "`odd name`",
-		"OPTIMIZE orders\nZORDER BY (CUSTOM|": "customerId",
-		"SELECT sk| FROM sales.items":         "sku",
-		"SELECT regexp_e|":                    "regexp_extract regexp_extract_all",
-		"SELECT ROW_N|":                       "ROW_NUMBER",
-		"SELECT * FROM orders WHERE |":        "customerId region",
-		"SELECT * FROM broken WHERE a|":       "",
-		"set SPARK.sql.session|":              "spark.sql.session.timeZone",
-		`\ti|`:                                `\timing`,
-		`\d ret|`:                             "Returns",
-		"CALL system.exp|":                    "system.expire_snapshots",
-		"CALL lake.system.ro|":                "lake.system.rollback_to_snapshot",
-		"CALL system.expire_snapshots(ol|":    "older_than",
-		"EXPIRE ret|":                         "Returns",
-		".mode j|":                            "json",
-		"|":                                   "",
-	} {
-		before, after, _ := strings.Cut(input, "|")
-		line := strings.LastIndex(before, "\n") + 1
-		c := &completer{session: &fakeSession{}, earlier: before[:line]}
-		if _, got := c.complete(before[line:], after); strings.Join(got, " ") != want {
-			t.Errorf("%q: got %q, want %q", input, got, want)
-		}
-	}
-}
-
-func TestCompletedNameTakesItsOwnLetterCase(t *testing.T) {
-	c := &completer{session: &fakeSession{}}
-	c.complete("VACUUM rET", "")
-	if got := c.respell("VACUUM rETurns"); got != "VACUUM Returns" {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestCandidatesWiderThanTheScreenAreNotListed(t *testing.T) {
-	e := &editor{completer: &completer{session: &fakeSession{}}, screen: Stream{measure: func() int { return 20 }}}
-	line := []rune("SET spark.datab")
-	if endings, _ := e.Do(line, len(line)); len(endings) != 1 || string(endings[0]) != "ricks.delta." {
-		t.Errorf("got %q", endings)
-	}
-}
-
-func TestOnlyPastedTabsAreMarked(t *testing.T) {
-	keys := &keyReader{input: bufio.NewReader(strings.NewReader("é\t" + pasteStart + "a\tb" + pasteEnd + "\t"))}
-	got, err := io.ReadAll(bufio.NewReader(keys))
-	if want := "é\t" + pasteStart + "a\ufdd0b" + pasteEnd + "\t"; string(got) != want || err != nil || !keys.ended.Load() {
-		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/engine"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/render"
@@ -36,16 +37,7 @@ func (f *fakeSession) IdentifyCall(context.Context, *ast.CallProcedure) (fullNam
 	return "", false
 }
 
-func (f *fakeSession) TableNames(context.Context) []string {
-	return []string{"orders", "Returns", "sales.items", "odd name", "evil\x1b[2J"}
-}
-
-func (f *fakeSession) ColumnNames(_ context.Context, tableName string) []string {
-	if tableName == "broken" {
-		panic("no columns")
-	}
-	return map[string][]string{"orders": {"customerId", "region"}, "sales.items": {"sku"}}[tableName]
-}
+func (f *fakeSession) Names() engine.Names { return nil }
 
 func (f *fakeSession) Execute(_ context.Context, statement grammar.Statement) (table.Rows, error) {
 	schema := table.Schema{table.Column("n", table.Of(table.Long))}

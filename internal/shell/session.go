@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/engine"
 	"github.com/lakesql/lakesql/internal/grammar"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -17,6 +18,5 @@ type session interface {
 	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
 	Close()
 	TimeZone() *time.Location
-	TableNames(ctx context.Context) []string
-	ColumnNames(ctx context.Context, tableName string) []string
+	Names() engine.Names
 }

@@ -192,8 +192,23 @@ func oneOf(choices ...string) func(string) (string, error) {
 				return choice, nil
 			}
 		}
-		return "", fmt.Errorf("expected %s", strings.Join(choices, " or "))
+		return "", notOneOf(choices)
 	}
+}
+
+type notOneOf []string
+
+func (choices notOneOf) Error() string { return "expected " + strings.Join(choices, " or ") }
+
+// Choices lists what a property may be, if that is one of a few words.
+func Choices(key string) []string {
+	known, _ := lookup(key)
+	if known.normalize == nil {
+		return nil
+	}
+	_, err := known.normalize("?")
+	choices, _ := errors.AsType[notOneOf](err)
+	return slices.Clone(choices)
 }
 
 func atLeast(least int) func(string) (string, error) {

@@ -130,10 +130,23 @@ func (k knownProperty) check(value string) (string, error) {
 	return stored, nil
 }
 
+const takesOnly = "lakesql takes only "
+
+// PropertyChoices lists what a property may be, if that is one of a few words.
+func PropertyChoices(key string) []string {
+	if known, _, found := findProperty(key); found {
+		_, expected := known.accepts("?")
+		if values, ok := strings.CutPrefix(expected, takesOnly); ok {
+			return strings.Split(values, ", ")
+		}
+	}
+	return nil
+}
+
 func oneOf(values ...string) func(string) (string, string) {
 	return func(value string) (string, string) {
 		if value = strings.ToLower(value); !slices.Contains(values, value) {
-			return "", "lakesql takes only " + strings.Join(values, ", ")
+			return "", takesOnly + strings.Join(values, ", ")
 		}
 		return value, ""
 	}

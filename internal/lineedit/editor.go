@@ -84,11 +84,8 @@ func (e *Editor) Ask(ctx context.Context, question string) (string, error) {
 func (e *Editor) read(ctx context.Context, n *entry) (string, error) {
 	n.editor, n.recalled = e, len(n.history)
 	defer func() { e.holding = false }()
-	if e.config.Plain {
+	if e.config.Plain || e.terminal.enterRaw() != nil {
 		return n.readPlain(ctx)
-	}
-	if err := e.terminal.enterRaw(); err != nil {
-		return "", err
 	}
 	defer e.terminal.leaveRaw()
 	n.display = display{out: e.config.Screen}

@@ -1,6 +1,7 @@
 package lineedit
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -117,11 +118,14 @@ func (v view) layOut(width int) frame {
 func (v view) fit(columns, rows int, top *int) frame {
 	// Terminals disagree on where the cursor is after the last column is written.
 	width := max(columns-1, 1)
+	f := v.layOut(width)
+	if len(f.rows) > rows && v.note == "" {
+		v.note = fmt.Sprintf("(line %d of %d)", strings.Count(v.text[:v.cursor], "\n")+1, strings.Count(v.text, "\n")+1)
+	}
 	var below frame
 	if v.note != "" {
 		below.startLine(v.note, width)
 	}
-	f := v.layOut(width)
 	if v.menu != nil {
 		const most = 12
 		below.rows = append(below.rows, v.menu.rows(width, max(1, min(most, rows/2)))...)

@@ -43,5 +43,6 @@ func (n *entry) readPlain(ctx context.Context) (string, error) {
 	if ctx.Err() == nil && keys.err == nil {
 		return "", ErrDropped
 	}
+	keys.err = nil // Ctrl-D ends one read, not the terminal
 	return n.text, io.EOF
 }

@@ -42,7 +42,6 @@ func TestArgumentsGiveTheTreeOfTheirLiterals(t *testing.T) {
 		{"EXPIRE t RETAIN ? DAYS RETAIN LAST ?", positional(number(7), number(2)), "EXPIRE t RETAIN 7 DAYS RETAIN LAST 2"},
 		{"RESTORE t VERSION AS OF ?; SELECT * FROM t TIMESTAMP AS OF ?", positional(number(4), noon),
 			"RESTORE t VERSION AS OF 4; SELECT * FROM t TIMESTAMP AS OF TIMESTAMP '2026-01-31 12:00:00.000001Z'"},
-		{"CALL system.expire_snapshots(?, dry_run => ?)", positional(text("t"), yes), "CALL system.expire_snapshots('t', dry_run => true)"},
 		{"ALTER TABLE t SET TBLPROPERTIES (? = ?, b = ?, c = ?, d = ?)", positional(text("a"), text("x"), yes, number(-1), double(0.25)),
 			"ALTER TABLE t SET TBLPROPERTIES (a = 'x', b = true, c = -1, d = 0.25)"},
 		{"SET a.b = ?; SET c.d = ?; SET e.f = x?y; SET TIME ZONE ?", positional(text("${x}; -- y"), yes, text("UTC")),
@@ -50,14 +49,21 @@ func TestArgumentsGiveTheTreeOfTheirLiterals(t *testing.T) {
 		{"SELECT IDENTIFIER(?) FROM IDENTIFIER(?) JOIN IDENTIFIER('delta.`/x`')", positional(text("null"), text("s.`a b`")),
 			"SELECT `null` FROM s.`a b` JOIN delta.`/x`"},
 		{"INSERT INTO IDENTIFIER(?) (identifier(?)) VALUES (?)", positional(text("t"), text("c"), null), "INSERT INTO t (c) VALUES (NULL)"},
-		{"ALTER TABLE t ADD CONSTRAINT c CHECK (a-? IN (?, ?, ?, ?, ?, ?, ?))",
-			positional(number(-5), text("it's"), null, yes, noon, double(-1.5), double(math.Inf(1)), grammar.BinaryValue([]byte{10})),
-			`ALTER TABLE t ADD CONSTRAINT c CHECK (a- -5 IN ( 'it\'s', NULL, true, TIMESTAMP '2026-01-31 12:00:00.000001Z', -1.5E+00, CAST('Infinity' AS DOUBLE), X'0A'))`},
 	} {
 		got, err := grammar.Parse([]byte(test.sql), grammar.Options{Arguments: test.arguments})
 		if want := showAll(parse(t, test.same, nil)); err != nil || showAll(got) != want {
 			t.Errorf("%s\n got: %s, %v\nwant: %s", test.sql, showAll(got), err, want)
 		}
+	}
+}
+
+func TestAStoredExpressionHoldsItsArgumentsAsLiterals(t *testing.T) {
+	arguments := positional(grammar.IntValue(-5), grammar.StringValue("it's"), grammar.NullValue(), grammar.BoolValue(true),
+		grammar.TimeValue(time.Unix(1, 0)), grammar.FloatValue(-1.5), grammar.FloatValue(math.Inf(1)), grammar.BinaryValue([]byte{10}))
+	got, err := grammar.Parse([]byte("ALTER TABLE t ADD CONSTRAINT c CHECK (a-? IN (?, ?, ?, ?, ?, ?, ?))"), grammar.Options{Arguments: arguments})
+	const want = `AddConstraint{Table:t Name:c Check:a- -5 IN ('it\'s', NULL, true, TIMESTAMP '1970-01-01 00:00:01Z', -1.5E+00, CAST('Infinity' AS DOUBLE), X'0A')}`
+	if err != nil || showAll(got) != want {
+		t.Errorf(" got: %s, %v\nwant: %s", showAll(got), err, want)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lakesql/lakesql/cmd/lakesql/internal/describe"
+	"github.com/lakesql/lakesql/internal/help"
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/version"
 )
@@ -41,7 +42,7 @@ Rows go to standard output; notices, progress and errors to standard error.`,
 			{Term: "4", Text: "lost a commit conflict; safe to run again"},
 			{Term: "130", Text: "interrupted"},
 		},
-		Sections: []describe.Section{environment()},
+		Sections: []describe.Section{statements(), environment()},
 	}
 }
 
@@ -80,6 +81,14 @@ func flagNotes() map[string]describe.Notes {
 		"completion":        {Choices: shellNames(), More: "The manual says [where to put them](install.md#completions-and-the-man-page)."},
 		"version":           {More: "With it come the commit, the compiler and the platform."},
 	}
+}
+
+func statements() describe.Section {
+	section := describe.Section{Title: "Statements", Intro: "`HELP` and a name, as in `lakesql -c 'HELP vacuum'`, prints the syntax and an example."}
+	for _, topic := range help.Statements() {
+		section.Items = append(section.Items, describe.Item{Term: topic.Name, Text: topic.Summary})
+	}
+	return section
 }
 
 func environment() describe.Section {

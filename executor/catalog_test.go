@@ -52,6 +52,11 @@ func TestPurgeDeletesOnlyWhatTheNameOwns(t *testing.T) {
 
 	l.must(os.Symlink(l.path("other"), l.path("alias")))
 	l.fails("DROP TABLE alias PURGE", "UNSAFE_PURGE")
+	if !l.exists("OTHER") { // else the disk ignores case, and has no room for the link
+		l.must(os.Symlink("other", l.path("OTHER")))
+		l.fails("DROP TABLE OTHER PURGE", "UNSAFE_PURGE")
+		l.must(os.Remove(l.path("OTHER")))
+	}
 
 	l.run("CREATE TABLE second_name LOCATION '" + l.path("t") + "'")
 	l.fails("DROP TABLE t PURGE", "UNSAFE_PURGE")

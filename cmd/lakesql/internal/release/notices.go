@@ -30,7 +30,8 @@ func thirdPartyNotices(target platform) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := bytes.NewBufferString("lakesql for " + string(target) + " holds the following software, under the terms that follow each name.\n")
+	text := bytes.NewBufferString("lakesql for " + string(target) + " holds the following software, under the terms that follow each name.\n" +
+		"Each module is unmodified, and `go mod download NAME@VERSION` fetches its source.\n")
 	for _, component := range components {
 		if err := component.writeNotices(text); err != nil {
 			return nil, err

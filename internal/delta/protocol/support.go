@@ -15,7 +15,7 @@ func CheckRead(p action.Protocol) error {
 	}
 	if names := unsupported(p.ReaderFeatures); names != "" {
 		return fault.New("DELTA_UNSUPPORTED_FEATURES_FOR_READ", "reading the table needs features that lakesql does not support: %s", names).
-			WithNext("read it with an engine that supports them")
+			WithKind(fault.Refused).WithNext("read it with an engine that supports them")
 	}
 	return nil
 }
@@ -31,14 +31,14 @@ func CheckWrite(p action.Protocol) error {
 	}
 	if names := unsupported(p.WriterFeatures); names != "" {
 		return fault.New("DELTA_UNSUPPORTED_FEATURES_FOR_WRITE", "changing the table needs features that lakesql does not support: %s", names).
-			WithNext("change it with an engine that supports them; lakesql can still read it")
+			WithKind(fault.Refused).WithNext("change it with an engine that supports them; lakesql can still read it")
 	}
 	return nil
 }
 
 func unsupportedVersion(role string, version, highest int32) error {
 	return fault.New("DELTA_INVALID_PROTOCOL_VERSION", "the table needs Delta %s version %d, and lakesql supports 1 to %d", role, version, highest).
-		WithNext("use an engine that supports that version")
+		WithKind(fault.Refused).WithNext("use an engine that supports that version")
 }
 
 func unsupported(listed []string) string {

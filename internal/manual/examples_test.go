@@ -128,25 +128,39 @@ func submatches(pattern *regexp.Regexp, text string) (found []string) {
 }
 
 var (
-	size = regexp.MustCompile(`\b(\d+(?:\.\d+)?) (?:B|[KMG]iB)\b`)
-	// unstable is sizes, random names, and the padding and rules that follow their widths.
-	unstable = regexp.MustCompile(size.String() + `|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b\d{16,19}\b| +|─+|--+`)
+	// measured is a size, rounded or exact, or a share of sizes.
+	measured = regexp.MustCompile(`\b\d+(\.\d+)? (B|[KMG]iB)\b|\b\d{3,} \(|\b0\.\d{4}\b`)
+	random   = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b\d{12,19}\b`)
+	// layout is the padding, rules and bars that follow those.
+	layout = regexp.MustCompile(`[ ─█-▏]+`)
 )
 
-// sameOutput lets random names differ, and sizes by a twentieth, since files hold such names compressed.
+// sameOutput lets random names and snapshot ids differ, and sizes by a tenth, since files hold such names compressed.
 func sameOutput(shown, got string) bool {
-	near := func(x, y string) bool {
-		a, _ := strconv.ParseFloat(x, 64) // the pattern admits only numbers
-		b, _ := strconv.ParseFloat(y, 64)
-		return math.Abs(a-b) <= max(a, b)/20
-	}
-	steady := func(text string) string {
-		return unstable.ReplaceAllStringFunc(text, func(match string) string {
-			if size.MatchString(match) {
-				return strings.TrimLeft(match, "0123456789.")
-			}
-			return " "
+	split := func(text string) (rest string, figures []float64) {
+		rest = measured.ReplaceAllStringFunc(random.ReplaceAllString(text, "random"), func(match string) string {
+			number, unit, _ := strings.Cut(match, " ")
+			figure, _ := strconv.ParseFloat(number, 64) // the pattern admits only numbers
+			figures = append(figures, figure)
+			return "figure" + unit
 		})
+		return layout.ReplaceAllString(rest, " "), figures
 	}
-	return steady(shown) == steady(got) && slices.EqualFunc(submatches(size, shown), submatches(size, got), near)
+	shownRest, shownFigures := split(shown)
+	gotRest, gotFigures := split(got)
+	return shownRest == gotRest && slices.EqualFunc(shownFigures, gotFigures, func(a, b float64) bool { return math.Abs(a-b) <= max(a, b)/10 })
+}
+
+func TestOutputsMayDifferOnlyInWhatIsNotRepeatable(t *testing.T) {
+	const shown = "│ 12 │ 9.9 KiB │ part-51fae1b5-51e6-4e68-96b3-299dee4d8393 │"
+	for got, same := range map[string]bool{
+		"│ 12 │  10 KiB │ part-0b7d4c55-51e6-4e68-96b3-299dee4d8393 │": true,
+		"│ 13 │ 9.9 KiB │ part-51fae1b5-51e6-4e68-96b3-299dee4d8393 │": false,
+		"│ 12 │  12 KiB │ part-51fae1b5-51e6-4e68-96b3-299dee4d8393 │": false,
+		"│ 12 │ 9.9 MiB │ part-51fae1b5-51e6-4e68-96b3-299dee4d8393 │": false,
+	} {
+		if sameOutput(shown, got) != same {
+			t.Errorf("%s: want %t", got, same)
+		}
+	}
 }

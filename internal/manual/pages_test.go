@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -79,8 +80,13 @@ func (p page) links() (targets []string) {
 }
 
 func (p page) anchors() (anchors []string) {
+	seen := map[string]int{}
 	for _, match := range heading.FindAllStringSubmatch(p.prose(), -1) {
-		anchors = append(anchors, strings.ReplaceAll(leftOutOfAnchor.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+		anchor := strings.ReplaceAll(leftOutOfAnchor.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-")
+		if seen[anchor]++; seen[anchor] > 1 {
+			anchor += "-" + strconv.Itoa(seen[anchor]-1)
+		}
+		anchors = append(anchors, anchor)
 	}
 	return anchors
 }

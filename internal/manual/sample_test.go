@@ -99,7 +99,7 @@ func (s *sample) reset(t *testing.T) {
 
 var trailingSpaces = regexp.MustCompile(`(?m) +$`)
 
-// run returns the exit code of a script, and what a wide terminal shows of it, with the sample at /data.
+// run returns the exit code of a script, and what a terminal shows of it, with the sample at /data.
 func (s *sample) run(t *testing.T, warehouse string, script shell.Script) (output string, code int) {
 	session := executor.Config{Warehouse: warehouse, Now: s.clock, Threads: 2}
 	output, code = runJob(t, shell.Config{Session: session, Vars: variables, ContinueOnError: true}, shell.Job{Scripts: []shell.Script{script}})
@@ -108,7 +108,7 @@ func (s *sample) run(t *testing.T, warehouse string, script shell.Script) (outpu
 
 func runJob(t *testing.T, config shell.Config, job shell.Job) (output string, code int) {
 	var screen strings.Builder
-	terminal := shell.Stream{Writer: &screen, Terminal: true}
+	terminal := shell.Stream{Writer: &screen, Terminal: true, Measure: func() int { return 104 }}
 	sh, err := shell.New(config, shell.NewConsole(terminal, terminal))
 	must(t, err)
 	defer sh.Close()

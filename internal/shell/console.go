@@ -23,8 +23,9 @@ type Stream struct {
 	Terminal bool
 	// Live allows redrawing a line, and Color allows colour.
 	Live, Color bool
-	measure     func() int
-	// measureLines is to the height what measure is to the width.
+	// Measure returns the present width. It may be nil.
+	Measure func() int
+	// measureLines is to the height what Measure is to the width.
 	measureLines func() int
 }
 
@@ -32,7 +33,7 @@ type Stream struct {
 func StreamOf(file *os.File) Stream {
 	terminal := IsTerminal(file)
 	live := terminal && os.Getenv("TERM") != "dumb"
-	return Stream{Writer: file, Terminal: terminal, Live: live, Color: live && os.Getenv("NO_COLOR") == "", measure: func() int {
+	return Stream{Writer: file, Terminal: terminal, Live: live, Color: live && os.Getenv("NO_COLOR") == "", Measure: func() int {
 		width, _, _ := term.GetSize(int(file.Fd())) // zero if it is no terminal
 		return width
 	}, measureLines: func() int {
@@ -46,10 +47,10 @@ func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // columns returns the terminal's present width, or 0 if that is unknown.
 func (s Stream) columns() int {
-	if s.measure == nil {
+	if s.Measure == nil {
 		return 0
 	}
-	return s.measure()
+	return s.Measure()
 }
 
 // lines returns the terminal's present height, or 0 if that is unknown.

@@ -104,7 +104,7 @@ func TestQuietKeepsWarnings(t *testing.T) {
 // wait and returns all that was drawn since its last call.
 func liveConsole(width int) (*Console, func(time.Duration, executor.Progress) string) {
 	var screen strings.Builder
-	stream := Stream{Writer: &screen, Terminal: true, Live: true, measure: func() int { return width }}
+	stream := Stream{Writer: &screen, Terminal: true, Live: true, Measure: func() int { return width }}
 	console, now := NewConsole(stream, stream), time.Unix(0, 0)
 	console.now = func() time.Time { return now }
 	return console, func(wait time.Duration, progress executor.Progress) string {

@@ -1,8 +1,8 @@
 package executor
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -33,7 +33,17 @@ func (s *Session) tryCommit(ctx context.Context, target plan.Target, change tabl
 	return receipt, err
 }
 
-// codec returns the codec of a table's new data files.
-func (s *Session) codec(snapshot *table.Snapshot) string {
-	return cmp.Or(settings.Codec.Get(s.settings), snapshot.Layout.Codec, "snappy")
+// jsonList spells a list as an operation's parameter.
+func jsonList(items []string) string {
+	text, _ := json.Marshal(append([]string{}, items...)) // strings always encode
+	return string(text)
+}
+
+// jsonMap spells a map as an operation's parameter.
+func jsonMap(entries map[string]string) string {
+	if len(entries) == 0 {
+		return "{}"
+	}
+	text, _ := json.Marshal(entries) // strings always encode
+	return string(text)
 }

@@ -2,16 +2,12 @@ package executor
 
 import (
 	"context"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/lakesql/lakesql/internal/datafile"
+	"github.com/lakesql/lakesql/executor/internal/convert"
 	"github.com/lakesql/lakesql/internal/fault"
-	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
-	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -25,16 +21,14 @@ var convertColumns = table.Schema{
 }
 
 func (s *Session) convert(ctx context.Context, planned *plan.Convert) (table.Rows, error) {
-	files, schemas, err := s.readFooters(ctx, planned)
+	advance, finish := s.startTask(Progress{Task: "Reading footers", Total: int64(len(planned.Files))})
+	found, err := convert.Survey{Store: s.store, Threads: s.config.Threads, Advance: advance}.Run(ctx, planned)
+	finish()
 	if err != nil {
 		return table.Rows{}, err
 	}
-	merger := schemaMerger{partitionColumns: planned.PartitionColumns}
-	columns, err := merger.mergeAll(files, schemas)
-	if err != nil {
-		return table.Rows{}, err
-	}
-	s.notify(merger.notices...)
+	s.notify(found.Notices...)
+	files, columns := found.Files, found.Columns
 	drafted, snapshot, err := planned.Conversion.Draft(table.Definition{Schema: columns, Partitioning: table.PartitionBy(planned.PartitionColumns.Names()...)})
 	if err != nil {
 		return table.Rows{}, explainUnconvertible(err)
@@ -46,9 +40,6 @@ func (s *Session) convert(ctx context.Context, planned *plan.Convert) (table.Row
 	var rows int64
 	for _, file := range files {
 		rows += file.Rows
-		for i, leaf := range file.Columns {
-			_, file.Columns[i].Path, _ = columns.Find(leaf.Path)
-		}
 	}
 	result := table.RowsOf(convertColumns, []table.Value{
 		table.StringValue(drafted.Location()), table.IntValue(int64(len(files))), table.IntValue(rows),
@@ -74,57 +65,4 @@ func explainUnconvertible(err error) error {
 		return fault.From(err).WithNext("rewrite the files with that column changed or left out")
 	}
 	return err
-}
-
-// readFooters returns the files with their row counts and statistics, and the
-// schema of each. Files of one schema share it.
-func (s *Session) readFooters(ctx context.Context, planned *plan.Convert) ([]table.AdoptedFile, []*table.Schema, error) {
-	files, schemas := slices.Clone(planned.Files), make([]*table.Schema, len(planned.Files))
-	advance, finish := s.startTask(Progress{Task: "Reading footers", Total: int64(len(files))})
-	defer finish()
-	var lock sync.Mutex
-	distinct := map[string]*table.Schema{}
-	err := parallel.For(ctx, s.footerReaders(files), len(files), func(ctx context.Context, i int) error {
-		columns, err := s.readFooter(ctx, &files[i].NewFile, !planned.NoStatistics)
-		if err != nil {
-			return err
-		}
-		advance(1)
-		key := table.StructOf(columns...).String()
-		lock.Lock()
-		defer lock.Unlock()
-		if known := distinct[key]; known == nil || !table.StructOf(*known...).Equal(table.StructOf(columns...)) {
-			distinct[key] = &columns
-		}
-		schemas[i] = distinct[key]
-		return nil
-	})
-	return files, schemas, err
-}
-
-func (s *Session) footerReaders(files []table.AdoptedFile) int {
-	if len(files) == 0 {
-		return 1
-	}
-	return storage.Fetchers(files[0].Location, s.config.Threads)
-}
-
-func (s *Session) readFooter(ctx context.Context, file *table.NewFile, withStats bool) (table.Schema, error) {
-	reader, err := datafile.Open(ctx, s.store, file.Location, file.Size)
-	if err != nil {
-		return nil, fault.From(err).WithNext("every visible file must be whole Parquet: repair it, move it away, or start its name with _")
-	}
-	defer reader.Close()
-	if name, ok := reader.NanosecondColumn(); ok {
-		return nil, fault.New("PARQUET_TYPE_ILLEGAL", "%s holds %s in nanoseconds, which Delta has no type for and Spark cannot read", file.Location, name).
-			WithNext("rewrite the file in microseconds; in pyarrow or pandas, with coerce_timestamps='us'")
-	}
-	columns, err := reader.Schema()
-	if err != nil {
-		return nil, fault.From(err).WithNext("rewrite the file with that column changed or left out")
-	}
-	if file.Rows = reader.Rows(); withStats {
-		file.Columns, err = reader.FooterStats(columns)
-	}
-	return columns, err
 }

@@ -2,8 +2,6 @@ package executor
 
 import (
 	"context"
-	"encoding/json"
-	"strconv"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -38,31 +36,4 @@ func (s *Session) purgeTable(ctx context.Context, planned *plan.PurgeTable) erro
 	advance, finish := s.startTask(Progress{Task: "Deleting " + planned.Entry.Name, Total: planned.Purge.Files})
 	defer finish()
 	return planned.Purge.Delete(ctx, advance)
-}
-
-func (s *Session) alterProperties(ctx context.Context, planned *plan.AlterProperties) error {
-	operation := table.Operation{Name: "SET TBLPROPERTIES", Parameters: map[string]string{"properties": jsonMap(planned.Preview.Set)}}
-	if len(planned.Change.Unset) > 0 {
-		operation = table.Operation{Name: "UNSET TBLPROPERTIES", Parameters: map[string]string{
-			"properties": jsonList(planned.Change.Unset),
-			"ifExists":   strconv.FormatBool(planned.Change.IfExists),
-		}}
-	}
-	_, err := s.commit(ctx, planned.Target, table.Change{Operation: operation, Properties: planned.Change})
-	return err
-}
-
-// jsonList spells a list as an operation's parameter.
-func jsonList(items []string) string {
-	text, _ := json.Marshal(append([]string{}, items...)) // strings always encode
-	return string(text)
-}
-
-// jsonMap spells a map as an operation's parameter.
-func jsonMap(entries map[string]string) string {
-	if len(entries) == 0 {
-		return "{}"
-	}
-	text, _ := json.Marshal(entries) // strings always encode
-	return string(text)
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/lakesql/lakesql/executor/internal/worklog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
@@ -24,15 +25,15 @@ type maintainRun struct {
 	started time.Time
 	// unspent is what is left of the budget of bytes.
 	unspent int64
-	report  maintainReport
+	report  worklog.Log
 }
 
 func (s *Session) maintain(ctx context.Context, planned *plan.Maintain) (table.Rows, error) {
 	run := &maintainRun{session: s, work: planned, started: s.config.Now(), unspent: cmp.Or(planned.MaxBytes, math.MaxInt64)}
-	run.report.dryRun = planned.DryRun
+	run.report.DryRun = planned.DryRun
 	queued, worths := run.firstPass(ctx)
 	run.secondPass(ctx, queued, worths)
-	return run.report.result(ctx.Err() != nil), nil
+	return run.report.Result(ctx.Err() != nil), nil
 }
 
 func (r *maintainRun) firstPass(ctx context.Context) (queued []plan.MaintainedTable, worths [][]upkeep.Worth) {
@@ -43,7 +44,7 @@ func (r *maintainRun) firstPass(ctx context.Context) (queued []plan.MaintainedTa
 			break
 		}
 		if reason := r.session.hooks.Postponed(target.Name()); reason != "" {
-			r.report.skip(target.Name(), noAction, reason)
+			r.report.Skip(target.Name(), worklog.NoAction, reason)
 			continue
 		}
 		r.visit(ctx, target, func(visit *tableVisit) {
@@ -80,7 +81,7 @@ func (r *maintainRun) secondPass(ctx context.Context, queued []plan.MaintainedTa
 func (r *maintainRun) visit(ctx context.Context, target plan.MaintainedTable, act func(*tableVisit)) {
 	name := target.Name()
 	if r.outOfTime() {
-		r.report.skip(name, noAction, r.timeSpent())
+		r.report.Skip(name, worklog.NoAction, r.timeSpent())
 		return
 	}
 	err := fault.Guard(func() error {
@@ -89,7 +90,7 @@ func (r *maintainRun) visit(ctx context.Context, target plan.MaintainedTable, ac
 			return err
 		}
 		if !enabled {
-			r.report.disabled++
+			r.report.Disabled++
 			return nil
 		}
 		rewrites, err := opened.Rewrites(ctx)
@@ -99,7 +100,7 @@ func (r *maintainRun) visit(ctx context.Context, target plan.MaintainedTable, ac
 		return err
 	})()
 	if err != nil {
-		r.report.fail(maintainRow{table: name, action: noAction}, err)
+		r.report.Fail(worklog.Row{Table: name, Action: worklog.NoAction}, err)
 	}
 }
 

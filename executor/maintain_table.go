@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/lakesql/lakesql/executor/internal/worklog"
 	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
@@ -30,7 +31,7 @@ type tableVisit struct {
 // chore is one action. It fills in the row, and leaves the outcome empty if there was nothing to do.
 type chore struct {
 	action string
-	do     func(ctx context.Context, row *maintainRow) error
+	do     func(ctx context.Context, row *worklog.Row) error
 }
 
 func (v *tableVisit) worths() []upkeep.Worth {
@@ -44,38 +45,38 @@ func (v *tableVisit) worths() []upkeep.Worth {
 // maintain rewrites up to so many bytes, and does the rest.
 func (v *tableVisit) maintain(ctx context.Context, allowance int64) {
 	chores := append(v.rewriteChores(allowance),
-		chore{checkpointAction, v.checkpoint}, chore{vacuumAction, v.vacuum}, chore{cleanLogAction, v.cleanLog})
+		chore{upkeep.Checkpoint, v.checkpoint}, chore{upkeep.Vacuum, v.vacuum}, chore{upkeep.CleanLog, v.cleanLog})
 	// Any commit of the chores may clean the log that holds the RETAIN.
 	if target, logged := v.planner.LoggedRetain(); logged != nil && !v.work.DryRun {
 		if err := v.session.catalog.RememberRetain(ctx, target.Table, target.Snapshot, *logged); err != nil {
-			v.report.fail(maintainRow{table: v.name, action: noAction}, err)
+			v.report.Fail(worklog.Row{Table: v.name, Action: worklog.NoAction}, err)
 			return
 		}
 	}
-	rowsBefore := len(v.report.rows)
+	rowsBefore := v.report.Len()
 	for _, chore := range chores {
 		if ctx.Err() != nil {
 			return
 		}
 		if v.outOfTime() {
-			v.report.skip(v.name, chore.action, v.timeSpent()+", so this and what follows were not looked at")
+			v.report.Skip(v.name, chore.action, v.timeSpent()+", so this and what follows were not looked at")
 			return
 		}
-		row := maintainRow{table: v.name, action: chore.action}
+		row := worklog.Row{Table: v.name, Action: chore.action}
 		err := chore.do(ctx, &row)
 		if err == nil {
-			v.report.add(row)
+			v.report.Add(row)
 			continue
 		}
-		v.report.fail(row, err)
+		v.report.Fail(row, err)
 		// A table that may be damaged keeps its past, which a repair would need.
 		if fault.From(err).Kind != fault.Conflict {
 			return
 		}
 		v.stale = true
 	}
-	if len(v.report.rows) == rowsBefore {
-		v.report.skip(v.name, noAction, "nothing is worth doing now")
+	if v.report.Len() == rowsBefore {
+		v.report.Skip(v.name, worklog.NoAction, "nothing is worth doing now")
 	}
 }
 
@@ -113,21 +114,21 @@ func (v *tableVisit) planLog(ctx context.Context) error {
 	})
 }
 
-func (v *tableVisit) checkpoint(ctx context.Context, row *maintainRow) error {
+func (v *tableVisit) checkpoint(ctx context.Context, row *worklog.Row) error {
 	if err := v.planLog(ctx); err != nil {
 		return err
 	}
-	if row.reason = v.log.Upkeep.Report().Overdue; row.reason == "" {
+	if row.Reason = v.log.Upkeep.Report().Overdue; row.Reason == "" {
 		return nil
 	}
-	if row.outcome = v.report.success(); v.work.DryRun {
+	if row.Outcome = v.report.Success(); v.work.DryRun {
 		return nil
 	}
 	v.stale = true
 	return v.log.Upkeep.Write(ctx)
 }
 
-func (v *tableVisit) vacuum(ctx context.Context, row *maintainRow) error {
+func (v *tableVisit) vacuum(ctx context.Context, row *worklog.Row) error {
 	var planned plan.VacuumChore
 	err := v.replan(ctx, func() (err error) {
 		planned, err = v.planner.Vacuum(ctx, v.session.config.Strict)
@@ -136,42 +137,42 @@ func (v *tableVisit) vacuum(ctx context.Context, row *maintainRow) error {
 	if err != nil || planned.Reason == "" {
 		return err
 	}
-	if row.reason = planned.Reason; planned.Plan == nil {
-		row.outcome = skippedOutcome
+	if row.Reason = planned.Reason; planned.Plan == nil {
+		row.Outcome = worklog.Skipped
 		return nil
 	}
 	clearance := planned.Plan.Clearance
-	row.outcome, row.tally = v.report.success(), &clearance.Expired
+	row.Outcome, row.Tally = v.report.Success(), &clearance.Expired
 	if clearance.EndedVersions != "" {
-		row.note("ends versions " + clearance.EndedVersions)
+		row.Note("ends versions " + clearance.EndedVersions)
 	}
-	row.details = append(row.details, plan.Dropped(clearance.Expiry(), "drops")...)
-	row.note(planned.Plan.Retained())
+	row.Note(plan.Dropped(clearance.Expiry(), "drops")...)
+	row.Note(planned.Plan.Retained())
 	if v.work.DryRun {
 		return nil
 	}
 	v.stale = true
 	deleted, err := v.session.deleteCleared(ctx, "Vacuuming "+v.name, clearance)
-	row.tally = &deleted
+	row.Tally = &deleted
 	return err
 }
 
-func (v *tableVisit) cleanLog(ctx context.Context, row *maintainRow) error {
+func (v *tableVisit) cleanLog(ctx context.Context, row *worklog.Row) error {
 	if err := v.planLog(ctx); err != nil || v.log.Clean == "" {
 		return err
 	}
 	report := v.log.Upkeep.Report()
-	row.tally = &catalog.Tally{Files: int64(len(report.Expired)), Bytes: report.ExpiredBytes()}
+	row.Tally = &catalog.Tally{Files: int64(len(report.Expired)), Bytes: report.ExpiredBytes()}
 	if v.log.Held != "" {
-		row.outcome, row.reason = skippedOutcome, v.log.Held
+		row.Outcome, row.Reason = worklog.Skipped, v.log.Held
 		return nil
 	}
-	row.outcome, row.reason = v.report.success(), units.Count(len(report.Expired), "log file")+" "+v.log.Clean
-	if row.note(fmt.Sprintf("the log then starts at version %d", report.Oldest)); v.work.DryRun {
+	row.Outcome, row.Reason = v.report.Success(), units.Count(len(report.Expired), "log file")+" "+v.log.Clean
+	if row.Note(fmt.Sprintf("the log then starts at version %d", report.Oldest)); v.work.DryRun {
 		return nil
 	}
 	if err := v.log.Upkeep.Apply(ctx); err != nil {
-		row.tally = nil // how many went is not known
+		row.Tally = nil // how many went is not known
 		return err
 	}
 	return nil

@@ -2,11 +2,8 @@ package executor
 
 import (
 	"context"
-	"encoding/json"
-	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/lakesql/lakesql/executor/internal/optimize"
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
 	"github.com/lakesql/lakesql/internal/catalog"
 	"github.com/lakesql/lakesql/internal/fault"
@@ -39,10 +36,10 @@ func (s *Session) optimize(ctx context.Context, work *plan.Optimize) (_ table.Ro
 	if err != nil {
 		return table.Rows{}, err
 	}
-	if err := run.run(ctx); err != nil {
+	if err := s.runOptimize(ctx, run); err != nil {
 		return table.Rows{}, err
 	}
-	return optimizeResult(work, run.versions[len(run.versions)-1], run.added), nil
+	return optimizeResult(work, run.Versions[len(run.Versions)-1], run.Added), nil
 }
 
 func nothingToOptimize(work *plan.Optimize) fault.Notice {
@@ -86,8 +83,7 @@ func optimizePreview(work *plan.Optimize) table.Rows {
 // optimizeResult compares the version that was planned on with the same after
 // the rewrite, leaving aside what other writers added meanwhile.
 func optimizeResult(work *plan.Optimize, version int64, outcome rewrite.Outcome) table.Rows {
-	_, addedBytes := newFileSizes(outcome.Files)
-	return rewriteResult(work, version, tallyOf(work.Inputs()), catalog.Tally{Files: int64(len(outcome.Files)), Bytes: addedBytes}, outcome.CopiedRowGroups)
+	return rewriteResult(work, version, tallyOf(work.Inputs()), tallyOfNew(outcome.Files), outcome.CopiedRowGroups)
 }
 
 func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Tally, copiedRowGroups int64) table.Rows {
@@ -113,58 +109,34 @@ func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Ta
 	return result
 }
 
-// optimizeOperation has the parameters that Delta records.
-func optimizeOperation(work *plan.Optimize) (table.Operation, error) {
-	operation, parameters := "OPTIMIZE", map[string]string{"auto": "false"}
-	lists := map[string][]string{"predicate": {}, "zOrderBy": plan.PathNames(work.ZOrderBy), "clusterBy": plan.PathNames(work.ClusterBy)}
-	if work.ClusterBy != nil {
-		parameters["isFull"] = strconv.FormatBool(work.Full)
+func (s *Session) newOptimizeRun(work *plan.Optimize) (*optimize.Run, error) {
+	config, err := s.writeConfig(work.Snapshot)
+	if err != nil {
+		return nil, err
 	}
-	if work.Purge {
-		operation, parameters, lists = "REORG", map[string]string{"applyPurge": "true"}, map[string][]string{"predicate": {}}
-	}
-	if work.Where != "" {
-		lists["predicate"] = []string{work.Where}
-	}
-	for name, list := range lists {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(list); err != nil {
-			return table.Operation{}, err
-		}
-		parameters[name] = strings.TrimSpace(text.String())
-	}
-	if work.VOrder {
-		parameters["lakesql.vorder"] = "true"
-	}
-	return table.Operation{Name: operation, Parameters: parameters}, nil
+	return optimize.New(optimize.Session{Now: s.config.Now, Notify: s.notify, Commit: s.tryCommit}, work, config, s.rewriteOptions(config))
 }
 
-// optimizeMetrics has the metrics that Delta records.
-func optimizeMetrics(removed []*table.File, added []table.NewFile) map[string]int64 {
-	sizes, addedBytes := newFileSizes(added)
-	metrics := map[string]int64{
-		"numRemovedFiles": int64(len(removed)), "numRemovedBytes": table.TotalSize(removed),
-		"numAddedFiles": int64(len(added)), "numAddedBytes": addedBytes, "numDeletionVectorsRemoved": 0,
+// runOptimize carries a run out, and shows its progress.
+func (s *Session) runOptimize(ctx context.Context, run *optimize.Run) error {
+	task := "Optimizing "
+	if run.Work.Purge {
+		task = "Purging "
 	}
-	for _, file := range removed {
-		if file.HasDeletes() {
-			metrics["numDeletionVectorsRemoved"]++
-		}
-	}
-	if len(sizes) > 0 {
-		for quarter, name := range []string{"min", "p25", "p50", "p75", "max"} {
-			metrics[name+"FileSize"] = sizes[min(quarter*len(sizes)/4, len(sizes)-1)]
-		}
-	}
-	return metrics
+	advance, finish := s.startTask(Progress{Task: task + run.Work.Name, Total: table.TotalSize(run.Work.Inputs()), Bytes: true})
+	defer finish()
+	run.Options.Advance = advance
+	return run.Do(ctx)
 }
 
-func newFileSizes(files []table.NewFile) (ascending []int64, total int64) {
+func tallyOfNew(files []table.NewFile) catalog.Tally {
+	total := catalog.Tally{Files: int64(len(files))}
 	for _, file := range files {
-		ascending, total = append(ascending, file.Size), total+file.Size
+		total.Bytes += file.Size
 	}
-	slices.Sort(ascending)
-	return ascending, total
+	return total
+}
+
+func tallyOf(files []*table.File) catalog.Tally {
+	return catalog.Tally{Files: int64(len(files)), Bytes: table.TotalSize(files)}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/executor/internal/spark"
+	"github.com/lakesql/lakesql/executor/internal/worklog"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/settings"
@@ -13,7 +14,7 @@ import (
 )
 
 // rewriteAnywhere hands a rewrite to Spark if it is large enough, and if Spark can be held to it.
-func (v *tableVisit) rewriteAnywhere(ctx context.Context, row *maintainRow, wanted plan.Rewrite, work *plan.Optimize) error {
+func (v *tableVisit) rewriteAnywhere(ctx context.Context, row *worklog.Row, wanted plan.Rewrite, work *plan.Optimize) error {
 	s := v.session
 	server := settings.Remote.Get(s.settings)
 	if v.handedOver {
@@ -21,19 +22,19 @@ func (v *tableVisit) rewriteAnywhere(ctx context.Context, row *maintainRow, want
 			return err
 		}
 		if len(work.Groups) == 0 {
-			row.outcome, row.reason = skippedOutcome, "Spark has rewritten these files already"
+			row.Outcome, row.Reason = worklog.Skipped, "Spark has rewritten these files already"
 			return nil
 		}
 	}
 	job, err := v.remoteJob(ctx, wanted, work)
 	switch {
 	case fault.ClassOf(err) == spark.Unsupported:
-		row.note("not on Spark: " + fault.From(err).Message)
+		row.Note("not on Spark: " + fault.From(err).Message)
 		job = nil
 	case err != nil:
 		return err
 	case job != nil:
-		row.note("on Spark at " + server.String())
+		row.Note("on Spark at " + server.String())
 	}
 	if v.work.DryRun {
 		return nil
@@ -44,12 +45,12 @@ func (v *tableVisit) rewriteAnywhere(ctx context.Context, row *maintainRow, want
 	v.stale, v.handedOver = true, true
 	outcome, err := s.writeRemotely(ctx, job)
 	if err != nil {
-		row.tally = nil
+		row.Tally = nil
 		return err
 	}
 	removed, added := outcome.Rewritten()
-	row.tally = &removed
-	row.note(fmt.Sprintf("version %d has %s in their place", outcome.Version, added))
+	row.Tally = &removed
+	row.Note(fmt.Sprintf("version %d has %s in their place", outcome.Version, added))
 	return nil
 }
 

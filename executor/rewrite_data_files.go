@@ -48,17 +48,17 @@ func (s *Session) runDataRewrite(ctx context.Context, planned *plan.RewriteDataF
 	if err != nil {
 		return done, err
 	}
-	run.options.CopyRowGroups = run.options.CopyRowGroups && !planned.Reencodes
-	run.options.ConcurrentGroups = planned.ConcurrentGroups
+	run.Options.CopyRowGroups = run.Options.CopyRowGroups && !planned.Reencodes
+	run.Options.ConcurrentGroups = planned.ConcurrentGroups
 	if keys := planned.Groups[0].SortBy; keys != nil {
-		run.operation.Parameters["lakesql.sortBy"] = plan.SpellKeys(keys)
+		run.Operation.Parameters["lakesql.sortBy"] = plan.SpellKeys(keys)
 	}
-	if err := run.run(ctx); err != nil {
+	if err := s.runOptimize(ctx, run); err != nil {
 		return done, err
 	}
-	done = dataRewrite{removed: run.removed, added: len(run.added.Files), failed: len(planned.Inputs()) - len(run.removed)}
-	if len(run.removed) > 0 {
-		done.dangling, err = planned.Reorganizer.CountDangling(ctx, planned.Snapshot, run.removed)
+	done = dataRewrite{removed: run.Removed, added: len(run.Added.Files), failed: len(planned.Inputs()) - len(run.Removed)}
+	if len(run.Removed) > 0 {
+		done.dangling, err = planned.Reorganizer.CountDangling(ctx, planned.Snapshot, run.Removed)
 	}
 	return done, err
 }

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
@@ -34,4 +35,9 @@ func (s *Session) rewriteOptions(config rewrite.Config) rewrite.Options {
 		options.VOrderCodec = "zstd"
 	}
 	return options
+}
+
+// codec returns the codec of a table's new data files.
+func (s *Session) codec(snapshot *table.Snapshot) string {
+	return cmp.Or(settings.Codec.Get(s.settings), snapshot.Layout.Codec, "snappy")
 }

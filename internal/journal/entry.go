@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/procedure"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/upkeep"
 )
 
 // Entry gathers what one statement adds to a run, from the rows of its result.
@@ -46,19 +47,19 @@ func actionOf(statement ast.Statement) (name ast.TableName, kind string, dryRun 
 	switch statement := statement.(type) {
 	case *ast.Optimize:
 		if statement.ZOrderBy != nil || statement.Full {
-			return statement.Table, "cluster", statement.DryRun
+			return statement.Table, upkeep.Cluster, statement.DryRun
 		}
-		return statement.Table, "compact", statement.DryRun
+		return statement.Table, upkeep.Compact, statement.DryRun
 	case *ast.Reorg:
-		return statement.Table, "purge", statement.DryRun
+		return statement.Table, upkeep.Purge, statement.DryRun
 	case *ast.Vacuum:
-		return statement.Table, "vacuum", statement.DryRun
+		return statement.Table, upkeep.Vacuum, statement.DryRun
 	case *ast.Checkpoint:
-		return statement.Table, "checkpoint", statement.DryRun
+		return statement.Table, upkeep.Checkpoint, statement.DryRun
 	case *ast.Expire:
-		return statement.Table, "vacuum", statement.DryRun
+		return statement.Table, upkeep.Vacuum, statement.DryRun
 	case *ast.RewriteManifests:
-		return statement.Table, "checkpoint", statement.DryRun
+		return statement.Table, upkeep.Checkpoint, statement.DryRun
 	case *ast.CallProcedure:
 		return ast.TableName{}, procedureKinds[statement.Procedure], false
 	default:
@@ -68,8 +69,8 @@ func actionOf(statement ast.Statement) (name ast.TableName, kind string, dryRun 
 
 // procedureKinds gives each procedure that maintains a table MAINTAIN's word for such work.
 var procedureKinds = map[*procedure.Procedure]string{
-	procedure.ExpireSnapshots: "vacuum", procedure.RemoveOrphanFiles: "vacuum", procedure.RewriteManifests: "checkpoint",
-	procedure.RewriteDataFiles: "compact", procedure.RewritePositionDeleteFiles: "purge",
+	procedure.ExpireSnapshots: upkeep.Vacuum, procedure.RemoveOrphanFiles: upkeep.Vacuum, procedure.RewriteManifests: upkeep.Checkpoint,
+	procedure.RewriteDataFiles: upkeep.Compact, procedure.RewritePositionDeleteFiles: upkeep.Purge,
 }
 
 // Begin starts the entry of a statement. TableName stands for the table that TableOf gives.
@@ -139,7 +140,7 @@ func (e *Entry) noteStorage(r row) {
 func (e *Entry) noteCheckpoint(r row) {
 	e.idle = r.exact("checkpoint_written") == "false"
 	if files := r.number("deleted_log_files"); files > 0 {
-		e.actions = append(e.actions, Action{Table: e.table, Kind: "clean log", Outcome: Done, Reason: e.reason(), Files: files, Bytes: r.number("deleted_log_bytes")})
+		e.actions = append(e.actions, Action{Table: e.table, Kind: upkeep.CleanLog, Outcome: Done, Reason: e.reason(), Files: files, Bytes: r.number("deleted_log_bytes")})
 	}
 }
 

@@ -3,7 +3,11 @@
 // whoever presents it must still escape its text.
 package journal
 
-import "time"
+import (
+	"time"
+
+	"github.com/lakesql/lakesql/internal/upkeep"
+)
 
 // Outcome is how a piece of work ended.
 type Outcome string
@@ -63,9 +67,9 @@ func (r *Run) Bytes() (rewritten, deleted int64) {
 	for _, action := range r.Actions {
 		switch {
 		case action.Outcome != Done:
-		case action.Deletes():
+		case upkeep.Deletes(action.Kind):
 			deleted += action.Bytes
-		case action.Rewrites():
+		case upkeep.Rewrites(action.Kind):
 			rewritten += action.Bytes
 		}
 	}
@@ -83,14 +87,6 @@ type Action struct {
 	Files  int64
 	Bytes  int64
 	Detail string
-}
-
-// Deletes reports whether the action removes files from storage.
-func (a Action) Deletes() bool { return a.Kind == "vacuum" || a.Kind == "clean log" }
-
-// Rewrites reports whether the action replaces data files.
-func (a Action) Rewrites() bool {
-	return a.Kind == "compact" || a.Kind == "cluster" || a.Kind == "purge"
 }
 
 // Problem is an error, or a row or statement that was postponed.

@@ -16,12 +16,12 @@ import (
 
 // Rewrites has upkeep choose the files, and OPTIMIZE and REORG group them.
 func (v *visit) Rewrites(ctx context.Context) ([]plan.Rewrite, error) {
-	merge := plan.Rewrite{Action: "compact", Work: &plan.Optimize{Target: v.target}}
+	merge := plan.Rewrite{Action: upkeep.Compact, Work: &plan.Optimize{Target: v.target}}
 	files, err := scopeRewrite(merge.Work, nil, v.env(), v.settings)
 	if err != nil {
 		return nil, err
 	}
-	purge := plan.Rewrite{Action: "purge", Work: new(*merge.Work)}
+	purge := plan.Rewrite{Action: upkeep.Purge, Work: new(*merge.Work)}
 	purge.Work.Purge = true
 	origin, err := v.chooseOrder(ctx, merge.Work)
 	if err != nil {
@@ -45,7 +45,7 @@ func (v *visit) Rewrites(ctx context.Context) ([]plan.Rewrite, error) {
 	}
 	merge.Reason, purge.Reason = v.whyCompact(merge.Work), whyPurge(purge.Work)
 	if policy.Arranged != nil {
-		merge.Action, merge.Reason = "cluster", whyCluster(merge.Work, origin)
+		merge.Action, merge.Reason = upkeep.Cluster, whyCluster(merge.Work, origin)
 	}
 	var rewrites []plan.Rewrite
 	for _, rewrite := range []plan.Rewrite{merge, purge} {

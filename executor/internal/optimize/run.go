@@ -1,4 +1,9 @@
-package executor
+// Package optimize carries out the rewrites that OPTIMIZE, REORG, MAINTAIN and
+// rewrite_data_files plan, and commits them a batch at a time.
+//
+// No commit changes a row. A group whose files another writer has changed is
+// given up, finished batches stay, and an error says how much was kept.
+package optimize
 
 import (
 	"context"
@@ -13,24 +18,34 @@ import (
 	"github.com/lakesql/lakesql/internal/units"
 )
 
-// optimizeRun rewrites and commits a plan's groups, a batch at a time.
+// Session is what a run needs of the session that it is part of.
+type Session struct {
+	Now    func() time.Time
+	Notify func(...fault.Notice)
+	// Commit leaves the new files of a failure to its caller.
+	Commit func(context.Context, plan.Target, table.Change) (table.Receipt, error)
+}
+
+// Run rewrites and commits a plan's groups.
 //
 // Every commit is based on the version that was planned on, so the log checks it
 // against all that has happened since. The run's own earlier commits are no
 // conflict, because groups share no file.
-type optimizeRun struct {
-	session   *Session
-	work      *plan.Optimize
-	operation table.Operation
-	config    rewrite.Config
-	options   rewrite.Options
-	// enough, if set, is asked after each batch whether to leave the rest.
-	enough func() bool
+type Run struct {
+	Work *plan.Optimize
+	// Operation and Options may be changed before Do.
+	Operation table.Operation
+	Options   rewrite.Options
+	// Enough, if set, is asked after each batch whether to leave the rest.
+	Enough func() bool
 
-	// versions are the run's commits, which replaced removed by added.
-	versions []int64
-	removed  []*table.File
-	added    rewrite.Outcome
+	// Versions are the run's commits, which replaced Removed by Added.
+	Versions []int64
+	Removed  []*table.File
+	Added    rewrite.Outcome
+
+	session Session
+	config  rewrite.Config
 	// lost groups had a file changed by another writer.
 	lost []plan.RewriteGroup
 }
@@ -41,31 +56,20 @@ type rewrittenGroup struct {
 	outcome rewrite.Outcome
 }
 
-func (s *Session) newOptimizeRun(work *plan.Optimize) (*optimizeRun, error) {
-	operation, err := optimizeOperation(work)
+// New prepares a run, and touches nothing.
+func New(session Session, work *plan.Optimize, config rewrite.Config, options rewrite.Options) (*Run, error) {
+	operation, err := operationOf(work)
 	if err != nil {
 		return nil, err
 	}
-	config, err := s.writeConfig(work.Snapshot)
-	if err != nil {
-		return nil, err
-	}
-	config.TargetSize = work.TargetSize
-	options := s.rewriteOptions(config)
-	options.MinSize = work.MinSize
-	return &optimizeRun{session: s, work: work, operation: operation, config: config, options: options}, nil
+	config.TargetSize, options.MinSize = work.TargetSize, work.MinSize
+	return &Run{session: session, Work: work, Operation: operation, config: config, Options: options}, nil
 }
 
-func (r *optimizeRun) run(ctx context.Context) error {
-	task := "Optimizing "
-	if r.work.Purge {
-		task = "Purging "
-	}
-	advance, finish := r.session.startTask(Progress{Task: task + r.work.Name, Total: table.TotalSize(r.work.Inputs()), Bytes: true})
-	defer finish()
-	r.options.Advance = advance
+// Do carries the run out. The outcome's fields hold after an error too.
+func (r *Run) Do(ctx context.Context) error {
 	failed := 0
-	for i, batch := range r.work.Batches() {
+	for i, batch := range r.Work.Batches() {
 		lost := len(r.lost)
 		if err := r.runBatch(ctx, batch, i > 0); err != nil {
 			return r.stopped(err)
@@ -73,29 +77,29 @@ func (r *optimizeRun) run(ctx context.Context) error {
 		if len(r.lost) > lost {
 			failed++
 		}
-		if r.enough != nil && r.enough() {
+		if r.Enough != nil && r.Enough() {
 			break
 		}
 	}
-	if failed <= r.work.MaxFailedCommits {
+	if failed <= r.Work.MaxFailedCommits {
 		return nil
 	}
 	return fault.New("DELTA_CONCURRENT_DELETE_DELETE", "another writer removed or changed files in %d of the %s that %s planned to rewrite",
-		len(r.lost), units.Count(len(r.work.Groups), "group"), r.operation.Name).
+		len(r.lost), units.Count(len(r.Work.Groups), "group"), r.Operation.Name).
 		WithKind(fault.Conflict).WithState("%s", r.kept()).WithNext("run the statement again to do the rest")
 }
 
 // runBatch takes groups that may be stale, if time has passed since the plan.
-func (r *optimizeRun) runBatch(ctx context.Context, groups []plan.RewriteGroup, stale bool) error {
+func (r *Run) runBatch(ctx context.Context, groups []plan.RewriteGroup, stale bool) error {
 	if stale {
-		changed, err := r.work.Table.ChangedSince(ctx, r.work.Snapshot)
+		changed, err := r.Work.Table.ChangedSince(ctx, r.Work.Snapshot)
 		if err != nil {
 			return err
 		}
 		groups = slices.DeleteFunc(slices.Clone(groups), func(group plan.RewriteGroup) bool { return r.loseIfChanged(group, changed) })
 	}
-	started := r.session.config.Now()
-	outcomes, err := rewrite.Groups(ctx, r.config, r.options, groups)
+	started := r.session.Now()
+	outcomes, err := rewrite.Groups(ctx, r.config, r.Options, groups)
 	if err != nil {
 		return err
 	}
@@ -108,16 +112,16 @@ func (r *optimizeRun) runBatch(ctx context.Context, groups []plan.RewriteGroup, 
 
 // commitUnchanged commits the groups whose files no other writer has changed, and
 // discards the new files of the rest. Each retry has fewer groups, so it ends.
-func (r *optimizeRun) commitUnchanged(ctx context.Context, pending []rewrittenGroup, started time.Time) error {
+func (r *Run) commitUnchanged(ctx context.Context, pending []rewrittenGroup, started time.Time) error {
 	for len(pending) > 0 {
 		err := r.commit(ctx, pending, started)
 		if err == nil || fault.ClassOf(err) == table.OutcomeUnknown {
 			return err
 		}
 		tried := len(pending)
-		if fault.From(err).Kind == fault.Conflict && !r.work.AllOrNothing {
+		if fault.From(err).Kind == fault.Conflict && !r.Work.AllOrNothing {
 			// If the log cannot say what changed, the conflict stands for the whole batch.
-			if changed, listErr := r.work.Table.ChangedSince(ctx, r.work.Snapshot); listErr == nil {
+			if changed, listErr := r.Work.Table.ChangedSince(ctx, r.Work.Snapshot); listErr == nil {
 				pending = r.discardChanged(ctx, pending, changed)
 			}
 		}
@@ -130,16 +134,16 @@ func (r *optimizeRun) commitUnchanged(ctx context.Context, pending []rewrittenGr
 	return nil
 }
 
-func (r *optimizeRun) commit(ctx context.Context, groups []rewrittenGroup, started time.Time) error {
+func (r *Run) commit(ctx context.Context, groups []rewrittenGroup, started time.Time) error {
 	removed, added := joinGroups(groups)
-	operation := r.operation
-	operation.Metrics = optimizeMetrics(removed, added.Files)
-	receipt, err := r.session.tryCommit(ctx, r.work.Target, table.Change{
+	operation := r.Operation
+	operation.Metrics = metricsOf(removed, added.Files)
+	receipt, err := r.session.Commit(ctx, r.Work.Target, table.Change{
 		Operation: operation, Added: added.Files, Removed: removed, KeepsRows: true, Started: started,
 		Repartitions: slices.ContainsFunc(groups, func(group rewrittenGroup) bool { return group.Into != nil }),
 	})
 	if err == nil {
-		r.versions, r.removed, r.added = append(r.versions, receipt.Version), append(r.removed, removed...), rewrite.Sum(r.added, added)
+		r.Versions, r.Removed, r.Added = append(r.Versions, receipt.Version), append(r.Removed, removed...), rewrite.Sum(r.Added, added)
 	}
 	return err
 }
@@ -153,7 +157,7 @@ func joinGroups(groups []rewrittenGroup) (removed []*table.File, added rewrite.O
 }
 
 // discardChanged returns the groups that still hold.
-func (r *optimizeRun) discardChanged(ctx context.Context, groups []rewrittenGroup, changed map[string]bool) []rewrittenGroup {
+func (r *Run) discardChanged(ctx context.Context, groups []rewrittenGroup, changed map[string]bool) []rewrittenGroup {
 	return slices.DeleteFunc(groups, func(group rewrittenGroup) bool {
 		lost := r.loseIfChanged(group.RewriteGroup, changed)
 		if lost {
@@ -164,39 +168,39 @@ func (r *optimizeRun) discardChanged(ctx context.Context, groups []rewrittenGrou
 }
 
 // loseIfChanged gives a group up if one of its files has changed.
-func (r *optimizeRun) loseIfChanged(group plan.RewriteGroup, changed map[string]bool) bool {
+func (r *Run) loseIfChanged(group plan.RewriteGroup, changed map[string]bool) bool {
 	index := slices.IndexFunc(group.Files, func(file *table.File) bool { return changed[file.Location] })
 	if index < 0 {
 		return false
 	}
 	r.lost = append(r.lost, group)
-	r.session.notify(fault.Warningf("gave up on %s, since another writer removed or changed %s", r.work.Describe(group), group.Files[index].Location))
+	r.session.Notify(fault.Warningf("gave up on %s, since another writer removed or changed %s", r.Work.Describe(group), group.Files[index].Location))
 	return true
 }
 
 // stopped adds to an error what the run has kept.
-func (r *optimizeRun) stopped(err error) error {
+func (r *Run) stopped(err error) error {
 	explained := fault.From(err)
 	switch {
 	case explained.Class != table.OutcomeUnknown:
 		explained.State = r.kept()
-	case len(r.versions) > 0:
+	case len(r.Versions) > 0:
 		explained.State += "; before it, " + r.kept()
 	}
-	if explained.Next == "" && len(r.versions) > 0 {
+	if explained.Next == "" && len(r.Versions) > 0 {
 		explained.Next = "run the statement again to do the rest"
 	}
 	return explained
 }
 
-func (r *optimizeRun) kept() string {
-	if len(r.versions) == 0 {
-		return "nothing was committed: " + r.work.Name + " is unchanged by " + r.operation.Name
+func (r *Run) kept() string {
+	if len(r.Versions) == 0 {
+		return "nothing was committed: " + r.Work.Name + " is unchanged by " + r.Operation.Name
 	}
-	commits := fmt.Sprintf("version %d", r.versions[0])
-	if count := len(r.versions); count > 1 {
-		commits = fmt.Sprintf("%d commits, up to version %d,", count, r.versions[count-1])
+	commits := fmt.Sprintf("version %d", r.Versions[0])
+	if count := len(r.Versions); count > 1 {
+		commits = fmt.Sprintf("%d commits, up to version %d,", count, r.Versions[count-1])
 	}
 	return fmt.Sprintf("finished work is kept: %s replaced %d of the %s planned by %d; no row changed",
-		commits, len(r.removed), units.Count(len(r.work.Inputs()), "file"), len(r.added.Files))
+		commits, len(r.Removed), units.Count(len(r.Work.Inputs()), "file"), len(r.Added.Files))
 }

@@ -97,15 +97,6 @@ func Filter(rows arrow.RecordBatch, mask *array.Boolean) (arrow.RecordBatch, err
 	return Take(rows, indices)
 }
 
-// FilterArray returns the cells at which mask is true, and not NULL.
-func FilterArray(column arrow.Array, mask *array.Boolean) (arrow.Array, error) {
-	indices := Selected(mask)
-	if len(indices) == column.Len() {
-		return column, nil
-	}
-	return TakeArray(column, indices)
-}
-
 // Concat returns the rows of the batches, which have the schema, as one batch.
 func Concat(schema *arrow.Schema, batches []arrow.RecordBatch) (arrow.RecordBatch, error) {
 	switch len(batches) {
@@ -117,7 +108,7 @@ func Concat(schema *arrow.Schema, batches []arrow.RecordBatch) (arrow.RecordBatc
 	columns := make([]arrow.Array, schema.NumFields())
 	for c := range columns {
 		var err error
-		if columns[c], err = ConcatArrays(columnOf(batches, c)); err != nil {
+		if columns[c], err = concatArrays(columnOf(batches, c)); err != nil {
 			return nil, err
 		}
 	}
@@ -128,8 +119,8 @@ func Concat(schema *arrow.Schema, batches []arrow.RecordBatch) (arrow.RecordBatc
 	return array.NewRecordBatch(schema, columns, rows), nil
 }
 
-// ConcatArrays returns the cells of one or more arrays of one type as one array.
-func ConcatArrays(parts []arrow.Array) (arrow.Array, error) {
+// concatArrays returns the cells of one or more arrays of one type as one array.
+func concatArrays(parts []arrow.Array) (arrow.Array, error) {
 	if len(parts) == 1 {
 		return parts[0], nil
 	}

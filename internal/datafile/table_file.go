@@ -28,8 +28,8 @@ type Selection struct {
 	Positions bool
 }
 
-// PositionColumn holds each row's position among its file's stored rows.
-var PositionColumn = table.Field{Name: "_row_position", Type: table.Of(table.Long)}
+// positionColumn holds each row's position among its file's stored rows.
+var positionColumn = table.Field{Name: "_row_position", Type: table.Of(table.Long)}
 
 // Scan streams the live rows of one file of a snapshot.
 func Scan(ctx context.Context, store storage.Store, snapshot *table.Snapshot, file *table.File, selection Selection) table.Batches {
@@ -195,7 +195,7 @@ type tableScan struct {
 func newTableScan(file *TableFile, selection Selection) *tableScan {
 	scan, output := &tableScan{file: file, selection: selection}, selection.Columns
 	if selection.Positions {
-		output = append(slices.Clip(output), PositionColumn)
+		output = append(slices.Clip(output), positionColumn)
 	}
 	scan.schema, scan.constants = output.Arrow(), make([]arrow.Array, len(selection.Columns))
 	for i, column := range selection.Columns {

@@ -29,11 +29,9 @@ const (
 	checkpointPolicyProperty     = "delta.checkpointPolicy"
 	statsAsJSONProperty          = "delta.checkpoint.writeStatsAsJson"
 	statsAsStructProperty        = "delta.checkpoint.writeStatsAsStruct"
-	fileRetentionProperty        = "delta.deletedFileRetentionDuration"
 	transactionRetentionProperty = "delta.setTransactionRetentionDuration"
 
 	defaultCheckpointInterval = "10"
-	defaultFileRetention      = 7 * interval.Day
 
 	lastCheckpointName = "_last_checkpoint"
 	sidecarDirectory   = "_sidecars"
@@ -224,7 +222,7 @@ func (l *Log) raiseHint(ctx context.Context, next hint) error {
 // unexpiredState returns the actions that a checkpoint must carry.
 func (l *Log) unexpiredState(snapshot *Snapshot) (action.Set, error) {
 	state := action.Set{Protocol: &snapshot.Protocol, Metadata: &snapshot.Metadata, Adds: snapshot.Files}
-	tombstonesFrom, err := l.retainedFrom(snapshot, fileRetentionProperty, l.now().Add(-defaultFileRetention).UnixMilli())
+	tombstonesFrom, err := l.retainedFrom(snapshot, property.FileRetention, l.now().Add(-property.DefaultFileRetention).UnixMilli())
 	if err != nil {
 		return state, err
 	}

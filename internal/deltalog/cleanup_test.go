@@ -178,9 +178,9 @@ func TestAFailedUpkeepIsFinishedByTheNext(t *testing.T) {
 			}
 			equal(t, "files", paths(f.at(table.AtVersion(3))), "a b f1 f2 f3")
 			f.check(f.upkeep())
-			reachable, err := f.log.Reachable(t.Context())
+			files, err := f.log.list(t.Context())
 			f.check(err)
-			equal(t, "versions", reachable, []table.Versions{{First: 3, Last: 5}})
+			equal(t, "versions", files.reachable(), []table.Versions{{First: 3, Last: 5}})
 			hint, err := os.ReadFile(f.log.locate(lastCheckpointName))
 			f.check(err)
 			mentions(t, string(hint), `"version":5,"size":9,`)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"time"
 
@@ -84,7 +85,7 @@ func (c *committer) catchUp(ctx context.Context) error {
 	c.listed = c.log.now()
 	files, err := c.log.listFrom(ctx, c.head.Version)
 	if c.base.Version == table.NotCreated {
-		if fault.ClassOf(err) == MissingTable {
+		if fault.ClassOf(err) == missingTable {
 			return nil
 		}
 		if err == nil {
@@ -194,10 +195,6 @@ func notWritten(location string, cause error) error {
 		WithNext("check the free space and the permissions, then run the statement again")
 }
 
-// outcomeUnknown takes its cause as text: a wrapped cancellation would turn it
-// into a plain interruption.
 func (c *committer) outcomeUnknown(version int64, cause string) error {
-	return fault.New(table.OutcomeUnknown, "cannot tell whether version %d of %s was committed", version, c.log.root).
-		WithCause(errors.New(cause)).WithState("the commit may exist, so its new files were kept").
-		WithNext("look for it in DESCRIBE HISTORY before running the statement again")
+	return table.CannotTell(fmt.Sprintf("version %d of %s was committed", version, c.log.root), cause)
 }

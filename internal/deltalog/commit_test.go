@@ -175,7 +175,7 @@ func TestACommitDoesNotLandInADroppedOrReplacedTable(t *testing.T) {
 	base := f.latest()
 	f.check(os.RemoveAll(f.log.locate()))
 	_, err := f.appendTo(t.Context(), base)
-	fails(t, err, MissingTable)
+	fails(t, err, missingTable)
 
 	f.write(0, legacyProtocol, metadataLine())
 	_, err = f.appendTo(t.Context(), base)

@@ -46,24 +46,6 @@ type checkpointFiles struct {
 	v2 bool
 }
 
-// Exists reports whether the log holds a commit or a checkpoint.
-func (l *Log) Exists(ctx context.Context) (bool, error) {
-	_, err := l.list(ctx)
-	if fault.ClassOf(err) == MissingTable {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// Reachable lists the versions that the log can rebuild, ascending.
-func (l *Log) Reachable(ctx context.Context) ([]table.Versions, error) {
-	files, err := l.list(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return files.reachable(), nil
-}
-
 // list returns a listing that is not empty.
 func (l *Log) list(ctx context.Context) (*listing, error) {
 	files, err := l.listOnce(ctx, 0)
@@ -79,7 +61,7 @@ func (l *Log) list(ctx context.Context) (*listing, error) {
 		return nil, err
 	}
 	if files.latest() < 0 {
-		return nil, fault.New(MissingTable, "%s is not a Delta table: it has no commit in %s", l.root, Directory).
+		return nil, fault.New(missingTable, "%s is not a Delta table: it has no commit in %s", l.root, Directory).
 			WithNext("check the name or path; a table's directory is the one that holds %s", Directory)
 	}
 	return files, nil

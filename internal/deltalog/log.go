@@ -26,8 +26,8 @@ import (
 // Directory is the name of the log's directory under a table's root.
 const Directory = "_delta_log"
 
-// MissingTable is the class of the error for a location that has no log.
-const MissingTable = "DELTA_MISSING_DELTA_TABLE"
+// missingTable is the class of the error for a location that has no log.
+const missingTable = "DELTA_MISSING_DELTA_TABLE"
 
 // Log is the transaction log of one table.
 type Log struct {

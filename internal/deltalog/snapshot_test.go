@@ -12,13 +12,11 @@ import (
 
 func TestALocationWithoutCommitsIsNotATable(t *testing.T) {
 	f := newFixture(t)
-	fails(t, f.refusal(table.Latest), MissingTable, f.log.root)
+	fails(t, f.refusal(table.Latest), missingTable, f.log.root)
 	f.check(os.Mkdir(f.log.locate(), 0o777))
-	fails(t, f.refusal(table.Latest), MissingTable)
+	fails(t, f.refusal(table.Latest), missingTable)
 	f.put(lastCheckpointName, `{"version":3,"size":2}`)
-	exists, err := f.log.Exists(t.Context())
-	f.check(err)
-	equal(t, "exists", exists, false)
+	fails(t, f.refusal(table.Latest), missingTable)
 }
 
 func TestReplayKeepsTheNewestActionForEachLogicalFile(t *testing.T) {
@@ -124,9 +122,9 @@ func TestAnUnreachableVersionNamesThoseThatRead(t *testing.T) {
 		fails(t, f.refusal(table.AtVersion(version)), "DELTA_VERSION_NOT_FOUND", "5 to 6")
 	}
 	f.write(0, legacyProtocol, metadataLine())
-	reachable, err := f.log.Reachable(t.Context())
+	files, err := f.log.list(t.Context())
 	f.check(err)
-	equal(t, "reachable", reachable, []table.Versions{{First: 0, Last: 0}, {First: 5, Last: 6}})
+	equal(t, "reachable", files.reachable(), []table.Versions{{First: 0, Last: 0}, {First: 5, Last: 6}})
 }
 
 func TestThePastHoldsTheOldestStateAndEverySurvivingCommit(t *testing.T) {

@@ -25,7 +25,7 @@ func Assign(env Env, pos fault.Position, e Expr, field table.Field) (Expr, error
 	if c, ok := stored.(*call); ok && stored != e {
 		c.kernel = namingColumn(c.kernel, field)
 	}
-	if !limitsLength(field) {
+	if !field.LimitsLength() {
 		return stored, nil
 	}
 	check := s.named("limit length").node(field.Type, unary(values, values, func(v table.Value) (table.Value, error) {
@@ -56,10 +56,6 @@ func namingColumn(cast kernel, field table.Field) kernel {
 		explained.Message += " for column " + table.QuoteName(field.Name)
 		return nil, explained
 	}
-}
-
-func limitsLength(field table.Field) bool {
-	return field.MaxLength > 0 || slices.ContainsFunc(field.Type.Fields, limitsLength)
 }
 
 // fitLength pads a CHAR, and refuses a string that is too long but for a CHAR's padding.

@@ -206,3 +206,8 @@ func loadZone(name string) *time.Location {
 	}
 	return time.FixedZone("", offset)
 }
+
+// ParseTimestamp reads a TIMESTAMP or TIMESTAMP_NTZ as CAST does, without the cost of a batch.
+func ParseTimestamp(env Env, text string, kind table.Kind) (micros int64, ok bool) {
+	return parseTimestamp(text, kind, env)
+}

@@ -23,11 +23,6 @@ func NewPruner(predicate Expr, schema table.Schema) *Pruner {
 // MayMatch is false only if the predicate is true of no row that the statistics describe.
 func (p *Pruner) MayMatch(stats table.Stats) bool { return p.predicate(stats).mayBe(true) }
 
-// MayMatch is NewPruner and Pruner.MayMatch for a single use.
-func MayMatch(predicate Expr, schema table.Schema, stats table.Stats) bool {
-	return NewPruner(predicate, schema).MayMatch(stats)
-}
-
 // OverPartition restates a predicate over a file's partition values, given the
 // index in the schema of each partition column. EvalRow(result, file.Partition)
 // is then its exact value. It is false if the predicate needs anything else.

@@ -163,7 +163,7 @@ func TestPruningNeverExcludesAMatchingRow(t *testing.T) {
 			text := drawPredicate(t, 2)
 			for _, text := range []string{text, "NOT (" + text + ")", "(" + text + ") IS NULL"} {
 				bound := predicate(t, text, zone)
-				if expr.MayMatch(bound, schema, stats) {
+				if expr.NewPruner(bound, schema).MayMatch(stats) {
 					continue
 				}
 				for _, row := range rows {
@@ -219,7 +219,7 @@ func TestPruningSkipsWhatStatisticsRuleOut(t *testing.T) {
 		"s LIKE 'd%'": false, "s LIKE 'cb%'": true, "s NOT LIKE 'c%'": false, "s LIKE '%d'": true,
 		"d >= '2026-01-02'": false, "d > TIMESTAMP '2026-01-01'": false, "year(d) = 2025": false, "month(d) = 2": false,
 	} {
-		if got := expr.MayMatch(predicate(t, text, "UTC"), schema, stats); got != want {
+		if got := expr.NewPruner(predicate(t, text, "UTC"), schema).MayMatch(stats); got != want {
 			t.Errorf("%s may match: %v, want %v", text, got, want)
 		}
 	}

@@ -34,7 +34,7 @@ func (a MergeAction) String() string {
 
 // Explain implements Plan.
 func (p *Merge) Explain() Step {
-	step := p.Step("Merge into " + p.Target.String())
+	step := p.step("Merge into " + p.Target.String())
 	if !slices.ContainsFunc(p.Actions, func(a MergeAction) bool { return a.Match != ast.NotMatchedByTarget }) {
 		step.Details = []string{"only adds files"}
 	}

@@ -22,5 +22,5 @@ const (
 // Explain implements Plan.
 func (m *Modify) Explain() Step {
 	verbs := [...]string{Delete: "Delete from ", Update: "Update ", Truncate: "Truncate ", ReplaceWhere: "Replace rows of "}
-	return m.Step(verbs[m.Kind] + m.Target.String())
+	return m.step(verbs[m.Kind] + m.Target.String())
 }

@@ -77,8 +77,8 @@ const (
 	KeepRow
 )
 
-// Step describes the edits under a title.
-func (e *Edits) Step(title string) Step {
+// step describes the edits under a title.
+func (e *Edits) step(title string) Step {
 	step, snapshot := Step{Title: title}, e.Target.Snapshot
 	if e.Source == nil {
 		files := fmt.Sprintf("removes %d of %s", len(e.Dropped), units.Count(len(snapshot.Files), "file"))

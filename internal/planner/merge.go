@@ -202,7 +202,7 @@ func (m *merger) reads(column string) bool {
 	}
 	return slices.ContainsFunc(m.statement.Clauses, func(clause ast.MergeClause) bool {
 		return isUpdate(clause) && (!clause.Star || m.isComputed(column)) ||
-			clause.Match != ast.NotMatchedByTarget && findExpr(clause.Condition, mentions) != nil
+			clause.Match != ast.NotMatchedByTarget && bind.Find(clause.Condition, mentions) != nil
 	})
 }
 

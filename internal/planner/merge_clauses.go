@@ -38,7 +38,7 @@ func (m *merger) checkSyntax() error {
 		}
 	}
 	for _, condition := range conditions {
-		if found := findExpr(condition, isSubquery); found != nil {
+		if found := bind.Find(condition, bind.IsSubquery); found != nil {
 			return fault.New("DELTA_UNSUPPORTED_SUBQUERY", "a condition of MERGE cannot have a subquery").At(found.Position()).WithNext(useSource)
 		}
 	}
@@ -49,7 +49,7 @@ func (m *merger) checkSyntax() error {
 }
 
 func subqueriesOf(e ast.Expr) (found []ast.Expr) {
-	if isSubquery(e) {
+	if bind.IsSubquery(e) {
 		return []ast.Expr{e}
 	}
 	for _, child := range bind.Children(e) {
@@ -98,24 +98,6 @@ func unresolvedIn(match ast.MergeMatch, err error) error {
 		failure.Message += " in the target, which is all that WHEN NOT MATCHED BY SOURCE can read"
 	}
 	return failure
-}
-
-// findExpr returns the first part of e that matches, or nil. E may be nil.
-func findExpr(e ast.Expr, matches func(ast.Expr) bool) ast.Expr {
-	if e == nil || matches(e) {
-		return e
-	}
-	for _, child := range bind.Children(e) {
-		if found := findExpr(child, matches); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-func isSubquery(e ast.Expr) bool {
-	_, ok := e.(*ast.SubqueryExpr)
-	return ok
 }
 
 // bind binds an expression over the columns that a kind of clause may refer to.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/units"
 )
@@ -29,8 +28,6 @@ func parseOptionalSize(text string) (int64, error) {
 	}
 	return units.ParseBytes(text)
 }
-
-func parseZone(text string) (*time.Location, error) { return units.ParseZone(text) }
 
 func oneOf(choices ...string) func(string) (string, error) {
 	return func(text string) (string, error) {

@@ -12,7 +12,7 @@ const deltaPrefix = "spark.databricks.delta."
 
 // The settings.
 var (
-	TimeZone = define("spark.sql.session.timeZone", "UTC", parseZone,
+	TimeZone = define("spark.sql.session.timeZone", "UTC", units.ParseZone,
 		"Time zone in which timestamps are typed and shown.")
 	RetentionCheck = define(deltaPrefix+"retentionDurationCheck.enabled", "true", parseBool,
 		"Refuse a VACUUM that retains less than the table's retention period.")

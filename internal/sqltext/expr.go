@@ -56,7 +56,7 @@ func (p *printer) expr(e ast.Expr) {
 	case *ast.Cast:
 		p.writeIf(e.Try, "TRY_")
 		p.clause("CAST(", e.Operand)
-		p.write(" AS ", Type(e.To), ")")
+		p.write(" AS ", spellType(e.To), ")")
 	case *ast.Call:
 		p.call(e)
 	case *ast.Over:

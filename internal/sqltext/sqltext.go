@@ -65,14 +65,14 @@ func String(text string) string {
 
 func binary(bytes string) string { return "X'" + hex.EncodeToString([]byte(bytes)) + "'" }
 
-// Type spells a type.
-func Type(t table.Type) string {
+// spellType spells a type.
+func spellType(t table.Type) string {
 	if t.Kind != table.Struct && t.Kind != table.Array && t.Kind != table.Map {
 		return t.String()
 	}
 	parts := make([]string, len(t.Fields))
 	for i, field := range t.Fields {
-		if parts[i] = Type(field.Type); t.Kind != table.Struct {
+		if parts[i] = spellType(field.Type); t.Kind != table.Struct {
 			continue
 		}
 		if parts[i] = Name(field.Name) + ": " + parts[i]; !field.Nullable {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -137,6 +138,14 @@ type Receipt struct {
 // OutcomeUnknown is the class of the only commit error after which the commit
 // may exist. Its new files must then be kept.
 const OutcomeUnknown = "COMMIT_OUTCOME_UNKNOWN"
+
+// CannotTell is the error of that class, for whether something happened. It takes
+// its cause as text: a wrapped cancellation would turn it into a plain interruption.
+func CannotTell(whether, cause string) error {
+	return fault.New(OutcomeUnknown, "cannot tell whether %s", whether).
+		WithCause(errors.New(cause)).WithState("the commit may exist, so its new files were kept").
+		WithNext("look for it in DESCRIBE HISTORY before running the statement again")
+}
 
 // Definition is what CREATE TABLE asks for.
 type Definition struct {

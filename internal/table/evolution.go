@@ -137,3 +137,14 @@ type AdoptedFile struct {
 	NewFile
 	Modified time.Time
 }
+
+// ColumnTaken is the error for adding a column, or renaming one, where there is one.
+func ColumnTaken(path Path) error {
+	return fault.New("FIELD_ALREADY_EXISTS", "the column %s already exists", path).WithNext("choose another name; letter case makes no difference")
+}
+
+// LastColumn is the error for dropping the only column of a table or a struct.
+func LastColumn(path Path) error {
+	return fault.New("DELTA_DROP_COLUMN_ON_SINGLE_FIELD_SCHEMA", "%s cannot be dropped, since no column would be left beside it", path).
+		WithNext("add another first, or drop what holds it")
+}

@@ -42,6 +42,11 @@ func (f Field) NameInFiles() string {
 	return f.Name
 }
 
+// LimitsLength reports whether the field is, or holds, a CHAR or VARCHAR.
+func (f Field) LimitsLength() bool {
+	return f.MaxLength > 0 || slices.ContainsFunc(f.Type.Fields, Field.LimitsLength)
+}
+
 // TypeName spells the field's type, with the length of a CHAR or VARCHAR.
 func (f Field) TypeName() string {
 	switch {

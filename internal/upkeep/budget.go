@@ -26,8 +26,8 @@ func WorthOf(files []*table.File, targetSize, newlyOrdered int64) Worth {
 	return Worth{Benefit: fewer*fileCost + deleted + newlyOrdered/skippedPart, Cost: cost}
 }
 
-// PerByte is the benefit for each byte rewritten.
-func (w Worth) PerByte() float64 { return float64(w.Benefit) / float64(max(w.Cost, 1)) }
+// perByte is the benefit for each byte rewritten.
+func (w Worth) perByte() float64 { return float64(w.Benefit) / float64(max(w.Cost, 1)) }
 
 // Afford returns the indexes of the work that a budget of bytes pays for, best
 // first. What does not fit is passed over for lesser work that does.
@@ -36,7 +36,7 @@ func Afford(work []Worth, budget int64) []int {
 	for i := range ranked {
 		ranked[i] = i
 	}
-	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(work[b].PerByte(), work[a].PerByte()) })
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(work[b].perByte(), work[a].perByte()) })
 	var chosen []int
 	for _, i := range ranked {
 		if work[i].Cost <= budget {

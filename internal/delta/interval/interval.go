@@ -83,9 +83,9 @@ func invalid(text, problem string) error {
 	return fault.New("DELTA_INVALID_INTERVAL", "%q is not a valid interval: %s", text, problem).WithNext(advice)
 }
 
-// Format spells a duration as "interval N unit", in the largest unit up to
+// format spells a duration as "interval N unit", in the largest unit up to
 // days that holds it exactly.
-func Format(duration time.Duration) string {
+func format(duration time.Duration) string {
 	unit := units[len(units)-1]
 	for _, candidate := range units[1:] {
 		if duration%candidate.length == 0 {
@@ -112,5 +112,5 @@ func Normalize(text string) (string, error) {
 	if storedForm.MatchString(tidy) {
 		return tidy, nil
 	}
-	return Format(duration), nil
+	return format(duration), nil
 }

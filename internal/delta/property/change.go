@@ -82,7 +82,7 @@ func (e *edit) set(key, text string) error {
 			WithNext("use ALTER TABLE … ADD CONSTRAINT name CHECK (condition)")
 	case isDelta:
 		return fault.New("DELTA_UNKNOWN_CONFIGURATION", "Delta has no table property %s", key).
-			WithNext("give a property of your own a name that does not start with delta.").Suggest(key, Keys())
+			WithNext("give a property of your own a name that does not start with delta.").Suggest(key, knownKeys())
 	case strings.TrimSpace(key) == "":
 		return fault.New(invalidValue, "a table property needs a name").WithNext("write 'name' = 'value'")
 	case key == comment:
@@ -105,7 +105,7 @@ func (e *edit) warnOfNearMiss(key string) {
 		}
 	}
 	if _, isOwn := cutPrefix(key, ownPrefix); isOwn {
-		if meant, ok := fault.Closest(key, Keys()); ok {
+		if meant, ok := fault.Closest(key, knownKeys()); ok {
 			e.notify(fault.Warningf("%s is stored, but means nothing to lakesql; did you mean %s?", key, meant))
 		}
 	}

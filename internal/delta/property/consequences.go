@@ -132,7 +132,7 @@ func (e *edit) explainRetention() {
 		return
 	}
 	files, log := units.Period(retention.Files), units.Period(retention.Log)
-	if e.touched(FileRetention) && retention.Files < defaultFileRetention {
+	if e.touched(FileRetention) && retention.Files < DefaultFileRetention {
 		e.notify(fault.Warningf("%s is %s, less than 7 days: VACUUM may delete files that a reader or writer running for longer than that still needs", FileRetention, files))
 	}
 	switch {

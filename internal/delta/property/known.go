@@ -141,8 +141,8 @@ var families = []definition{
 	{key: "delta.redirect", support: maintained},
 }
 
-// Keys lists, in order, the properties with a meaning that may be set.
-func Keys() []string {
+// knownKeys lists, in order, the properties with a meaning that may be set.
+func knownKeys() []string {
 	keys := []string{comment}
 	for _, known := range definitions {
 		if known.support != maintained {

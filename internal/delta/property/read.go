@@ -18,10 +18,12 @@ import (
 	"github.com/lakesql/lakesql/internal/units"
 )
 
+// DefaultFileRetention holds for VACUUM, and for the tombstones of checkpoints.
+const DefaultFileRetention = 7 * interval.Day
+
 const (
-	defaultFileRetention = 7 * interval.Day
-	defaultLogRetention  = 30 * interval.Day
-	invalidValue         = "DELTA_INVALID_TABLE_PROPERTY_VALUE"
+	defaultLogRetention = 30 * interval.Day
+	invalidValue        = "DELTA_INVALID_TABLE_PROPERTY_VALUE"
 )
 
 // read returns a property's value, or fallback if it is not set.
@@ -52,7 +54,7 @@ func readCount(metadata action.Metadata, key string, fallback, least int) (int, 
 
 // Retention returns how long a table keeps removed files and commits.
 func Retention(metadata action.Metadata) (table.Retention, error) {
-	files, filesErr := read(metadata, FileRetention, defaultFileRetention, interval.Parse)
+	files, filesErr := read(metadata, FileRetention, DefaultFileRetention, interval.Parse)
 	log, logErr := read(metadata, LogRetention, defaultLogRetention, interval.Parse)
 	if err := cmp.Or(filesErr, logErr); err != nil {
 		return table.Retention{}, err

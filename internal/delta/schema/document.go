@@ -101,8 +101,8 @@ func (d *Document) Encode() (string, error) {
 	return string(text), nil
 }
 
-// FindKey returns the first field, at any depth, whose metadata has a key.
-func (d *Document) FindKey(key string) (table.Path, bool) {
+// findKey returns the first field, at any depth, whose metadata has a key.
+func (d *Document) findKey(key string) (table.Path, bool) {
 	for path, field := range d.fields() {
 		if _, ok := field.Metadata[key]; ok {
 			return path, true

@@ -163,7 +163,7 @@ func (d *Document) Add(column table.NewColumn, numbering *Numbering) (Place, jso
 		return place, nil, err
 	}
 	if i := parent.index(column.Field.Name); i >= 0 {
-		return place, nil, alreadyExists(child(place.Path, parent.Fields[i].Name))
+		return place, nil, table.ColumnTaken(child(place.Path, parent.Fields[i].Name))
 	}
 	position := len(parent.Fields)
 	if column.First {
@@ -195,10 +195,6 @@ func (d *Document) Add(column table.NewColumn, numbering *Numbering) (Place, jso
 	return place, described, nil
 }
 
-func alreadyExists(path table.Path) error {
-	return fault.New("FIELD_ALREADY_EXISTS", "the column %s already exists", path).WithNext("choose another name; letter case makes no difference")
-}
-
 // Rename changes a field's logical name.
 func (d *Document) Rename(path table.Path, name string) error {
 	parent, index, place, err := d.findField(path)
@@ -206,7 +202,7 @@ func (d *Document) Rename(path table.Path, name string) error {
 		return err
 	}
 	if other := parent.index(name); other >= 0 && (other != index || parent.Fields[index].Name == name) {
-		return alreadyExists(child(place.Path[:len(path)-1], parent.Fields[other].Name))
+		return table.ColumnTaken(child(place.Path[:len(path)-1], parent.Fields[other].Name))
 	}
 	parent.Fields[index].Name = name
 	return checkName(name)
@@ -219,8 +215,7 @@ func (d *Document) Drop(path table.Path) error {
 		return err
 	}
 	if len(parent.Fields) == 1 {
-		return fault.New("DELTA_DROP_COLUMN_ON_SINGLE_FIELD_SCHEMA", "%s cannot be dropped, since no column would be left beside it", place.Path).
-			WithNext("add another first, or drop what holds it")
+		return table.LastColumn(place.Path)
 	}
 	parent.Fields = slices.Delete(parent.Fields, index, index+1)
 	return nil

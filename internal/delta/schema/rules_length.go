@@ -13,17 +13,13 @@ import (
 
 // recordLengths notes a field's CHAR and VARCHAR lengths, at any depth.
 func (f *field) recordLengths(column table.Field) {
-	if limitsLength(column) {
+	if column.LimitsLength() {
 		f.setText(charVarcharKey, spellLengths(column))
 	}
 }
 
-func limitsLength(column table.Field) bool {
-	return column.MaxLength > 0 || slices.ContainsFunc(column.Type.Fields, limitsLength)
-}
-
 func spellLengths(column table.Field) string {
-	if column.MaxLength > 0 || !limitsLength(column) && !column.Type.Contains(table.Struct) {
+	if column.MaxLength > 0 || !column.LimitsLength() && !column.Type.Contains(table.Struct) {
 		return column.TypeName()
 	}
 	parts := make([]string, len(column.Type.Fields))

@@ -7,7 +7,7 @@ import (
 
 // Widened reports whether old files may hold a field in a narrower type.
 func (d *Document) Widened() bool {
-	_, ok := d.FindKey(typeChangesKey)
+	_, ok := d.findKey(typeChangesKey)
 	return ok
 }
 

@@ -123,6 +123,6 @@ func (d *Document) MapColumns(last int64, filesExist bool) int64 {
 
 // HasPhysicalNames reports whether any field has been given a physical name.
 func (d *Document) HasPhysicalNames() bool {
-	_, ok := d.FindKey(physicalNameKey)
+	_, ok := d.findKey(physicalNameKey)
 	return ok
 }

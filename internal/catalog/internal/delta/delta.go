@@ -9,7 +9,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/lakesql/lakesql/internal/delta/property"
 	"github.com/lakesql/lakesql/internal/deltalog"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -17,9 +16,6 @@ import (
 
 // LogDirectory is the directory that makes its parent a Delta table.
 const LogDirectory = deltalog.Directory
-
-// PropertyKeys lists, in order, the table properties that have a meaning.
-func PropertyKeys() []string { return property.Keys() }
 
 type deltaTable struct {
 	store storage.Store

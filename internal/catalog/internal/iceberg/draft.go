@@ -102,7 +102,7 @@ func checkNewColumns(parent table.Path, holder table.Type, version int) (notices
 		path, kind := append(slices.Clip(parent), field.Name), field.Type.Kind
 		switch {
 		case holder.Fields.Index(field.Name) != i:
-			return nil, errColumnExists(path)
+			return nil, table.ColumnTaken(path)
 		case kind == table.Void && (version < 3 || holder.Kind != table.Struct), kind == table.Struct && len(field.Type.Fields) == 0:
 			return nil, fault.New(translate.UnsupportedType, "%s has the type %s, which this table cannot store", path, field.Type).WithNext("cast it to another type")
 		case kind == table.Variant && version < 3:

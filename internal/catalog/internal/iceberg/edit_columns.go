@@ -1,9 +1,7 @@
 package iceberg
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -144,10 +142,6 @@ func errNotStruct(path table.Path) error {
 		WithNext("enter an array by .element and a map by .value; DESCRIBE TABLE shows the types")
 }
 
-func errColumnExists(path table.Path) error {
-	return fault.New("FIELD_ALREADY_EXISTS", "the column %s already exists", path).WithNext("choose another name; letter case makes no difference")
-}
-
 func (h holder) child(name string) table.Path { return append(slices.Clip(h.path), name) }
 
 func (h holder) index(name string) int {
@@ -175,7 +169,7 @@ func (e *columnEditor) locate(path table.Path) (parent holder, index int, err er
 // checkNameFree lets the field at index own keep its name in another letter case.
 func (e *columnEditor) checkNameFree(parent holder, name string, own int) error {
 	if other := parent.index(name); other >= 0 && (other != own || parent.FieldList[own].Name == name) {
-		return errColumnExists(parent.child(parent.FieldList[other].Name))
+		return table.ColumnTaken(parent.child(parent.FieldList[other].Name))
 	}
 	for _, field := range e.base.Spec.Fields {
 		if parent.id == rootID && field.Name == name && field.Transform != table.IdentityTransform {
@@ -241,8 +235,7 @@ func (e *columnEditor) drop(path table.Path) error {
 	}
 	field := parent.FieldList[index]
 	if path = parent.child(field.Name); len(parent.FieldList) == 1 {
-		return fault.New("DELTA_DROP_COLUMN_ON_SINGLE_FIELD_SCHEMA", "%s cannot be dropped, since no column would be left beside it", path).
-			WithNext("add another first, or drop what holds it")
+		return table.LastColumn(path)
 	}
 	dropped := iceberg.NewSchema(0, field)
 	use, next := e.useOf(func(id int) bool {
@@ -299,46 +292,4 @@ func (e *columnEditor) updates() ([]icetable.Update, error) {
 		return nil, err
 	}
 	return append([]icetable.Update{icetable.NewAddSchemaUpdate(schema), icetable.NewSetCurrentSchemaUpdate(-1)}, properties.updates(e.metadata)...), nil
-}
-
-// followColumns renames or removes the properties of the columns that a new schema renames or lacks.
-func followColumns(metadata icetable.Metadata, schema *iceberg.Schema) *alteration {
-	a, stored := &alteration{set: iceberg.Properties{}}, metadata.Properties()
-	for _, key := range slices.Sorted(maps.Keys(stored)) {
-		_, column, _ := findProperty(key)
-		field, named := metadata.CurrentSchema().FindFieldByName(column)
-		if name, stays := schema.FindColumnName(field.ID); named && name != column {
-			if a.unset = append(a.unset, key); stays {
-				a.set[strings.TrimSuffix(key, column)+name] = stored[key]
-			}
-		}
-	}
-	return a
-}
-
-// extendMapping teaches the new names to the table's name mapping, if it has one. A name
-// that it knows keeps its meaning: files without ids may hold a dropped column under it.
-func (e *columnEditor) extendMapping(set iceberg.Properties) error {
-	mapping := e.metadata.NameMapping()
-	if mapping == nil {
-		return nil
-	}
-	taken := func(field iceberg.NestedField) bool { return mapsName(mapping, field.Name) }
-	maps.DeleteFunc(e.renamed, func(_ int, field iceberg.NestedField) bool { return taken(field) })
-	for parent, fields := range e.added {
-		e.added[parent] = slices.DeleteFunc(fields, taken)
-	}
-	mapping, err := iceberg.UpdateNameMapping(mapping, e.renamed, e.added)
-	if err != nil {
-		return err
-	}
-	text, err := json.Marshal(mapping)
-	set[icetable.DefaultNameMappingKey] = string(text)
-	return err
-}
-
-func mapsName(fields []iceberg.MappedField, name string) bool {
-	return slices.ContainsFunc(fields, func(field iceberg.MappedField) bool {
-		return slices.Contains(field.Names, name) || mapsName(field.Fields, name)
-	})
 }

@@ -123,7 +123,7 @@ func TestManifestStatsPrune(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got := expr.MayMatch(equal, columns, translate.Stats(columns, file, spec, partition)); got != (i < len(c.may)) {
+				if got := expr.NewPruner(equal, columns).MayMatch(translate.Stats(columns, file, spec, partition)); got != (i < len(c.may)) {
 					t.Errorf("may the file hold %s? %v", value.Text(columns[0].Type, time.UTC), got)
 				}
 			}

@@ -56,8 +56,8 @@ func (s *State) RemoveCatalog(name string) {
 	s.Catalogs = slices.DeleteFunc(s.Catalogs, func(c Catalog) bool { return c.Name == name })
 }
 
-// Path returns the schema's name after those of its parents.
-func (s Schema) Path() []string { return append(slices.Clone(s.Parents), s.Name) }
+// path returns the schema's name after those of its parents.
+func (s Schema) path() []string { return append(slices.Clone(s.Parents), s.Name) }
 
 // Schema returns a schema's record, or nil.
 func (r *Records) Schema(path []string) *Schema {
@@ -81,7 +81,7 @@ func (r *Records) AddSchema(path []string) *Schema {
 // RemoveSchema forgets a schema, those nested in it, and the tables registered in it.
 func (r *Records) RemoveSchema(path []string) {
 	r.Schemas = slices.DeleteFunc(r.Schemas, func(schema Schema) bool {
-		return len(schema.Parents)+1 >= len(path) && slices.Equal(schema.Path()[:len(path)], path)
+		return len(schema.Parents)+1 >= len(path) && slices.Equal(schema.path()[:len(path)], path)
 	})
 	r.Tables = slices.DeleteFunc(r.Tables, func(t Registration) bool { return len(path) == 1 && t.Schema == path[0] })
 }

@@ -69,7 +69,7 @@ func (w *ChunkWriter) Append(entries Entries) {
 	pending.Count += entries.Count
 	pending.Reps = append(pending.Reps, entries.Reps...)
 	if entries.Defs == nil {
-		Fill(extend(&pending.Defs, entries.Count), w.leaf.Def)
+		fillWith(extend(&pending.Defs, entries.Count), w.leaf.Def)
 	}
 	pending.Defs = append(pending.Defs, entries.Defs...)
 	pending.Values.addAll(entries.Values)

@@ -48,7 +48,7 @@ func decodeRuns[T uint8 | int32](d *decoder, into []T, data []byte, width int) e
 		} else {
 			var value [4]byte
 			copy(value[:], data[:size])
-			Fill(into[:count], T(binary.LittleEndian.Uint32(value[:])))
+			fillWith(into[:count], T(binary.LittleEndian.Uint32(value[:])))
 		}
 		into, data = into[count:], data[size:]
 	}

@@ -187,8 +187,8 @@ func extend[T any](slice *[]T, count int) []T {
 // resize returns a slice of that length, with the same memory if it is enough.
 func resize[T any](slice []T, length int) []T { return slices.Grow(slice[:0], length)[:length] }
 
-// Fill sets every item of a slice.
-func Fill[T any](slice []T, item T) {
+// fillWith sets every item of a slice.
+func fillWith[T any](slice []T, item T) {
 	const seed = 16
 	for i := range min(seed, len(slice)) {
 		slice[i] = item

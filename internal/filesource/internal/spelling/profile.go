@@ -135,8 +135,8 @@ func (p *Profile) observeDate(text string, line int64, given DateStyle) bool {
 	return fits[0] || fits[1] || fitsGiven
 }
 
-// Settle adds to a convention what the column shows, where that is not known yet.
-func (p *Profile) Settle(c Convention) Convention {
+// settle adds to a convention what the column shows, where that is not known yet.
+func (p *Profile) settle(c Convention) Convention {
 	if c.Mark == 0 {
 		if reading, ok := p.mark.verdict(); ok {
 			c.Mark = marks[reading]
@@ -168,9 +168,9 @@ func Conventions(columns []*Profile, given Convention, usualMark byte) []Convent
 			}
 		}
 	}
-	common, settled := file.Settle(given), make([]Convention, len(columns))
+	common, settled := file.settle(given), make([]Convention, len(columns))
 	for i, column := range columns {
-		c := column.Settle(given)
+		c := column.settle(given)
 		c.Mark = cmp.Or(c.Mark, common.Mark)
 		// With the usual mark a point is decimal, but a comma could still be either.
 		if c.Mark == 0 && common.markDispute == "" && column.extents[1].scale == 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
@@ -37,7 +38,7 @@ func RequireOneRow(e ast.Expr, place string) error {
 		_, isWindow := e.(*ast.Over)
 		return isWindow || isAggregate(e)
 	}
-	if !contains(e, spansRows) {
+	if !bind.Contains(e, spansRows) {
 		return nil
 	}
 	return fault.New("DELTA_AGGREGATION_NOT_SUPPORTED", "%s cannot hold an aggregate or window function", place).At(e.Position()).

@@ -44,7 +44,7 @@ func isAggregate(e ast.Expr) bool {
 	return ok
 }
 
-func (i item) aggregates() bool { return contains(i.source, isAggregate) }
+func (i item) aggregates() bool { return bind.Contains(i.source, isAggregate) }
 
 // checkFunctionName refuses a call of neither a scalar nor an aggregate
 // function, and suggests one of either kind.

@@ -30,7 +30,7 @@ func (p *planner) offerMetadata(body *ast.Select, order []ast.SortItem) {
 			exprs, pending = append(exprs, from.On), append(pending, from.Left, from.Right)
 		}
 	}
-	if slices.ContainsFunc(exprs, func(e ast.Expr) bool { return contains(e, namesMetadata) }) {
+	if slices.ContainsFunc(exprs, func(e ast.Expr) bool { return bind.Contains(e, namesMetadata) }) {
 		p.withMetadata = append(p.withMetadata, tables...)
 	}
 }

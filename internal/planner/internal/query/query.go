@@ -112,7 +112,7 @@ func (p *planner) rowCount(clause string, e ast.Expr, absent int64) (int64, erro
 		return 0, fault.New("INVALID_LIMIT_LIKE_EXPRESSION."+cause, "%s %s", clause, problem).At(e.Position()).
 			WithNext("give a whole number of rows, 0 or more")
 	}
-	if contains(e, isColumnRef) || contains(e, isAggregate) {
+	if bind.Contains(e, isColumnRef) || bind.Contains(e, isAggregate) {
 		return invalid("IS_UNFOLDABLE", "must be a constant")
 	}
 	value, valueType, err := bind.Constant(p.Env, e)
@@ -134,11 +134,6 @@ func (p *planner) binder(scope bind.Scope, class, place string) bind.Binder {
 	binder := p.newBinder(scope)
 	binder.Intercept = func(e ast.Expr) (expr.Expr, error) { return nil, requireScalar(e, class, place) }
 	return binder
-}
-
-// contains reports whether e, or any expression inside it, matches.
-func contains(e ast.Expr, matches func(ast.Expr) bool) bool {
-	return matches(e) || slices.ContainsFunc(bind.Children(e), func(child ast.Expr) bool { return contains(child, matches) })
 }
 
 func isColumnRef(e ast.Expr) bool {

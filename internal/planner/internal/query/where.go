@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/plan"
 )
@@ -16,17 +17,12 @@ func conjuncts(e ast.Expr) []ast.Expr {
 	return []ast.Expr{e}
 }
 
-func isSubquery(e ast.Expr) bool {
-	_, ok := e.(*ast.SubqueryExpr)
-	return ok
-}
-
 // where filters a relation, in a place where aggregates are an error of a class.
 // Each part of the condition goes as far down as it can, except those that use
 // the enclosing query, which stay on top.
 func (p *planner) where(input relation, condition ast.Expr, class, place string) (plan.Operator, error) {
 	parts := conjuncts(condition)
-	if _, oneTable := input.operator.(*plan.Scan); oneTable && p.enclosing == nil && !contains(condition, isSubquery) {
+	if _, oneTable := input.operator.(*plan.Scan); oneTable && p.enclosing == nil && !bind.Contains(condition, bind.IsSubquery) {
 		parts = []ast.Expr{condition}
 	}
 	binder, operator := p.binder(input.scope, class, place), input.operator
@@ -62,7 +58,7 @@ func (p *planner) filterByJoin(source ast.Expr, bound expr.Expr) (bool, error) {
 		source = not.Operand
 	}
 	columns := expr.Columns(bound)
-	if !isSubquery(source) || !slices.ContainsFunc(columns, isSubqueryColumn) {
+	if !bind.IsSubquery(source) || !slices.ContainsFunc(columns, isSubqueryColumn) {
 		return false, nil
 	}
 	return p.subqueryAt(columns[0]).asFilter(p.Env, negated)

@@ -133,7 +133,7 @@ func (s *selection) windowCount(call *ast.Call, index int, least int64) (int64, 
 		return 0, fault.New("DATATYPE_MISMATCH."+cause, "this argument of %s must be %s", call.Name, wanted).At(arg.Position()).
 			WithNext("give a whole number, such as 2")
 	}
-	if contains(arg, isColumnRef) {
+	if bind.Contains(arg, isColumnRef) {
 		return invalid("NON_FOLDABLE_INPUT", "a constant")
 	}
 	switch value, valueType, err := bind.Constant(s.Env, arg); {

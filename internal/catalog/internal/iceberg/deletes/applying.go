@@ -2,7 +2,6 @@ package deletes
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
@@ -58,28 +57,16 @@ func (a *Applying) Deleted(ctx context.Context) (*roaring64.Bitmap, error) {
 		return nil, nil
 	}
 	deleted, err := a.deleted.get(func() (*roaring64.Bitmap, error) { return a.load(ctx) })
-	switch {
-	case errors.Is(err, context.Canceled):
-		return nil, err
-	case err != nil:
+	if err != nil || deleted.IsEmpty() {
 		return nil, a.unreadable(err)
-	case deleted.IsEmpty():
-		return nil, nil
-	default:
-		return deleted.Clone(), nil
 	}
+	return deleted.Clone(), nil
 }
 
 func (a *Applying) load(ctx context.Context) (*roaring64.Bitmap, error) {
-	deleted := roaring64.New()
-	for _, entry := range slices.Concat(a.own, a.shared) {
-		positions, err := a.index.positionsOf(ctx, entry.DataFile(), a.path)
-		if err != nil {
-			return nil, err
-		}
-		if positions != nil {
-			deleted.Or(positions)
-		}
+	deleted, err := a.positionsIn(ctx, a.ByPosition())
+	if err != nil {
+		return nil, err
 	}
 	for _, candidates := range a.equalities {
 		for _, set := range candidates.sets {

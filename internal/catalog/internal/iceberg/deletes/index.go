@@ -85,7 +85,7 @@ func (x *Index) add(entry iceberg.ManifestEntry) error {
 	if err != nil {
 		return err
 	}
-	switch where, target := scopeOf(spec, partition), Target(file); {
+	switch where, target := scopeOf(spec, partition), targetOf(file); {
 	case file.ContentType() == iceberg.EntryContentEqDeletes:
 		if !slices.ContainsFunc(spec.Fields, func(field table.PartitionField) bool { return field.Transform != "void" }) {
 			where = everywhere
@@ -117,9 +117,9 @@ func invalid(format string, args ...any) error {
 // IsVector tells a deletion vector from a delete file.
 func IsVector(file iceberg.DataFile) bool { return file.FileFormat() == iceberg.PuffinFile }
 
-// Target returns the path of the one data file that position deletes name, or
+// targetOf returns the path of the one data file that position deletes name, or
 // "" if their manifest does not show that there is only one.
-func Target(file iceberg.DataFile) string {
+func targetOf(file iceberg.DataFile) string {
 	if file.ContentType() != iceberg.EntryContentPosDeletes {
 		return ""
 	}

@@ -21,23 +21,29 @@ func (a *Applying) ByPosition() []iceberg.ManifestEntry {
 
 // MarkedBy returns the positions of the file that some of ByPosition name.
 func (a *Applying) MarkedBy(ctx context.Context, entries []iceberg.ManifestEntry) (*roaring64.Bitmap, error) {
+	marked, err := a.positionsIn(ctx, entries)
+	return marked, a.unreadable(err)
+}
+
+func (a *Applying) positionsIn(ctx context.Context, entries []iceberg.ManifestEntry) (*roaring64.Bitmap, error) {
 	marked := roaring64.New()
 	for _, entry := range entries {
 		positions, err := a.index.positionsOf(ctx, entry.DataFile(), a.path)
-		switch {
-		case errors.Is(err, context.Canceled):
+		if err != nil {
 			return nil, err
-		case err != nil:
-			return nil, a.unreadable(err)
-		case positions != nil:
+		}
+		if positions != nil {
 			marked.Or(positions)
 		}
 	}
 	return marked, nil
 }
 
-// unreadable has a class of its own, so that the data file is not taken for damaged.
+// unreadable gives a failure a class of its own, so that the data file is not taken for damaged.
 func (a *Applying) unreadable(cause error) error {
+	if cause == nil || errors.Is(cause, context.Canceled) {
+		return cause
+	}
 	return fault.New("ICEBERG_DELETES_UNREADABLE", "cannot tell which rows of %s are deleted", a.file.Location).WithCause(cause).
 		WithNext("restore the file from a backup, or roll the table back to a snapshot that does not need it")
 }

@@ -195,7 +195,7 @@ func (c *Catalog) explain(err error) error {
 		return failure("SCHEMA_NOT_EMPTY", "still has tables in that schema", "drop them first")
 	case errors.Is(err, rest.ErrUnauthorized), errors.Is(err, rest.ErrForbidden), errors.Is(err, rest.ErrOAuthError), errors.Is(err, rest.ErrAuthorizationExpired):
 		return failure("CATALOG_ACCESS_DENIED", "denied access",
-			"check "+SecretVariable(c.name, "TOKEN")+" or "+SecretVariable(c.name, "CREDENTIAL")+" (id:secret) in the environment, and what it is allowed")
+			"check "+secretVariable(c.name, "TOKEN")+" or "+secretVariable(c.name, "CREDENTIAL")+" (id:secret) in the environment, and what it is allowed")
 	default:
 		return failure("CATALOG_FAILED", "could not be used", "check that it is running, and its options in DESCRIBE CATALOG")
 	}

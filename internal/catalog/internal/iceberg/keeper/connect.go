@@ -78,9 +78,9 @@ func (c *Catalog) connectREST(ctx context.Context) (err error) {
 	options := []rest.Option{rest.WithWarehouseLocation(o["warehouse"]), rest.WithPrefix(o["prefix"]), rest.WithCustomTransport(everySnapshot{})}
 	// Stated here too, since a request that everySnapshot must change loses its signature.
 	options = append(options, rest.WithAdditionalProps(iceberg.Properties{"snapshot-loading-mode": string(rest.SnapshotModeAll)}))
-	if token := os.Getenv(SecretVariable(c.name, "TOKEN")); token != "" {
+	if token := os.Getenv(secretVariable(c.name, "TOKEN")); token != "" {
 		options, c.secrets = append(options, rest.WithOAuthToken(token)), []string{token}
-	} else if credential := os.Getenv(SecretVariable(c.name, "CREDENTIAL")); credential != "" {
+	} else if credential := os.Getenv(secretVariable(c.name, "CREDENTIAL")); credential != "" {
 		secret := credential[strings.Index(credential, ":")+1:]
 		options, c.secrets = append(options, rest.WithCredential(credential)), []string{credential, secret, url.QueryEscape(secret)}
 	}

@@ -51,14 +51,6 @@ func ReadMetadata(ctx context.Context, store storage.Store, location string) (*i
 	return present(store, loaded.Metadata(), URI(location, loaded.Location())), nil
 }
 
-// outcomeUnknown takes its cause as text: a wrapped cancellation would turn it
-// into a plain interruption.
-func outcomeUnknown(name, cause string) error {
-	return fault.New(table.OutcomeUnknown, "cannot tell whether the commit to %s happened", name).
-		WithCause(errors.New(cause)).WithState("the commit may exist, so its new files were kept").
-		WithNext("look for it in DESCRIBE HISTORY before running the statement again")
-}
-
 // dropOldMetadata deletes, oldest first and if the table asks for it, the metadata files
 // that a commit has pushed out of the metadata log. Those that stay are orphans.
 func dropOldMetadata(ctx context.Context, store storage.Store, base, committed *icetable.Table) {
@@ -82,4 +74,8 @@ func dropOldMetadata(ctx context.Context, store storage.Store, base, committed *
 			return
 		}
 	}
+}
+
+func outcomeUnknown(name, cause string) error {
+	return table.CannotTell("the commit to "+name+" happened", cause)
 }

@@ -27,8 +27,8 @@ var (
 	sqlitePath = regexp.MustCompile(`^(?:sqlite:///|jdbc:sqlite:(?:file:)?)`)
 )
 
-// SecretVariable names the environment variable that holds a catalog's "TOKEN" or "CREDENTIAL".
-func SecretVariable(catalog, secret string) string {
+// secretVariable names the environment variable that holds a catalog's "TOKEN" or "CREDENTIAL".
+func secretVariable(catalog, secret string) string {
 	return "LAKESQL_CATALOG_" + notAName.ReplaceAllString(strings.ToUpper(catalog), "_") + "_" + secret
 }
 
@@ -53,7 +53,7 @@ func CheckOptions(catalog string, given map[string]string) (Options, error) {
 		case secretKey.MatchString(key):
 			return nil, invalidOption("the option %s is a secret, and options are stored in the warehouse", key).
 				WithNext("for a REST catalog set %s or %s in the environment; for Glue, the usual AWS variables",
-					SecretVariable(catalog, "TOKEN"), SecretVariable(catalog, "CREDENTIAL"))
+					secretVariable(catalog, "TOKEN"), secretVariable(catalog, "CREDENTIAL"))
 		default:
 			return nil, invalidOption("a catalog of type %s has no option %s", kind, key).WithNext("it takes %s", strings.Join(known, ", ")).Suggest(key, known)
 		}

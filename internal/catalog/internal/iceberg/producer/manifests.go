@@ -52,7 +52,7 @@ func (s *Snapshot) Write(kind Kind, entries []Entry) ([]iceberg.ManifestFile, er
 	if spec == nil {
 		return nil, unwritable("a manifest", fmt.Errorf("the table has no partition spec %d", kind.Spec))
 	}
-	schema := SchemaFor(s.metadata, spec)
+	schema := schemaFor(s.metadata, spec)
 	if schema == nil {
 		return nil, unwritable("a manifest", fmt.Errorf("no schema of the table has the columns of partition spec %d", kind.Spec))
 	}
@@ -144,9 +144,9 @@ func withEmptyBounds(m iceberg.ManifestFile) iceberg.ManifestFile {
 		Partitions(summaries).Build()
 }
 
-// SchemaFor returns the newest schema that has every column of a spec, or nil.
+// schemaFor returns the newest schema that has every column of a spec, or nil.
 // With any other, the values of a dropped column would be written as NULL.
-func SchemaFor(metadata icetable.Metadata, spec *iceberg.PartitionSpec) *iceberg.Schema {
+func schemaFor(metadata icetable.Metadata, spec *iceberg.PartitionSpec) *iceberg.Schema {
 	for _, schema := range slices.Backward(slices.Concat(metadata.Schemas(), []*iceberg.Schema{metadata.CurrentSchema()})) {
 		if Binds(spec, schema) {
 			return schema

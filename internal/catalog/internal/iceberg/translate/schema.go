@@ -50,9 +50,6 @@ func Schema(schema *iceberg.Schema, mapping iceberg.NameMapping) (table.Schema, 
 	return fieldsOf(schema.Fields(), names)
 }
 
-// Field returns one field, with no mapped names.
-func Field(field iceberg.NestedField) (table.Field, error) { return fieldOf(field, nil) }
-
 func collectNames(names map[int][]string, mapping []iceberg.MappedField) {
 	for _, mapped := range mapping {
 		if mapped.FieldID != nil {

@@ -26,7 +26,7 @@ func Spec(spec iceberg.PartitionSpec, columns table.Schema, schemas []*iceberg.S
 func partitionField(from iceberg.PartitionField, columns table.Schema, schemas []*iceberg.Schema) (field table.PartitionField, err error) {
 	source, path, found := FindID(columns, from.SourceID())
 	if !found {
-		if source, err = FormerField(schemas, from.SourceID()); err != nil {
+		if source, err = formerField(schemas, from.SourceID()); err != nil {
 			return field, err
 		}
 	}
@@ -71,16 +71,16 @@ func applier(transform iceberg.Transform, source, result table.Field) func(table
 			return table.Null, fault.New("ICEBERG_UNSUPPORTED_TRANSFORM", "the table is partitioned by %s of %s, which lakesql cannot compute", transform, table.QuoteName(source.Name)).
 				WithKind(fault.Refused).WithNext("write to it with the engine that made it")
 		}
-		return Value(result, applied.Val.Any())
+		return valueOfDatum(result, applied.Val.Any())
 	}
 }
 
-// FormerField returns a field as the last of a table's schemas that has it does.
+// formerField returns a field as the last of a table's schemas that has it does.
 // Of a field that none has, only NULL is known.
-func FormerField(schemas []*iceberg.Schema, id int) (table.Field, error) {
+func formerField(schemas []*iceberg.Schema, id int) (table.Field, error) {
 	for _, schema := range slices.Backward(schemas) {
 		if field, ok := schema.FindFieldByID(id); ok {
-			return Field(field)
+			return fieldOf(field, nil)
 		}
 	}
 	return table.Field{Name: fmt.Sprintf("field %d", id), Nullable: true, ID: int32(id)}, nil
@@ -94,7 +94,7 @@ func Partition(spec *table.PartitionSpec, file iceberg.DataFile) ([]table.Value,
 	data, values := file.Partition(), make([]table.Value, len(spec.Fields))
 	for i, field := range spec.Fields {
 		datum, present := data[int(field.ID)]
-		value, err := Value(field.Field, datum)
+		value, err := valueOfDatum(field.Field, datum)
 		switch {
 		case !present && field.Source != nil && field.Transform != "void":
 			err = fmt.Errorf("its manifest has no value for %s", field.Name)

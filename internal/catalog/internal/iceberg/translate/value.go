@@ -59,9 +59,9 @@ func Literal(field table.Field, value table.Value) (iceberg.Literal, error) {
 	}
 }
 
-// Value reads a partition value of a manifest, or a literal's Any, as a field.
+// valueOfDatum reads a partition value of a manifest, or a literal's Any, as a field.
 // The field's type may have been promoted since.
-func Value(field table.Field, datum any) (table.Value, error) {
+func valueOfDatum(field table.Field, datum any) (table.Value, error) {
 	var stored table.Value
 	var fits bool
 	switch kind := field.Type.Kind; datum := datum.(type) {
@@ -179,15 +179,15 @@ func boundOf(field table.Field, data []byte) (table.Value, error) {
 	case kind == table.Boolean && len(data) == 1:
 		return table.BoolValue(data[0] != 0), nil
 	case kind.Floating() && len(data) == 4:
-		return Value(field, math.Float32frombits(binary.LittleEndian.Uint32(data)))
+		return valueOfDatum(field, math.Float32frombits(binary.LittleEndian.Uint32(data)))
 	case kind == table.Double && len(data) == 8:
-		return Value(field, math.Float64frombits(binary.LittleEndian.Uint64(data)))
+		return valueOfDatum(field, math.Float64frombits(binary.LittleEndian.Uint64(data)))
 	case kind.Integral() && len(data) == 4:
-		return Value(field, int32(binary.LittleEndian.Uint32(data)))
+		return valueOfDatum(field, int32(binary.LittleEndian.Uint32(data)))
 	case isCount(field) && len(data) == 4:
 		return daysValue(field, int64(int32(binary.LittleEndian.Uint32(data))))
 	case isCount(field) && len(data) == 8:
-		return Value(field, int64(binary.LittleEndian.Uint64(data)))
+		return valueOfDatum(field, int64(binary.LittleEndian.Uint64(data)))
 	default:
 		return bytesValue(field, data)
 	}

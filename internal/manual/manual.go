@@ -1,5 +1,6 @@
 // Package manual keeps the lists in docs/ equal to the registries that they come
-// from. It is used by tests only.
+// from. It is used by tests only. Its own tests run the manual's examples, and
+// check its links and its list of errors.
 package manual
 
 import (
@@ -16,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var update = flag.Bool("update-manual", false, "rewrite the generated lists in docs/")
+var update = flag.Bool("update-manual", false, "rewrite the generated lists and outputs of the manual")
 
 // CheckTable compares the table that a page holds between "<!-- generated: name -->"
 // and "<!-- end -->" with these rows, the first of which is the header.

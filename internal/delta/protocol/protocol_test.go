@@ -54,6 +54,9 @@ func TestWhatIsUnsupportedIsRefusedByName(t *testing.T) {
 		if fault.ClassOf(readErr) != test.read || fault.ClassOf(writeErr) != test.write || (writeErr != nil && !strings.Contains(writeErr.Error(), test.named)) {
 			t.Errorf("%v: reading gave %v, writing %v", test.protocol, readErr, writeErr)
 		}
+		if writeErr != nil && fault.From(writeErr).Kind != fault.Refused {
+			t.Errorf("%v: the exit code is not that of a refusal", test.protocol)
+		}
 	}
 }
 

@@ -88,6 +88,9 @@ func (s *Session) execute(ctx context.Context, statement ast.Statement) (result 
 	if err != nil {
 		return table.Rows{}, err
 	}
+	if err := s.confirm(ctx, statement, planned, tables); err != nil {
+		return table.Rows{}, err
+	}
 	if s.config.DryRun && statement.Effect() != ast.Reads && !previewsItself(planned) {
 		planned = &plan.Explain{Plan: planned}
 	}

@@ -62,7 +62,9 @@ type Clearance struct {
 	FirstReclaimable, AllReclaimable time.Time
 	// EndedVersions spells the versions that deleting makes unreadable, or is "".
 	EndedVersions string
-	Notices       []fault.Notice
+	// Risk says how the run keeps less than the table or its format's default does, or is "".
+	Risk    string
+	Notices []fault.Notice
 
 	catalog        *Catalog
 	request        VacuumRequest

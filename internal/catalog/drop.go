@@ -167,6 +167,16 @@ func recordsVersion(location string) bool {
 	return '0' <= first && first <= '9'
 }
 
+// Current checks the purge again, and reports whether the table still has just the files that were listed.
+func (p *Purge) Current(ctx context.Context) (bool, error) {
+	now, err := p.catalog.PlanPurge(ctx, p.entry)
+	if err != nil {
+		return false, err
+	}
+	files := func(of *Purge) []string { return slices.Sorted(slices.Values(slices.Concat(of.data, of.log))) }
+	return now.Tally == p.Tally && slices.Equal(files(now), files(p)), nil
+}
+
 // Delete deletes the table, telling deleted of each file.
 func (p *Purge) Delete(ctx context.Context, deleted func(files int64)) error {
 	c, next := p.catalog, "run the statement again to finish"

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -73,7 +74,7 @@ func (c *Catalog) CheckRetention(ctx context.Context, request VacuumRequest) (*C
 		return nil, err
 	}
 	clearance := &Clearance{
-		Retention: check.period, Cutoff: check.cutoff(), catalog: c, request: request,
+		Retention: check.period, Cutoff: check.cutoff(), Risk: check.risk, catalog: c, request: request,
 		Notices: append(check.notices, found.notices(request.LogOnly && request.Expiry == nil, settings.TimeZone.Get(c.settings))...),
 		run: table.Deletion{
 			Cutoff: check.cutoff(), Retention: check.period, CheckEnabled: check.enabled, Expiry: expiry,
@@ -132,6 +133,7 @@ type retentionCheck struct {
 	// period is the one in force. It is negative for a cutoff in the future.
 	period  time.Duration
 	notices []fault.Notice
+	risk    string
 }
 
 // defaultOrphanAge is Spark's.
@@ -177,7 +179,13 @@ func (r *retentionCheck) judgePeriod() error {
 	} else if r.Expiry != nil {
 		kept = "snapshots"
 	}
-	period := r.spellPeriod()
+	period, safe := r.spellPeriod(), floor
+	if r.Orphans == nil {
+		safe = max(floor, r.retention.DefaultFiles)
+	}
+	if r.period < safe {
+		r.risk = fmt.Sprintf("retains %s, less than the safe %s", period, units.Period(safe))
+	}
 	switch {
 	case r.period < floor && r.enabled && floor >= units.Forever:
 		return tooShort("%s is too low a retention period: %s keeps %s for ever", period, r.Name, kept).

@@ -19,12 +19,22 @@ type Session interface {
 	Execute(ctx context.Context, statement ast.Statement) (table.Rows, error)
 	SetHooks(Hooks)
 	TimeZone() *time.Location
+	Status(ctx context.Context) (Status, error)
+	// CheckOutsideTables refuses a path for a user's own file that lies among a table's.
+	CheckOutsideTables(ctx context.Context, path string) error
 	Close()
 
 	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
 	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
 
 	Names() Names
+}
+
+// Status says where a session looks for tables, and where it sends work.
+type Status struct {
+	Warehouse, Catalog, Schema string
+	// Remote is the Spark Connect server, or "".
+	Remote string
 }
 
 // Handle holds a Session in a type that has no exported field or method, so a

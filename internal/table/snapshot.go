@@ -114,6 +114,8 @@ type Retention struct {
 	// Files is how long a removed file is kept, and FilesProperty sets it.
 	Files         time.Duration
 	FilesProperty string
+	// DefaultFiles is Files for a table that does not set it.
+	DefaultFiles time.Duration
 	// Log is how long a commit is kept.
 	Log time.Duration
 	// Versions is how many stay however old they are, or 0 if the format has no such count.

@@ -31,7 +31,7 @@ func (s *source) Retention() (table.Retention, error) {
 		return table.Retention{}, err
 	}
 	count, err := expiryNumber(properties, snapshotCountProperty, 1)
-	retention := table.Retention{Files: millisecondsOf(age), FilesProperty: snapshotAgeProperty, Log: millisecondsOf(age), Versions: count}
+	retention := table.Retention{Files: millisecondsOf(age), FilesProperty: snapshotAgeProperty, DefaultFiles: defaultSnapshotAge, Log: millisecondsOf(age), Versions: count}
 	if text, ok := properties[gcProperty]; ok && !strings.EqualFold(text, "true") {
 		retention.ForbiddenBy = gcProperty
 	}

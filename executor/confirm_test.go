@@ -40,14 +40,16 @@ func TestADeclinedPlanIsTheExplainedOneAndChangesNothing(t *testing.T) {
 			oldest := l.run("SELECT snapshot_id FROM t.snapshots ORDER BY committed_at").rows[0][0]
 			risks["EXPIRE t RETAIN 1 HOURS"] = "retains 1 hour, less than the safe 5 days"
 			risks["CALL system.expire_snapshots('t', older_than => now())"] = "less than the safe 5 days"
-			risks["CALL system.expire_snapshots('t', snapshot_ids => array("+oldest+"))"] = "a snapshot that is not yet 5 days old"
+			risks["CALL system.expire_snapshots('t', snapshot_ids => array("+oldest+"))"] = "the table keeps them for 5 days"
 			risks["CALL system.remove_orphan_files('t', older_than => now())"] = "less than the safe 1 day"
 		}
 		before := l.files("t")
 		for statement, risk := range risks {
 			var asked engine.Confirmation
 			l.answerWith(func(question engine.Confirmation) bool { asked = question; return false })
+			planned := l.clock.now()
 			explained := l.run("EXPLAIN " + statement).column("plan")
+			l.clock.set(planned)
 			l.fails(statement, "NOT_CONFIRMED")
 			if !strings.HasSuffix(asked.Risk, risk) || !slices.Equal(asked.Plan, explained) || !slices.Equal(l.files("t"), before) {
 				t.Errorf("%s, %s: asked %q, want %q with %q; files %q", format, statement, asked, risk, explained, l.files("t"))

@@ -18,9 +18,6 @@ type input struct {
 
 var standardInput = input{isFile: true, value: "-"}
 
-// maxScriptBytes stops a data file or an endless stream from filling memory.
-const maxScriptBytes = 256 << 20
-
 // readScripts reads every input, or standard input if there is none.
 func readScripts(inputs []input, stdin io.Reader) ([]shell.Script, error) {
 	if len(inputs) == 0 {
@@ -31,7 +28,7 @@ func readScripts(inputs []input, stdin io.Reader) ([]shell.Script, error) {
 		var err error
 		switch {
 		case in == standardInput:
-			scripts[i], err = readScript("<stdin>", stdin)
+			scripts[i], err = shell.ReadScript("<stdin>", stdin)
 		case in.isFile:
 			scripts[i], err = readFile(in.value)
 		default:
@@ -52,22 +49,10 @@ func readFile(path string) (shell.Script, error) {
 	if err != nil && looksLikeSQL(path) {
 		return shell.Script{}, usageError("-f takes the name of a file, and this looks like SQL").WithNext("pass SQL with -c")
 	} else if err != nil {
-		return shell.Script{}, unreadable(path).WithCause(err)
+		return shell.Script{}, shell.Unreadable(path, err)
 	}
 	defer func() { _ = file.Close() }() // only read
-	return readScript(path, file)
-}
-
-func readScript(name string, from io.Reader) (shell.Script, error) {
-	text, err := io.ReadAll(io.LimitReader(from, maxScriptBytes+1))
-	if err != nil {
-		return shell.Script{}, unreadable(name).WithCause(err)
-	}
-	if len(text) > maxScriptBytes {
-		return shell.Script{}, unreadable(name).WithCause(fmt.Errorf("it is longer than %d MiB", maxScriptBytes>>20)).
-			WithNext("check that it is SQL, and split it if so")
-	}
-	return shell.Script{Name: name, Text: text}, nil
+	return shell.ReadScript(path, file)
 }
 
 // readFleet reads the file of --vars, which may be a pipe.
@@ -85,15 +70,11 @@ func readFleet(path string, stdin io.Reader) (*shell.Script, error) {
 		defer func() { _ = file.Close() }() // only read
 		from, name = file, path
 	}
-	content, err := readScript(name, from)
+	content, err := shell.ReadScript(name, from)
 	if err != nil {
 		return nil, failure.WithCause(fault.From(err).Cause)
 	}
 	return &content, nil
-}
-
-func unreadable(name string) *fault.Error {
-	return fault.New("SCRIPT_UNREADABLE", "the script %s cannot be read", name).WithKind(fault.Usage).WithState("nothing ran")
 }
 
 // looksLikeSQL reports whether text has several words and opens with a keyword.

@@ -97,7 +97,7 @@ func (r *retentionCheck) judgeNamed(ledger *table.Ledger) error {
 			return tooShort("snapshot %d is too recent to expire: %s keeps snapshots %s", version.Version, r.Name, floor).
 				WithNext("wait; or, if nothing is reading it, first SET %s = false", settings.RetentionCheck.Key)
 		default:
-			r.risk = "expires a snapshot that is not yet " + floor + " old"
+			r.risk = "expires a snapshot early: the table keeps them " + floor
 			r.notices = append(r.notices, fault.Warningf("expiring snapshot %d, though the table keeps snapshots %s: this can break its readers", version.Version, floor))
 		}
 	}

@@ -62,6 +62,9 @@ func (e *editor) ask(ctx context.Context, question string) (string, error) {
 	return e.lines.Ask(ctx, question)
 }
 
+// hold makes what was typed ahead wait for another Enter.
+func (e *editor) hold() { e.lines.Hold() }
+
 // remember makes an entry reachable by the arrow keys and Ctrl-R.
 func (e *editor) remember(entry string) { e.lines.Remember(entry) }
 

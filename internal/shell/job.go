@@ -70,7 +70,7 @@ func (s *Shell) Run(ctx context.Context, job Job) int {
 		job.Clock = schedule.System{}
 	}
 	r := &runner{Shell: s, job: job, backoff: schedule.NewBackoff[suspect](job.Every)}
-	s.postpone = r.postponeTable
+	s.postpone, s.fleet = r.postponeTable, job.Fleet != nil
 	r.begin(1)
 	if kind := r.prepareJob(ctx); kind != 0 {
 		return r.end(kind)
@@ -173,7 +173,7 @@ func (r *runner) wait(ctx context.Context, first time.Time) {
 
 // fail reports and records an error of a pass, which may be nil, and returns its kind.
 func (r *runner) fail(p *pass, err error) fault.Kind {
-	failure, _ := r.console.censor(err, r.job.Scripts)
+	failure, _ := r.console.censor(err, r.withIncluded(r.job.Scripts...))
 	problem := journal.Problem{Outcome: outcomeOf(failure.Kind), Class: failure.Class}
 	if p != nil && p.row != nil {
 		err = p.row.Explain(err)
@@ -183,7 +183,7 @@ func (r *runner) fail(p *pass, err error) fault.Kind {
 		problem.Place = r.console.secrets.Redact(failure.Position.String())
 	}
 	r.run.Problems = append(r.run.Problems, problem)
-	return r.console.report(err, r.job.Scripts)
+	return r.console.report(err, r.withIncluded(r.job.Scripts...))
 }
 
 // failAfterRun is fail for work that follows the statements, where no code but 1 and 130 is true.

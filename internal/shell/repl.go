@@ -3,12 +3,11 @@ package shell
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
@@ -20,15 +19,25 @@ const (
 	nextPrompt  = "     ..> "
 )
 
-// repl is the state of a conversation, apart from the terminal that it is held on.
+// keyboard is what a conversation needs of the line editor.
+type keyboard interface {
+	ask(ctx context.Context, question string) (string, error)
+	remember(entry string)
+	hold()
+}
+
+// repl is the state of a conversation.
 type repl struct {
 	*Shell
+	keyboard keyboard
+	// input and screen are the terminal, for other programs and for what must be seen.
+	input   *os.File
+	screen  Stream
 	history *history
-	// remember hands an entry to the line editor.
-	remember func(entry string)
-	// pending holds the lines of an unfinished statement.
-	pending      string
-	timing, done bool
+	// pending holds an unfinished statement that a command has come between, and last the latest whole one.
+	pending, last string
+	running       fault.Position
+	done          bool
 }
 
 // RunREPL reads and runs statements from a terminal until the user leaves, and
@@ -48,14 +57,16 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	editor := newEditor(ctx, keyboard, screen, s.session)
 
 	s.console.interactive = true
-	r := s.newREPL(historyPath, editor.remember)
+	r := s.newREPL(historyPath, editor, screen)
+	r.input = keyboard
+	defer s.closeOutputs()
 	s.console.aside("lakesql " + version + s.modes() + `. Type \? for help, \q to leave.`)
 	for !r.done {
-		switch line, err := editor.readEntry(r.prompt(), isWhole); {
+		switch line, err := editor.readEntry(r.prompt(), r.isWhole); {
 		case errors.Is(err, errDropped):
 			r.pending = ""
 		case err != nil:
-			if r.done = true; line != "" {
+			if r.done = true; r.pending+line != "" {
 				s.console.notify(fault.Warningf("the unfinished statement was not run"))
 			}
 		default:
@@ -70,15 +81,16 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	return 0
 }
 
-func (s *Shell) newREPL(historyPath string, remember func(entry string)) *repl {
+func (s *Shell) newREPL(historyPath string, keys keyboard, screen Stream) *repl {
 	readOnly := s.config.Session.ReadOnly || s.config.Session.DryRun
-	r := &repl{Shell: s, history: &history{path: historyPath, readOnly: readOnly}, remember: remember}
+	r := &repl{Shell: s, history: &history{path: historyPath, readOnly: readOnly}, keyboard: keys, screen: screen}
+	s.conversation = r
 	entries, err := r.history.load()
 	if err != nil {
 		s.console.notify(fault.Warningf("history could not be loaded: %v", err))
 	}
 	for _, entry := range entries {
-		remember(entry)
+		keys.remember(entry)
 	}
 	return r
 }
@@ -105,93 +117,124 @@ func (r *repl) prompt() string {
 	return nextPrompt
 }
 
-// accept takes one line, and runs what it completes.
-func (r *repl) accept(ctx context.Context, line string) {
-	text := r.pending + line
-	var err error
-	if command, argument, ok := findCommand(line); ok && r.pending == "" {
-		r.record(line, strings.TrimSpace(line))
-		err = command.call(ctx, r, argument)
-	} else if grammar.Complete(text) {
-		r.pending = ""
-		r.record(text, grammar.OneLine(text))
-		err = r.runAll(ctx, text)
-	} else if r.pending = text + "\n"; holdsNoSQL(text) {
-		r.pending = ""
-	}
-	if err != nil {
-		r.console.report(err, []Script{{Text: []byte(text)}})
-	}
-}
-
 // isWhole reports whether Enter should run an entry, rather than start its next line.
-func isWhole(entry string) bool {
-	_, _, isCommand := findCommand(entry)
-	return isCommand || grammar.Complete(entry) || holdsNoSQL(entry)
+func (r *repl) isWhole(entry string) bool {
+	sections, _ := grammar.Sections([]byte(r.pending+entry), "", bareCommands) // accept reports an error
+	return len(sections) == 0 || !sections[len(sections)-1].Unfinished
 }
 
-// holdsNoSQL reports whether text is only space, whole comments and cell markers.
-func holdsNoSQL(text string) bool {
-	text = strings.TrimSpace(text)
-	if text != "" && !strings.ContainsAny(text[:1], "-/%") {
-		return false
-	}
-	statements, err := grammar.Parse([]byte(text), grammar.Options{})
-	return err == nil && len(statements) == 0
-}
-
-// record saves the one-line form of what was typed, unless that may hold a secret.
-func (r *repl) record(typed, entry string) {
-	// A line break in backticks has no one-line form, and a fragment could be run.
-	if entry == "" || strings.ContainsAny(entry, "\r\n") || secret.MayBeIn(typed) {
-		return
-	}
-	r.remember(entry)
-	if err := r.history.add(entry); err != nil {
-		r.console.notify(fault.Warningf("history will not be saved: %v", err))
+// accept takes an entry, which may be a pasted script. All of it is read before
+// any of it runs, and it stops at its first failure.
+func (r *repl) accept(ctx context.Context, entry string) {
+	text := r.pending + entry
+	r.pending = ""
+	sections, err := grammar.Sections([]byte(text), "", bareCommands)
+	switch {
+	case err != nil:
+		r.report(err, text)
+	case len(sections) == 0:
+	case sections[len(sections)-1].Unfinished:
+		r.pending = text + "\n"
+	case len(sections) == 1 && commandOf(sections[0]).endsStatement && r.last != "":
+		r.accept(ctx, strings.TrimSuffix(r.last, ";")+"\n"+sections[0].Text)
+	default:
+		r.runEntry(ctx, text, sections)
 	}
 }
 
-// runAll runs the statements of text up to the first that fails.
-func (r *repl) runAll(ctx context.Context, text string) error {
-	statements, err := r.prepare([]Script{{Text: []byte(text)}}, r.config.Vars)
-	if err != nil {
-		return err
+func (r *repl) runEntry(ctx context.Context, text string, sections []grammar.Section) {
+	end := len(sections) - 1
+	closing, argument, _ := findCommand(sections[end].Text)
+	// As in psql, a command may come in the middle of a statement, which then waits for the rest.
+	if end > 0 && sections[end-1].Unfinished && closing.names != nil && !closing.endsStatement {
+		r.pending = sections[end-1].Text + "\n"
+		sections = slices.Delete(sections, end-1, end)
 	}
-	for i, statement := range statements {
-		if err := r.run(ctx, statement); err != nil {
-			r.console.report(err, []Script{{Text: []byte(text)}})
-			r.reportSkipped(statements[i+1:])
-			break
+	r.record(sections)
+	alone := len(sections) == 1
+	onBuffer := sections[len(sections)-1].Command && closing.onBuffer != nil && argument == ""
+	if onBuffer {
+		sections = sections[:len(sections)-1]
+	}
+	if !r.runSections(ctx, text, sections) {
+		if !alone {
+			r.pending = ""
+		}
+	} else if onBuffer && !r.done {
+		if err := closing.onBuffer(r, ctx); err != nil {
+			r.report(err, text)
 		}
 	}
-	return nil
 }
 
-// runOne runs the statement that a command stands for. The command's argument is
-// part of text, and may not add a second statement.
-func (r *repl) runOne(ctx context.Context, text string) error {
-	statements, err := r.prepare([]Script{{Text: []byte(text)}}, r.config.Vars)
+// runSections reports whether all of them ran.
+func (r *repl) runSections(ctx context.Context, text string, sections []grammar.Section) bool {
+	clear(r.included)
+	steps, err := r.prepareWith(r.config.Vars, func(p *preparation) error { return p.addSections(sections) })
 	if err != nil {
-		return err
+		r.report(err, text)
+		return false
 	}
-	if len(statements) != 1 {
-		return usageError("the command takes one name")
+	for i, step := range steps {
+		r.running = step.Position()
+		err := r.perform(ctx, step, nil)
+		if ctx.Err() != nil {
+			r.console.say("") // the terminal has echoed ^C
+		}
+		if err != nil {
+			r.report(err, text)
+			r.reportSkipped(steps[i+1:])
+			return false
+		}
 	}
-	return r.run(ctx, statements[0])
+	return true
 }
 
-func (r *repl) run(ctx context.Context, statement grammar.Statement) error {
-	started := r.console.now()
-	hadResult, err := r.execute(ctx, statement, nil)
-	if ctx.Err() != nil {
-		r.console.say("") // the terminal has echoed ^C
+func (r *repl) report(err error, text string) {
+	r.keyboard.hold()
+	if fault.ClassOf(err) == "NOT_CONFIRMED" {
+		r.screen.print("Cancelled: the statement changed nothing.\n") // a no is no error
+		return
 	}
-	if err == nil && !hadResult {
-		r.console.aside("OK")
+	r.console.report(err, r.withIncluded(Script{Text: []byte(text)}))
+}
+
+// record saves each command, and each run of statements between them.
+func (r *repl) record(sections []grammar.Section) {
+	var statements []string
+	flush := func() {
+		typed := strings.Join(statements, "\n")
+		r.save(typed, grammar.OneLine(typed))
+		statements = nil
 	}
-	if err == nil && r.timing {
-		r.console.say(fmt.Sprint("Time: ", r.console.now().Sub(started).Round(100*time.Microsecond)))
+	for i, section := range sections {
+		switch text := section.Text; {
+		case section.Command:
+			if flush(); !commandOf(section).endsStatement {
+				r.save(strings.TrimSpace(text), strings.TrimSpace(text))
+			}
+		case section.Unfinished:
+			// Only \g makes it whole: before another command it may lack its WHERE.
+			if commandOf(sections[i+1]).endsStatement {
+				statements, r.last = append(statements, text+";"), text+";"
+			}
+		case text != ";":
+			statements, r.last = append(statements, text), text
+		}
 	}
-	return err
+	flush()
+}
+
+// save adds what was typed to the history, and its one-line form to the file, unless it may hold a secret.
+func (r *repl) save(typed, oneLine string) {
+	if oneLine == "" || secret.MayBeIn(typed) || r.console.secrets.Redact(typed) != typed {
+		return
+	}
+	// A line break in backticks has no one-line form, and a fragment could be run.
+	if r.keyboard.remember(typed); strings.ContainsAny(oneLine, "\r\n") {
+		return
+	}
+	if err := r.history.add(oneLine); err != nil {
+		r.console.notify(fault.Warningf("history will not be saved: %v", err))
+	}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,59 +13,106 @@ import (
 	"github.com/lakesql/lakesql/executor"
 )
 
-// converse types lines, and returns what the arrow keys can then reach.
-func (f *fixture) converse(t *testing.T, historyPath string, lines ...string) (r *repl, remembered []string) {
-	r = f.newREPL(historyPath, func(entry string) { remembered = append(remembered, entry) })
-	for _, line := range lines {
-		r.accept(t.Context(), line)
+// fakeKeyboard gives the answers in turn, and then Ctrl-C.
+type fakeKeyboard struct{ answers, remembered []string }
+
+func (k *fakeKeyboard) remember(entry string) { k.remembered = append(k.remembered, entry) }
+
+func (k *fakeKeyboard) hold() {}
+
+func (k *fakeKeyboard) ask(context.Context, string) (answer string, err error) {
+	if len(k.answers) == 0 {
+		return "", errDropped
 	}
-	return r, remembered
+	answer, k.answers = k.answers[0], k.answers[1:]
+	return answer, nil
+}
+
+// converse enters each text in turn, and returns what the arrow keys can then reach.
+func (f *fixture) converse(t *testing.T, historyPath string, entries ...string) (r *repl, remembered []string) {
+	keys := &fakeKeyboard{}
+	r = f.newREPL(historyPath, keys, f.console.messages)
+	for _, entry := range entries {
+		r.accept(t.Context(), entry)
+	}
+	return r, keys.remembered
 }
 
 func TestLinesGatherIntoStatements(t *testing.T) {
 	for _, c := range []struct {
-		lines        []string
+		entries      []string
 		ran, pending string
 	}{
 		{[]string{"SELECT", "1"}, "", "SELECT\n1\n"},
 		{[]string{"SELECT", "1;"}, "SELECT", ""},
 		{[]string{"SELECT ';", `\q`, "';"}, "SELECT ';", ""},
-		{[]string{"", "  ", "-- a note", "/* one", "two */"}, "", ""},
+		{[]string{"", "  ", "-- a note", "/* one", `\q */`}, "", ""},
 		{[]string{"SET a; SET failed; SET b;", "SET c;"}, "a|failed|c", ""},
 		{[]string{"SET a; SELEC 1;"}, "", ""},
 		{[]string{"SET panic;", "SET a;"}, "panic|a", ""},
-		{[]string{`\dt`, ".tables sales;", `\dn`, `\d`, `\d orders`}, "SHOW TABLES|SHOW TABLES IN sales|SHOW SCHEMAS|SHOW TABLES|DESCRIBE TABLE orders", ""},
 		{[]string{`\d orders; VACUUM orders`}, "", ""},
+		{[]string{"SET a;\n\\set k b\nSET ${k};\nSET failed;\n\\set k c\n\\q", "SET ${k};"}, "a|b|failed|b", ""},
+		{[]string{"SET a;\n\\x maybe\nSET b;"}, "", ""},
+		{[]string{"DELETE FROM t\n\\echo x\nWHERE id = 1;"}, "", ""},
+		{[]string{"DELETE FROM t", `\echo x`, `\p`}, "", "DELETE FROM t\n"},
+		{[]string{"SET failed; SELECT\n\\p"}, "failed", ""},
+		{[]string{"DELETE FROM t", `\r`, `\g`}, "", ""},
+		{[]string{`SET a \g`, `\g`, "SET b;", `\timing`, `\G`}, "a|a|b|b", ""},
+		{[]string{`SET a; \g`}, "", ""},
+		{[]string{`SET a = C:\g;`, "SELECT", "help, exit;"}, "a|SELECT", ""},
 	} {
 		f := newFixture(Config{})
-		if r, _ := f.converse(t, "", c.lines...); strings.Join(f.fake.ran, "|") != c.ran || r.pending != c.pending || r.done {
-			t.Errorf("%q: ran %q, pending %q\n%s", c.lines, f.fake.ran, r.pending, &f.messages)
+		if r, _ := f.converse(t, "", c.entries...); strings.Join(f.fake.ran, "|") != c.ran || r.pending != c.pending || r.done {
+			t.Errorf("%q: ran %q, pending %q\n%s", c.entries, f.fake.ran, r.pending, &f.messages)
 		}
 	}
 }
 
 func TestCommands(t *testing.T) {
 	for lines, want := range map[string]string{
-		`\?`:                    `\dt, .tables [SCHEMA]`,
-		"HELP;":                 "Commands:",
-		".mode json\nSELECT 1;": `[{"n":1}]`,
-		".mode xml":             "UNKNOWN_FORMAT",
-		"\\x\nSELECT 1;":        "n | 1",
-		"\\x\n\\x\nSELECT 1;":   "│ 1 │",
-		`\x maybe`:              "expected on or off",
-		"\\timing\nSET a;":      "OK\nTime: ",
-		".tabels":               "did you mean .tables?",
-		`\q now`:                "takes no argument",
+		`\?`:                                     `\dt, .tables [PATTERN]`,
+		"HELP;":                                  "Commands:",
+		"help vacuum -- how?":                    "RETAIN n",
+		`\h alter table;`:                        "RENAME COLUMN",
+		".help .mode":                            "show or set the output format",
+		"HELP optimise":                          "did you mean OPTIMIZE?",
+		"HELP procedures":                        "  expire_snapshots\n",
+		".mode json\nSELECT 1;":                  `[{"n":1}]`,
+		".mode box\nSELECT 1;":                   "│ 1 │",
+		".mode xml":                              "UNKNOWN_FORMAT",
+		"\\x\nSELECT 1;":                         "n | 1",
+		"\\x\n\\x\nSELECT 1;":                    "n\n1\n",
+		"SELECT 1\\gx\nSELECT 1;":                "n | 1\nn\n1\n",
+		`\x auto`:                                "or vertical where",
+		`\x maybe`:                               "expected on, off or auto",
+		"\\t\nSELECT 1;\n.headers on\nSELECT 1;": "1\nn\n1\n",
+		`\pset pager off`:                        "The pager is off.",
+		`\pset border 2`:                         "choose one of",
+		"\\timing\nSET a;":                       "OK\nTime: ",
+		".tabels":                                "did you mean .tables?",
+		`\q now`:                                 "takes no argument",
+		`\i`:                                     `write \i FILE`,
+		`\set AUTOCOMMIT off`:                    "can only be on",
+		`\set a=1`:                               `write \set name value`,
+		"\\set a 'it''s'\n\\echo <${a}>\n\\unset a\n\\echo ${a}": "<it's>\n1:7: error: [UNDEFINED_VARIABLE]",
 	} {
 		f := newFixture(Config{})
 		if f.converse(t, "", strings.Split(lines, "\n")...); !strings.Contains(f.out.String()+f.messages.String(), want) {
 			t.Errorf("%q: no %q in\n%s%s", lines, want, &f.out, &f.messages)
 		}
 	}
-	for _, line := range []string{`\q`, ".quit", " exit; ", "QUIT"} {
+	for _, line := range []string{`\q`, ".quit", " exit; ", "QUIT", "SELECT\n\\q"} {
 		if r, _ := newFixture(Config{}).converse(t, "", line); !r.done {
 			t.Errorf("%q did not leave", line)
 		}
+	}
+}
+
+func TestASecretVariableIsNeitherShownNorSaved(t *testing.T) {
+	f := newFixture(Config{})
+	_, remembered := f.converse(t, "", `\set db_password hunter2`, `\set pwd abc`, `\set`, `\echo ${db_password}`, `\set other hunter2`, `\set token ${none} hunter3`)
+	if shown := f.out.String() + f.messages.String() + strings.Join(remembered, "\n"); strings.Contains(shown, "hunter") || strings.Contains(shown, "abc") || !strings.Contains(shown, "pwd,[redacted]") {
+		t.Error(shown)
 	}
 }
 

@@ -22,28 +22,13 @@ type Script struct {
 	Text []byte
 }
 
-// prepare returns the statements of all the scripts, if every one may be run.
-func (s *Shell) prepare(scripts []Script, vars map[string]string) (statements []grammar.Statement, err error) {
-	defer fault.Recover(&err)
-	for _, script := range scripts {
-		parsed, err := grammar.Parse(script.Text, grammar.Options{File: script.Name, Vars: vars})
-		if err != nil {
-			return nil, err
-		}
-		statements = append(statements, parsed...)
-	}
-	for _, statement := range statements {
-		s.console.secrets.LearnStatement(statement)
-	}
-	return statements, s.session.Check(statements)
-}
-
 // runScript runs a pass's statements in order, in a fresh session, and returns the exit code.
 func (r *runner) runScript(ctx context.Context, p *pass) (outcome fault.Kind) {
 	if err := r.restart(); err != nil {
 		r.fail(p, err)
 		return fault.Failed
 	}
+	defer r.keepSwitches()()
 	for i, statement := range p.statements {
 		rest := p.statements[i+1:]
 		if r.postponeStatement(statement) {
@@ -90,6 +75,9 @@ func worse(a, b fault.Kind) fault.Kind {
 
 // runStatement runs a statement and records what it did.
 func (r *runner) runStatement(ctx context.Context, p *pass, statement grammar.Statement) error {
+	if isAction(statement) {
+		return r.perform(ctx, statement, nil)
+	}
 	var tableName string
 	var dryRun bool
 	if call, ok := statement.(*ast.CallProcedure); ok {
@@ -99,7 +87,7 @@ func (r *runner) runStatement(ctx context.Context, p *pass, statement grammar.St
 	}
 	started, entry := r.console.now(), r.run.Begin(statement, tableName, r.console.secrets.Redact)
 	r.worked, entry.DryRun = 0, dryRun
-	_, err := r.execute(ctx, statement, entry)
+	err := r.perform(ctx, statement, entry)
 	for _, action := range entry.End(r.worked, err) {
 		r.console.logAction(action)
 	}
@@ -164,14 +152,17 @@ func verbOf(statement grammar.Statement) string {
 }
 
 func (r *runner) skip(rest []grammar.Statement) {
-	if r.reportSkipped(rest); len(rest) > 0 {
-		r.run.Statements[journal.Skipped] += len(rest)
+	r.reportSkipped(rest)
+	if count := len(withoutActions(rest)); count > 0 {
+		r.run.Statements[journal.Skipped] += count
 	}
 }
 
 func (s *Shell) reportSkipped(rest []grammar.Statement) {
-	if len(rest) > 0 {
-		s.console.notify(fault.Noticef("stopped; %s did not run", units.Count(len(rest), "later statement")))
+	if count := len(withoutActions(rest)); count > 0 {
+		s.console.notify(fault.Noticef("stopped; %s did not run", units.Count(count, "later statement")))
+	} else if len(rest) > 0 {
+		s.console.notify(fault.Noticef("stopped; the later commands did not run"))
 	}
 }
 

@@ -29,6 +29,9 @@ func (f *fakeSession) Check([]grammar.Statement) error { return f.refusal }
 func (f *fakeSession) Close()                          {}
 func (f *fakeSession) TimeZone() *time.Location        { return time.UTC }
 
+func (f *fakeSession) Status(context.Context) (engine.Status, error)    { return engine.Status{}, nil }
+func (f *fakeSession) CheckOutsideTables(context.Context, string) error { return nil }
+
 func (f *fakeSession) Identify(_ context.Context, name ast.TableName) (fullName, location string) {
 	return name.String(), ""
 }

@@ -18,5 +18,7 @@ type session interface {
 	IdentifyCall(ctx context.Context, call *ast.CallProcedure) (fullName string, dryRun bool)
 	Close()
 	TimeZone() *time.Location
+	Status(ctx context.Context) (engine.Status, error)
+	CheckOutsideTables(ctx context.Context, path string) error
 	Names() engine.Names
 }

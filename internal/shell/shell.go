@@ -43,6 +43,7 @@ type Shell struct {
 	postpone func(table string) string
 	// worked is the size of the latest task that counts bytes.
 	worked int64
+	commandState
 }
 
 // New starts a session that reports through console.
@@ -74,6 +75,7 @@ func New(config Config, console *Console) (*Shell, error) {
 		started := engine.Of(public)
 		started.SetHooks(engine.Hooks{
 			Postpone: func(table string) string { return s.postpone(table) },
+			Confirm:  s.confirm,
 		})
 		return started, nil
 	}

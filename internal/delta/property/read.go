@@ -59,7 +59,7 @@ func Retention(metadata action.Metadata) (table.Retention, error) {
 	if err := cmp.Or(filesErr, logErr); err != nil {
 		return table.Retention{}, err
 	}
-	return table.Retention{Files: files, FilesProperty: FileRetention, DefaultFiles: defaultFileRetention, Log: log}, nil
+	return table.Retention{Files: files, FilesProperty: FileRetention, DefaultFiles: DefaultFileRetention, Log: log}, nil
 }
 
 // TargetFileSize returns the size of data file that a table asks for, or 0.

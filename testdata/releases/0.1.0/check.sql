@@ -78,8 +78,17 @@ DESCRIBE HISTORY sales.trips;
 -- > COPY INTO
 -- > DELETE
 -- > WRITE
+-- columns: engineInfo
+DESCRIBE HISTORY sales.orders LIMIT 1;
+-- > lakesql/0.1.0
+-- columns: key
+-- rows: ^lakesql
+SHOW TBLPROPERTIES lake.db.eu.visits;
+-- > lakesql.orphans.cutoff-ms
+DELETE FROM lake.db.eu.visits WHERE id = 1;
+INSERT INTO lake.db.eu.visits VALUES (100);
 SELECT sum(id) FROM lake.db.eu.visits;
--- > 7
+-- > 106
 
 -- Work that was done is not done again, though other work is.
 OPTIMIZE sales.points ZORDER BY (x, y) VORDER DRY RUN;

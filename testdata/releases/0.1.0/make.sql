@@ -78,3 +78,9 @@ INSERT OVERWRITE scratch.expiring VALUES (2);
 VACUUM scratch.halted;
 -- dies at: ^(DELETE .*\.parquet|BATCH)
 CALL system.expire_snapshots('scratch.expiring');
+
+-- A removal of young orphans, which tells writers so in a property.
+-- dies at: ^PUT .*/metadata/
+INSERT INTO lake.db.eu.visits VALUES (50);
+SET spark.databricks.delta.retentionDurationCheck.enabled = false;
+CALL lake.system.remove_orphan_files('db.eu.visits', now());

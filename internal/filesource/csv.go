@@ -18,7 +18,7 @@ import (
 type csvFile struct {
 	textFile
 	dialect textfile.Dialect
-	// firstLine is the first below any title. HeaderLine is 0 without a header.
+	// firstLine is the first below any title. headerLine is 0 without a header.
 	firstLine, headerLine int64
 	// width is the number of cells that a row must have.
 	width   int

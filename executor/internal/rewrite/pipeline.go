@@ -42,7 +42,7 @@ type pipeline struct {
 	advance func(rows int64)
 	// encoded is called when all that is left is to make the files durable.
 	encoded func()
-	// spares holds spareEncoders. Pipelines of the same columns may share it.
+	// spares holds idle encoders. Pipelines of the same columns may share it.
 	spares *sync.Pool
 }
 

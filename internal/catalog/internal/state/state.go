@@ -1,5 +1,6 @@
 // Package state keeps what a warehouse knows beyond its directories: created
-// catalogs and schemas, their properties, and registered tables.
+// catalogs and schemas, their properties, and registered tables. Racing changes
+// are all kept. It also guards deletions against the records of later releases.
 package state
 
 import (

@@ -1,5 +1,6 @@
 // Package keeper finds and replaces the current metadata of Iceberg tables,
-// which a version hint or a catalog points to.
+// which a version hint or a catalog points to. A commit replaces only the metadata
+// that it was based on, so of two racing writers one gets ErrStale.
 package keeper
 
 import (

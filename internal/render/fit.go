@@ -119,7 +119,7 @@ func (l *layout) omitColumns(width int) bool {
 	}
 	for excess := l.width(given) - width; excess > 0; excess = l.width(given) - width {
 		switch last := l.columns[len(l.columns)-1]; {
-		case last.shortens() && !last.wraps && last.room-excess >= narrowestHeader:
+		case last.wraps && last.room-excess >= narrowestText, !last.wraps && last.shortens() && last.room-excess >= narrowestHeader:
 			last.room -= excess // better than leaving its room empty
 		case len(l.columns) == 1:
 			return false

@@ -13,7 +13,7 @@ const DefaultMemoryLimit = 1 << 30
 
 // Config describes a session. The zero value works on the current directory.
 type Config struct {
-	// Warehouse is the directory in which table names are looked up.
+	// Warehouse is the directory or URL in which table names are looked up.
 	Warehouse string
 	// Settings are applied as if by SET.
 	Settings map[string]string
@@ -21,17 +21,19 @@ type Config struct {
 	DryRun bool
 	// ReadOnly refuses each changing statement.
 	ReadOnly bool
-	// Strict requires an explicit retention of VACUUM, and AcknowledgeDestructive
-	// of any statement that deletes rows or files.
-	Strict                 bool
+	// Strict requires a retention of VACUUM and of expiry, and a WHERE of DELETE.
+	Strict bool
+	// AcknowledgeDestructive lets a Strict session delete rows, files and snapshots.
 	AcknowledgeDestructive bool
 	// MemoryLimit bounds, in bytes, the rows that a statement holds at once.
+	// Zero means DefaultMemoryLimit.
 	MemoryLimit int64
 	// Threads bounds parallel work. Zero means one for each processor.
 	Threads int
-	// Now stands in for the system clock.
+	// Now stands in for the system clock, in tests: retention is measured by it.
 	Now func() time.Time
-	// Notify receives notices and warnings. Calls to it and to Progress never overlap.
+	// Notify receives notices and warnings. Calls to it and to Progress never overlap,
+	// but come from any goroutine, and the statement waits for them.
 	Notify func(Notice)
 	// Progress receives the state of long work, often.
 	Progress func(Progress)

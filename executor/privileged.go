@@ -8,10 +8,13 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// handle lets a Session embed an engine.Handle under a name that is not exported.
-type handle = engine.Handle
+// Session and Result embed what they hide under these names, which are not exported.
+type (
+	handle  = engine.Hidden[engine.Session]
+	columns = engine.Hidden[table.Schema]
+)
 
-// privileged is a Session as an engine.Session. Methods that only the shell needs
+// privileged is a Session as an engine.Session. Methods that only the front ends need
 // go on this type, where they are no part of the permanent API.
 type privileged struct{ *Session }
 
@@ -19,6 +22,11 @@ func (s privileged) Check(script []ast.Statement) error { return s.check(script)
 
 func (s privileged) Execute(ctx context.Context, statement ast.Statement) (table.Rows, error) {
 	return s.execute(ctx, statement)
+}
+
+func (s privileged) Reset() {
+	*s.settings = s.configured
+	s.catalog.UseDefault()
 }
 
 func (s privileged) SetHooks(hooks engine.Hooks) { s.hooks = hooks }

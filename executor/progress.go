@@ -14,6 +14,7 @@ func (n Notice) String() string { return fault.Notice(n).String() }
 
 // Progress is the state of one long task.
 type Progress struct {
+	// Task says what is being done, for a person to read.
 	Task string
 	// Done of Total units are finished. Total is zero while unknown.
 	Done, Total int64
@@ -28,6 +29,7 @@ func (s *Session) notify(notices ...fault.Notice) {
 	s.reporting.Lock()
 	defer s.reporting.Unlock()
 	for _, notice := range notices {
+		notice.Message = s.secrets.Redact(notice.Message)
 		s.config.Notify(Notice(notice))
 	}
 }
@@ -36,6 +38,7 @@ func (s *Session) notify(notices ...fault.Notice) {
 // called concurrently. finish must be called.
 func (s *Session) startTask(task Progress) (advance func(units int64), finish func()) {
 	started := false
+	task.Task = s.secrets.Redact(task.Task)
 	advance = func(units int64) {
 		s.reporting.Lock()
 		defer s.reporting.Unlock()

@@ -1,8 +1,3 @@
-// Package executor runs lakesql statements in a Session.
-//
-// A statement is planned from metadata and the plan is then carried out; a dry
-// run shows that same plan. A statement that changes a table either commits one
-// whole new version or leaves the table as it was.
 package executor
 
 import (
@@ -10,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -21,13 +17,15 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/planner"
+	"github.com/lakesql/lakesql/internal/secret"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/storage/object"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// Session runs statements one at a time.
+// Session runs statements one at a time, and holds what SET and USE have chosen.
+// It is not for concurrent use. Its errors are of type [*Error].
 type Session struct {
 	handle
 	hooks engine.Hooks
@@ -41,6 +39,10 @@ type Session struct {
 	patience time.Duration
 	// reporting keeps calls of Notify and Progress apart.
 	reporting sync.Mutex
+	// configured holds the settings as Config gave them.
+	configured settings.Values
+	secrets    secret.Redactor
+	busy       atomic.Bool
 }
 
 // NewSession checks a configuration and starts a session. It writes nothing.
@@ -50,26 +52,36 @@ func NewSession(config Config) (*Session, error) {
 
 // newSession lets tests put a failing store around the real one.
 func newSession(given Config, wrap func(storage.Store) storage.Store) (*Session, error) {
+	s := &Session{settings: &settings.Values{}, patience: remotePatience}
+	if err := s.configure(given, wrap); err != nil {
+		return nil, s.publish(context.Background(), fault.From(err).WithKind(fault.Usage), "")
+	}
+	return s, nil
+}
+
+func (s *Session) configure(given Config, wrap func(storage.Store) storage.Store) error {
 	config, err := given.withDefaults()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	warehouse, err := storage.Resolve(config.Warehouse)
 	if err != nil {
-		return nil, fault.From(err).WithKind(fault.Usage)
+		return err
 	}
-	s := &Session{config: config, settings: &settings.Values{}, patience: remotePatience}
-	s.handle = engine.Hide(privileged{s})
+	s.config = config
+	s.handle = engine.Hide[engine.Session](privileged{s})
 	allowUnsafeCommits := func() bool { return settings.AllowUnsafeCommits.Get(s.settings) }
 	s.objects = &object.Store{AllowUnsafeCommits: allowUnsafeCommits}
 	s.store = storage.Router{Local: wrap(&storage.Local{Now: given.Now, AllowUnsafeCommits: allowUnsafeCommits}), Remote: s.objects}
 	s.catalog = catalog.New(s.store, storage.Respell(warehouse, config.Warehouse), s.settings, config.Now)
 	for _, key := range slices.Sorted(maps.Keys(config.Settings)) {
+		s.secrets.LearnSetting(key, config.Settings[key])
 		if err := s.set(key, config.Settings[key]); err != nil {
-			return nil, fault.From(err).WithKind(fault.Usage)
+			return err
 		}
 	}
-	return s, nil
+	s.configured = *s.settings
+	return nil
 }
 
 // execute runs one statement. Read its result before running the next.
@@ -134,5 +146,5 @@ func (s *Session) set(key, value string) error {
 	return err
 }
 
-// TimeZone returns the zone in which timestamps should be shown.
+// TimeZone returns the zone in which timestamps should be shown: UTC, unless a setting says otherwise.
 func (s *Session) TimeZone() *time.Location { return settings.TimeZone.Get(s.settings) }

@@ -256,3 +256,6 @@ func (c *Catalog) schemaNotFound(ctx context.Context, schema Schema) error {
 func (c *Catalog) Use(schema Schema) {
 	c.current = selection{catalog: schema.Root.Name, schema: schema.Path, nests: !schema.Root.isWarehouse()}
 }
+
+// UseDefault undoes Use.
+func (c *Catalog) UseDefault() { c.current = selection{catalog: defaultCatalog} }

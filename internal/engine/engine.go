@@ -22,6 +22,8 @@ type Session interface {
 	Status(ctx context.Context) (Status, error)
 	// CheckOutsideTables refuses a path for a user's own file that lies among a table's.
 	CheckOutsideTables(ctx context.Context, path string) error
+	// Reset undoes every SET, RESET and USE since the session began.
+	Reset()
 	Close()
 
 	Identify(ctx context.Context, name ast.TableName) (fullName, location string)
@@ -36,15 +38,3 @@ type Status struct {
 	// Remote is the Spark Connect server, or "".
 	Remote string
 }
-
-// Handle holds a Session in a type that has no exported field or method, so a
-// public type can embed it and show nothing.
-type Handle struct{ held Session }
-
-func (h Handle) session() Session { return h.held }
-
-// Hide puts a session in a Handle.
-func Hide(session Session) Handle { return Handle{session} }
-
-// Of returns the Session inside an *executor.Session.
-func Of(public interface{ session() Session }) Session { return public.session() }

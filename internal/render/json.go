@@ -42,6 +42,12 @@ func (p *jsonPrinter) end() { p.out.print("]\n") }
 // abandon leaves the array open, so that the line does not parse.
 func (p *jsonPrinter) abandon() { p.out.print("\n") }
 
+// JSONEncoder returns a function that spells values of a type as the JSON format does.
+func JSONEncoder(valueType table.Type, zone *time.Location) func(table.Value) []byte {
+	valueType = withDistinctNames(valueType)
+	return func(value table.Value) []byte { return appendJSON(nil, value, valueType, zone) }
+}
+
 // withDistinctNames renames a second field a to a_2, at any depth, because JSON
 // readers keep only one value for a key.
 func withDistinctNames(valueType table.Type) table.Type {

@@ -3,12 +3,12 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
-	"github.com/lakesql/lakesql/internal/secret"
 )
 
 // Fail reports an error that belongs to no script, and returns the exit code.
@@ -27,16 +27,11 @@ func (c *Console) report(err error, scripts []Script) fault.Kind {
 
 // censor returns an error that shows no secret, and whether its line must stay hidden.
 func (c *Console) censor(err error, scripts []Script) (failure *fault.Error, hidden bool) {
-	failure = fault.From(err)
-	position := failure.Position
-	hidden = position.Known() && (secret.MayBeIn(statementUpTo(position, scripts)) || c.secrets.Redact(position.LineText) != position.LineText)
-	if hidden && strings.Contains(failure.Class, "SYNTAX") {
-		// A syntax error quotes the text that it met.
-		failure.Message = "the statement is not valid at this place"
-		failure.Cause, failure.Next = nil, ""
+	file, text := fault.From(err).Position.File, ""
+	if index := slices.IndexFunc(scripts, func(script Script) bool { return script.Name == file }); index >= 0 {
+		text = string(scripts[index].Text)
 	}
-	failure.Message, failure.State, failure.Next = c.secrets.Redact(failure.Message), c.secrets.Redact(failure.State), c.secrets.Redact(failure.Next)
-	return failure, hidden
+	return c.secrets.Censor(err, text)
 }
 
 func (c *Console) printError(failure *fault.Error, hidden bool) {

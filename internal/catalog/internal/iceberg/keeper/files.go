@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	iceio "github.com/apache/iceberg-go/io"
@@ -65,10 +66,13 @@ type storeKey struct{}
 
 // withStore carries a store to iceberg-go's catalogs, which take their IO from a global registry.
 func withStore(ctx context.Context, store storage.Store) context.Context {
+	registerSchemes()
 	return context.WithValue(ctx, storeKey{}, store)
 }
 
-func init() {
+// registerSchemes waits until such a catalog is used, since the registry belongs
+// to the whole program, which may have its own use for iceberg-go.
+var registerSchemes = sync.OnceFunc(func() {
 	for _, scheme := range []string{"", "file", "s3", "s3a", "s3n", "gs", "abfs", "abfss", "wasb", "wasbs"} {
 		iceio.Unregister(scheme)
 		iceio.Register(scheme, func(ctx context.Context, _ *url.URL, _ map[string]string) (iceio.IO, error) {
@@ -81,7 +85,7 @@ func init() {
 			return nil, iceio.ErrIOSchemeNotFound
 		})
 	}
-}
+})
 
 func (f *files) ReadFile(name string) ([]byte, error) {
 	location, err := Location(name)

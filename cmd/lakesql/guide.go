@@ -9,6 +9,7 @@ import (
 	"github.com/lakesql/lakesql/cmd/lakesql/internal/describe"
 	"github.com/lakesql/lakesql/internal/help"
 	"github.com/lakesql/lakesql/internal/render"
+	"github.com/lakesql/lakesql/internal/shell"
 	"github.com/lakesql/lakesql/internal/version"
 )
 
@@ -42,7 +43,7 @@ Rows go to standard output; notices, progress and errors to standard error.`,
 			{Term: "4", Text: "lost a commit conflict; safe to run again"},
 			{Term: "130", Text: "interrupted"},
 		},
-		Sections: []describe.Section{statements(), environment()},
+		Sections: []describe.Section{statements(), metaCommands(), environment()},
 	}
 }
 
@@ -91,6 +92,15 @@ func statements() describe.Section {
 	return section
 }
 
+func metaCommands() describe.Section {
+	section := describe.Section{Title: "Meta-commands", Intro: "Each takes one line, at the prompt or in a script."}
+	for _, command := range shell.Commands() {
+		term := strings.TrimSpace(strings.Join(command.Names, ", ") + " " + command.Argument)
+		section.Items = append(section.Items, describe.Item{Term: term, Text: command.Help})
+	}
+	return section
+}
+
 func environment() describe.Section {
 	return describe.Section{
 		Title: "Environment",
@@ -108,8 +118,8 @@ func environment() describe.Section {
 }
 
 func shellNames() (names []string) {
-	for _, shell := range describe.Shells() {
-		names = append(names, shell.Name)
+	for _, known := range describe.Shells() {
+		names = append(names, known.Name)
 	}
 	return names
 }

@@ -28,6 +28,12 @@ type site struct {
 
 func (s site) part(e ast.Expr) site { return site{e, s.directory, s.around} }
 
+// origin is a class that is put straight into an Error's field.
+type origin struct {
+	class  site
+	raised []fault.Kind
+}
+
 // classFinder follows the class of each fault.New back to a literal: through
 // constants, variables and the parameters of wrappers. It goes by names, as
 // checking types would take many times as long.
@@ -36,9 +42,8 @@ type classFinder struct {
 	files *token.FileSet
 	// calls and globals are by unqualified name.
 	calls, globals map[string][]site
-	// origins are the expressions that are assigned to a field named Class.
-	origins []site
-	found   map[string][]fault.Kind
+	origins        []origin
+	found          map[string][]fault.Kind
 }
 
 // classesInCode returns each class, without its subclass, and the kinds that it is raised with.
@@ -58,7 +63,7 @@ func classesInCode(t *testing.T) map[string][]fault.Kind {
 		}
 	}
 	for _, origin := range f.origins {
-		f.follow(origin, nil, 0)
+		f.follow(origin.class, origin.raised, 0)
 	}
 	return f.found
 }
@@ -79,7 +84,11 @@ func (f *classFinder) index(name string) {
 			}
 		case *ast.AssignStmt:
 			if field, ok := node.Lhs[0].(*ast.SelectorExpr); ok && field.Sel.Name == "Class" {
-				f.origins = append(f.origins, site{node.Rhs[0], directory, slices.Clone(around)})
+				f.origins = append(f.origins, origin{class: site{node.Rhs[0], directory, slices.Clone(around)}})
+			}
+		case *ast.CompositeLit:
+			if class := fieldOf(node, "Class"); class != nil && nameOf(node.Type) == "Error" && path.Base(directory) != "fault" {
+				f.origins = append(f.origins, origin{site{class, directory, slices.Clone(around)}, []fault.Kind{kinds[nameOf(fieldOf(node, "Kind"))]}})
 			}
 		}
 		return true
@@ -262,6 +271,15 @@ func or(first, otherwise []fault.Kind) []fault.Kind {
 		return first
 	}
 	return otherwise
+}
+
+func fieldOf(literal *ast.CompositeLit, name string) ast.Expr {
+	for _, element := range literal.Elts {
+		if field, ok := element.(*ast.KeyValueExpr); ok && nameOf(field.Key) == name {
+			return field.Value
+		}
+	}
+	return nil
 }
 
 func nameOf(e ast.Expr) string {

@@ -53,7 +53,7 @@ func TestExamples(t *testing.T) {
 				default:
 					continue
 				}
-				if *update && b.body != output {
+				if *update && random.ReplaceAllString(b.body, "") != random.ReplaceAllString(output, "") {
 					text = text[:b.offset] + output + text[b.offset+len(b.body):]
 				} else if !sameOutput(b.body, output) {
 					t.Errorf("%s: run this test with -update-manual; the output is now:\n%s", place, output)

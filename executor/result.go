@@ -18,6 +18,7 @@ type Result struct {
 	columns
 	batches  iter.Seq2[arrow.RecordBatch, error]
 	affected int64
+	publish  func(error) error
 	// opened is set once reading has begun, and failure if that met an error.
 	opened  bool
 	failure error
@@ -32,7 +33,8 @@ func (r *Result) Schema() *arrow.Schema { return engine.Of(r).Arrow() }
 func (r *Result) Batches() iter.Seq2[arrow.RecordBatch, error] {
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		if r.opened {
-			yield(nil, &Error{Kind: Usage, Class: "RESULT_ALREADY_READ", Message: "a result can be read only once", Next: "keep its batches, or run the statement again"})
+			yield(nil, r.publish(fault.New("RESULT_ALREADY_READ", "a result can be read only once").
+				WithKind(fault.Usage).WithNext("keep its batches, or run the statement again")))
 			return
 		}
 		r.opened = true
@@ -68,7 +70,7 @@ func (s *Session) start(ctx context.Context, statement ast.Statement, script str
 	if err != nil {
 		return nil, publish(err)
 	}
-	result := &Result{columns: engine.Hide(rows.Schema)}
+	result := &Result{columns: engine.Hide(rows.Schema), publish: publish}
 	if statement.Effect() == ast.Reads && rows.Batches != nil {
 		result.batches = s.stream(running, rows, publish)
 		return result, nil

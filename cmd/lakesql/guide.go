@@ -112,7 +112,7 @@ func environment() describe.Section {
 			{Term: "LAKESQL_PAGER, PAGER", Text: "The interactive shell's pager, by default `less`. Empty means none."},
 			{Term: "NO_COLOR", Text: "Turns colour off, unless it is empty."},
 			{Term: "TMPDIR", Text: "Where sorts spill, without the setting `lakesql.spill.directory`."},
-			{Term: "XDG_STATE_HOME", Text: "Holds `lakesql/history`. The default is `~/.local/state`."},
+			{Term: "XDG_STATE_HOME", Text: "Holds `lakesql/history`. The default is `~/.local/state`, and on Windows `%LocalAppData%`."},
 		},
 	}
 }

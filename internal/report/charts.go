@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/journal"
 	"github.com/lakesql/lakesql/internal/units"
+	"github.com/lakesql/lakesql/internal/upkeep"
 )
 
 // segment is a stretch of a bar. Class picks its colour.
@@ -169,6 +170,9 @@ type actionRow struct {
 	Times   int
 	Largest int64
 }
+
+// Deletes is for the page, which colours such work apart.
+func (r actionRow) Deletes() bool { return upkeep.Deletes(r.Kind) }
 
 type actionChart struct {
 	// Sums has a row for each kind of action that was done or planned.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lakesql/lakesql/executor/internal/edit"
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -26,6 +27,9 @@ func (s *Session) merge(ctx context.Context, planned *plan.Merge) (table.Rows, e
 	})
 	if err != nil {
 		return table.Rows{}, err
+	}
+	for _, step := range planned.Evolution {
+		s.notify(fault.Noticef("schema evolution: %s", step))
 	}
 	if s.config.DryRun {
 		return previewEdits(outcome), nil

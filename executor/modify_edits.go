@@ -11,7 +11,7 @@ import (
 )
 
 // edit carries out edits and commits them as the operation that describe gives.
-// It commits nothing under DryRun, or if no row changes.
+// It commits nothing under DryRun, or if no row or column changes.
 func (s *Session) edit(ctx context.Context, edits *plan.Edits, describe func(edit.Outcome) table.Operation) (edit.Outcome, error) {
 	started := s.config.Now()
 	outcome, err := s.applyEdits(ctx, edits)
@@ -23,7 +23,7 @@ func (s *Session) edit(ctx context.Context, edits *plan.Edits, describe func(edi
 		return edit.Outcome{}, failure
 	}
 	change := outcome.Change
-	if len(change.Added)+len(change.Removed)+len(change.Thinned) == 0 {
+	if len(change.Added)+len(change.Removed)+len(change.Thinned) == 0 && (edits.Evolution == nil || s.config.DryRun) {
 		return outcome, nil
 	}
 	change.Started, change.Operation = started, describe(outcome)

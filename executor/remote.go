@@ -87,7 +87,9 @@ func (s *Session) place(ctx context.Context, statement ast.Statement, planned pl
 			return &placed{Plan: planned, reason: "it changes only metadata"}, nil
 		}
 	case *plan.Merge:
-		size = bytesEdited(work.Edits)
+		if size = bytesEdited(work.Edits); statement.(*ast.Merge).EvolvesSchema {
+			return &placed{Plan: planned, reason: "Spark might change the columns otherwise than planned"}, nil
+		}
 	case *plan.Optimize, *plan.RewriteDataFiles:
 		return s.placeRewrite(ctx, statement, planned)
 	case *plan.Maintain:

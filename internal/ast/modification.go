@@ -63,6 +63,8 @@ type Merge struct {
 	Source  Relation
 	On      Expr
 	Clauses []MergeClause
+	// EvolvesSchema is WITH SCHEMA EVOLUTION.
+	EvolvesSchema bool
 }
 
 // MergeMatch says which rows a MergeClause is for.

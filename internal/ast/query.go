@@ -46,21 +46,34 @@ type QueryBody interface {
 // Select is SELECT … [FROM …] [WHERE …] [GROUP BY …] [HAVING …] [WINDOW …] [QUALIFY …].
 type Select struct {
 	Node
-	Distinct   bool
-	Items      []SelectItem
-	From       Relation
-	Where      Expr
-	GroupBy    []Expr
-	GroupByAll bool
-	Having     Expr
-	Windows    []NamedWindow
-	Qualify    Expr
+	Distinct     bool
+	Items        []SelectItem
+	From         Relation
+	LateralViews []LateralView
+	Where        Expr
+	GroupBy      []Expr
+	// GroupingSets hold indices of GroupBy. ROLLUP and CUBE arrive as these.
+	GroupingSets [][]int
+	GroupByAll   bool
+	Having       Expr
+	Windows      []NamedWindow
+	Qualify      Expr
 }
 
 // SelectItem is an expression or a *Star, and its alias if it has one.
 type SelectItem struct {
 	Expr  Expr
 	Alias string
+	// Aliases are those of AS (name, …), for the columns of a generator.
+	Aliases []string
+}
+
+// LateralView is LATERAL VIEW [OUTER] generator(…) [name] [AS column, …].
+type LateralView struct {
+	Node
+	Outer     bool
+	Generator Expr
+	Alias     Alias
 }
 
 // Values is VALUES (…), (…).

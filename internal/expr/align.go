@@ -10,7 +10,16 @@ import (
 // AlignFields puts the fields of e's structs, at any depth, in the order that
 // their names have in a type. UPDATE and MERGE assign structs so, and not by position.
 func AlignFields(env Env, pos fault.Position, e Expr, to table.Type) (Expr, error) {
-	aligned, reorder, ok := alignment(e.Type(), to)
+	return align(env, pos, e, to, false)
+}
+
+// FillFields is AlignFields with NULL for the fields that e lacks.
+func FillFields(env Env, pos fault.Position, e Expr, to table.Type) (Expr, error) {
+	return align(env, pos, e, to, true)
+}
+
+func align(env Env, pos fault.Position, e Expr, to table.Type, fills bool) (Expr, error) {
+	aligned, reorder, ok := alignment(e.Type(), to, fills)
 	if !ok {
 		return nil, fault.New("DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION", "%s cannot be stored as %s, since the fields have other names", e.Type(), to).
 			At(pos).WithNext("name the fields with named_struct, or CAST the value, which goes by position")
@@ -23,11 +32,11 @@ func AlignFields(env Env, pos fault.Position, e Expr, to table.Type) (Expr, erro
 
 // alignment returns from with its fields in the order of to's, and a function
 // that does the same for a value. That is nil if no field moves.
-func alignment(from, to table.Type) (aligned table.Type, reorder func(table.Value) (table.Value, error), ok bool) {
+func alignment(from, to table.Type, fills bool) (aligned table.Type, reorder func(table.Value) (table.Value, error), ok bool) {
 	if from.Kind != to.Kind || !from.Kind.Nested() || from.Kind == table.Variant {
 		return from, nil, true
 	}
-	if len(from.Fields) != len(to.Fields) {
+	if len(from.Fields) != len(to.Fields) && !fills {
 		return from, nil, false
 	}
 	aligned = from
@@ -37,14 +46,23 @@ func alignment(from, to table.Type) (aligned table.Type, reorder func(table.Valu
 		if origins[i] = i; from.Kind == table.Struct {
 			origins[i] = from.Fields.Index(field.Name)
 		}
+		if origins[i] < 0 && fills {
+			aligned.Fields[i], moves = table.Column(field.Name, field.Type), true
+			continue
+		}
 		if origins[i] < 0 || slices.Contains(origins[:i], origins[i]) {
 			return from, nil, false
 		}
 		aligned.Fields[i] = from.Fields[origins[i]]
-		if aligned.Fields[i].Type, inner[i], ok = alignment(aligned.Fields[i].Type, field.Type); !ok {
+		if aligned.Fields[i].Type, inner[i], ok = alignment(aligned.Fields[i].Type, field.Type, fills); !ok {
 			return from, nil, false
 		}
 		moves = moves || origins[i] != i || inner[i] != nil
+	}
+	for i := range from.Fields {
+		if !slices.Contains(origins, i) {
+			return from, nil, false
+		}
 	}
 	if !moves {
 		return from, nil, true
@@ -53,7 +71,9 @@ func alignment(from, to table.Type) (aligned table.Type, reorder func(table.Valu
 		if from.Kind == table.Struct {
 			items := make([]table.Value, len(origins))
 			for i, origin := range origins {
-				items[i] = v.Items()[origin]
+				if origin >= 0 {
+					items[i] = v.Items()[origin]
+				}
 			}
 			v = table.NestedValue(items...)
 		}

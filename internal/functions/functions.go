@@ -10,14 +10,14 @@ import (
 	"github.com/lakesql/lakesql/internal/expr"
 )
 
-// Function describes a function of the kind "scalar", "aggregate" or "window".
+// Function describes a function of the kind "scalar", "aggregate", "window" or "generator".
 type Function struct {
 	Name, Kind, Signature, Description string
 }
 
 // All lists the functions by name.
 func All() []Function {
-	var all []Function
+	all := slices.Clone(relational)
 	for _, f := range expr.Functions() {
 		all = append(all, Function{f.Name, "scalar", f.Signature, f.Doc})
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheManualListsEveryFunction(t *testing.T) {
-	for _, kind := range []string{"scalar", "aggregate", "window"} {
+	for _, kind := range []string{"scalar", "aggregate", "window", "generator"} {
 		rows := [][]string{{"Function", "Description"}}
 		for _, f := range functions.All() {
 			if f.Kind == kind {

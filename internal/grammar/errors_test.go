@@ -84,7 +84,7 @@ func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 		"ALTER TABLE t ADD COLUMN a INT DEFAULT 1":           "DEFAULT",
 		"CREATE TABLE t (a INT, CONSTRAINT c CHECK (a > 1))": "CONSTRAINT",
 		"CREATE TABLE t (a DATE) PARTITIONED BY (weeks(a))":  "partition transform",
-		"SELECT a FROM t GROUP BY GROUPING SETS ((a))":       "GROUPING SETS",
+		"SELECT a FROM t PIVOT (sum(b) FOR c IN (1))":        "PIVOT",
 		"SELECT transform(a, x -> x)":                        "lambda",
 		"EXPLAIN EXTENDED SELECT 1":                          "EXPLAIN EXTENDED",
 		"WITH RECURSIVE u AS (SELECT 1) SELECT * FROM u":     "WITH RECURSIVE",

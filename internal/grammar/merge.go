@@ -8,7 +8,8 @@ import (
 
 type merge struct {
 	Pos     lexer.Position
-	Table   targetTable   `parser:"'MERGE' 'INTO' @@"`
+	Evolves bool          `parser:"'MERGE' ( @'WITH' 'SCHEMA' 'EVOLUTION' )?"`
+	Table   targetTable   `parser:"'INTO' @@"`
 	Source  relation      `parser:"'USING' @@"`
 	On      expression    `parser:"'ON' @@"`
 	Clauses []mergeClause `parser:"@@ @@*"`
@@ -32,7 +33,7 @@ func (m *merge) statement() (ast.Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := &ast.Merge{Node: node(m.Pos), Table: m.Table.build(), Source: source, On: m.On.tree}
+	built := &ast.Merge{Node: node(m.Pos), EvolvesSchema: m.Evolves, Table: m.Table.build(), Source: source, On: m.On.tree}
 	for _, each := range m.Clauses {
 		clause, err := each.build()
 		if err != nil {

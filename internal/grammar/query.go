@@ -10,7 +10,7 @@ import (
 
 var queryLacks = []string{
 	"->: lambda functions", "=>: named arguments", "|>: pipe syntax", "?: parameter markers", "LATERAL", "PIVOT",
-	"UNPIVOT", "TABLESAMPLE", "CLUSTER BY", "DISTRIBUTE BY", "SORT BY", "GROUPING SETS", "WITH ROLLUP", "WITH CUBE",
+	"UNPIVOT", "TABLESAMPLE", "CLUSTER BY", "DISTRIBUTE BY", "SORT BY",
 	"WITHIN GROUP", "COLLATE",
 }
 
@@ -182,10 +182,11 @@ type selectBody struct {
 	Pos        lexer.Position
 	Distinct   bool          `parser:"'SELECT' ( @'DISTINCT' | (?! 'ALL' ( ',' | '.' | 'FROM' ) ) 'ALL' )?"`
 	Items      []selectItem  `parser:"@@ ( ',' @@ )*"`
-	From       *joined       `parser:"( 'FROM' @@ )?"`
+	From       *joined       `parser:"( 'FROM' @@"`
+	Views      []lateralView `parser:"  @@* )?"`
 	Where      expression    `parser:"( 'WHERE' @@ )?"`
 	GroupByAll bool          `parser:"( 'GROUP' 'BY' ( (?! 'ALL' ( ',' | '.' ) ) @'ALL'"`
-	GroupBy    []expression  `parser:"| @@ ( ',' @@ )* ) )?"`
+	GroupBy    groupBy       `parser:"| @@ ) )?"`
 	Having     expression    `parser:"( 'HAVING' @@ )?"`
 	Windows    []namedWindow `parser:"( 'WINDOW' @@ ( ',' @@ )* )?"`
 	Qualify    expression    `parser:"( 'QUALIFY' @@ )?"`
@@ -194,7 +195,7 @@ type selectBody struct {
 func (s *selectBody) build() (_ *ast.Select, err error) {
 	built := &ast.Select{
 		Node: node(s.Pos), Distinct: s.Distinct, Where: s.Where.tree,
-		GroupBy: trees(s.GroupBy), GroupByAll: s.GroupByAll, Having: s.Having.tree,
+		LateralViews: convert(s.Views, lateralView.build), GroupBy: s.GroupBy.keys, GroupingSets: s.GroupBy.sets, GroupByAll: s.GroupByAll, Having: s.Having.tree,
 		Windows: convert(s.Windows, func(w namedWindow) ast.NamedWindow { return w.built }), Qualify: s.Qualify.tree,
 	}
 	for _, item := range s.Items {
@@ -202,12 +203,7 @@ func (s *selectBody) build() (_ *ast.Select, err error) {
 		if star, ok := item.Value.tree.(*ast.Star); ok && alias != "" {
 			return nil, syntaxError(star.Pos, "* cannot have an alias, but %s follows it", alias).Suggest(alias, []string{"FROM"})
 		}
-		built.Items = append(built.Items, ast.SelectItem{Expr: item.Value.tree, Alias: alias})
-	}
-	for _, key := range built.GroupBy {
-		if call, ok := key.(*ast.Call); ok && (call.Name == "rollup" || call.Name == "cube") {
-			return nil, unsupported(call.Pos, "ROLLUP and CUBE").WithNext("run one query for each grouping")
-		}
+		built.Items = append(built.Items, ast.SelectItem{Expr: item.Value.tree, Alias: alias, Aliases: texts(item.Aliases)})
 	}
 	if s.From != nil {
 		built.From, err = s.From.build()
@@ -217,7 +213,8 @@ func (s *selectBody) build() (_ *ast.Select, err error) {
 
 type selectItem struct {
 	Value     starOrExpression `parser:"@@"`
-	Alias     identifier       `parser:"( 'AS' @@"`
+	Aliases   []identifier     `parser:"( 'AS' ( '(' @@ ( ',' @@ )* ')'"`
+	Alias     identifier       `parser:"  | @@ )"`
 	BareAlias itemAlias        `parser:"| @@ )?"`
 }
 

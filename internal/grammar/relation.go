@@ -69,7 +69,7 @@ func (a *alias) build() ast.Alias {
 	if a == nil {
 		return ast.Alias{}
 	}
-	return ast.Alias{Name: a.Name.text + a.BareName.text, Columns: convert(a.Columns, func(column identifier) string { return column.text })}
+	return ast.Alias{Name: a.Name.text + a.BareName.text, Columns: texts(a.Columns)}
 }
 
 // asOf is a time travel clause. Without AS after it, VERSION or TIMESTAMP is an alias.

@@ -37,7 +37,7 @@ var forms = []form{
 	{openings: []string{"DELETE"}, rule: ruleOf[deleteRows](), lacks: queryLacks},
 	{openings: []string{"TRUNCATE"}, rule: ruleOf[truncate](), lacks: []string{"PARTITION"}},
 	{openings: []string{"UPDATE"}, rule: ruleOf[update](), lacks: queryLacks},
-	{openings: []string{"MERGE"}, rule: ruleOf[merge](), lacks: slices.Concat([]string{"WITH SCHEMA EVOLUTION"}, queryLacks)},
+	{openings: []string{"MERGE"}, rule: ruleOf[merge](), lacks: queryLacks},
 	{openings: []string{"COPY INTO"}, rule: ruleOf[copyInto](), lacks: queryLacks},
 	{openings: []string{"COPY"}, rule: ruleOf[copyTo](), lacks: queryLacks},
 	{openings: []string{"OPTIMIZE", "COMPACT", "REWRITE_DATA_FILES"}, rule: ruleOf[optimize](), endsAtLineBreak: true},

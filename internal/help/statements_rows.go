@@ -8,7 +8,8 @@ var rowTopics = []Topic{
 		Syntax: "[WITH [RECURSIVE] name [(column, ...)] AS (query), ...]\n" +
 			"SELECT [ALL | DISTINCT] expression [[AS] alias], ...\n" +
 			"  [FROM source [join source [ON condition | USING (column, ...)]] ...]\n" +
-			"  [WHERE condition] [GROUP BY {ALL | expression, ...}] [HAVING condition]\n" +
+			"  [LATERAL VIEW [OUTER] explode(collection) [alias] [AS column, ...]] ...\n" +
+			"  [WHERE condition] [GROUP BY {ALL | key, ...}] [HAVING condition]\n" +
 			"  [WINDOW name AS (window), ...] [QUALIFY condition]\n" +
 			"[{UNION | INTERSECT | EXCEPT | MINUS} [ALL | DISTINCT] query] ...\n" +
 			"[ORDER BY expression [ASC | DESC] [NULLS {FIRST | LAST}], ...]\n" +
@@ -21,6 +22,8 @@ var rowTopics = []Topic{
 			"  | {csv | json | parquet}.`path` [WITH (option = value, ...)]} [[AS] alias]\n" +
 			"past: [FOR] {VERSION | SYSTEM_VERSION} AS OF {n | 'tag'}\n" +
 			"  | [FOR] {TIMESTAMP | SYSTEM_TIME} AS OF time | @vN\n" +
+			"key: expression | {ROLLUP | CUBE} (expression, ...)\n" +
+			"  | GROUPING SETS (([expression, ...]), ...)\n" +
 			"join: [NATURAL] [INNER | CROSS | {LEFT | RIGHT | FULL} [OUTER]\n" +
 			"  | [LEFT] {SEMI | ANTI}] JOIN",
 		Example: `SELECT region, sum(amount) AS total FROM orders GROUP BY ALL ORDER BY total;
@@ -58,7 +61,8 @@ SELECT * FROM orders VERSION AS OF 3 WHERE id NOT IN (SELECT id FROM orders);`,
 		Name: "MERGE", Page: "writing.md#merge",
 		Aliases: []string{"MERGE INTO"},
 		Summary: "Updates, deletes and inserts rows in one commit, by how they match those of a source.",
-		Syntax: `MERGE INTO table [[AS] alias] USING source ON condition
+		Syntax: `MERGE [WITH SCHEMA EVOLUTION] INTO table [[AS] alias]
+  USING source ON condition
   [WHEN MATCHED [AND condition]
     THEN {DELETE | UPDATE SET {* | column = expression, ...}}] ...
   [WHEN NOT MATCHED [BY TARGET] [AND condition]

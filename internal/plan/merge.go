@@ -42,6 +42,6 @@ func (p *Merge) Explain() Step {
 	for _, action := range p.Actions {
 		actions = append(actions, action.String())
 	}
-	step.Details = append(actions, step.Details...)
+	step.Details = slices.Concat(p.Evolution, actions, step.Details)
 	return step
 }

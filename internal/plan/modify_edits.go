@@ -42,6 +42,8 @@ const (
 type Edits struct {
 	Statement table.RowStatement
 	Target    Target
+	// Evolution describes how the columns of Target differ from the stored ones. They are committed too.
+	Evolution []string
 	// Source gives the rows to judge, each starting with its address. It may be nil.
 	Source *Query
 	// Each row of Source gets the first of Clauses that applies to it, if any does.

@@ -24,14 +24,15 @@ type Operator interface {
 
 // Schema returns the result's columns. They allow NULL and keep nothing of how
 // a table stored them, so they can be the columns of a new table.
-func (q *Query) Schema() table.Schema { return unstored(q.Root.Schema()) }
+func (q *Query) Schema() table.Schema { return Unstored(q.Root.Schema()) }
 
-func unstored(fields table.Schema) table.Schema {
+// Unstored is what Schema makes of columns.
+func Unstored(fields table.Schema) table.Schema {
 	plain := slices.Clone(fields)
 	for i, field := range fields {
 		columnType := field.Type
 		if columnType.Kind != table.Variant {
-			columnType.Fields = unstored(columnType.Fields)
+			columnType.Fields = Unstored(columnType.Fields)
 		}
 		if columnType.Kind == table.Map {
 			columnType.Fields[0].Nullable = false

@@ -19,8 +19,9 @@ import (
 type merger struct {
 	*planner
 	statement *ast.Merge
-	target    plan.Target
-	rules     table.Rules
+	// target is the table that is read, and written the same with any evolved columns.
+	target, written plan.Target
+	rules           table.Rules
 
 	joined *plan.Query
 	// targetSide and sourceSide are what clauses may refer to.
@@ -60,8 +61,14 @@ func (p *planner) merge(ctx context.Context, statement *ast.Merge) (_ plan.Plan,
 	if _, err := m.condition(ast.Matched, statement.On); err != nil {
 		return nil, err
 	}
+	var evolution []string
+	if m.written = m.target; statement.EvolvesSchema {
+		if evolution, err = m.evolve(ctx); err != nil {
+			return nil, fault.Locate(err, statement.Pos)
+		}
+	}
 	planned := &plan.Merge{
-		Edits: plan.Edits{Statement: table.Merging, Target: m.target, Source: m.joined, Read: partitionsRead(m.target, m.joined)},
+		Edits: plan.Edits{Statement: table.Merging, Target: m.written, Evolution: evolution, Source: m.joined, Read: partitionsRead(m.target, m.joined)},
 		On:    spell(statement.On),
 	}
 	for _, clause := range statement.Clauses {
@@ -201,7 +208,7 @@ func (m *merger) reads(column string) bool {
 		return ok && slices.ContainsFunc(ref.Parts, func(part string) bool { return strings.EqualFold(part, column) })
 	}
 	return slices.ContainsFunc(m.statement.Clauses, func(clause ast.MergeClause) bool {
-		return isUpdate(clause) && (!clause.Star || m.isComputed(column)) ||
+		return isUpdate(clause) && (!clause.Star || m.statement.EvolvesSchema || m.isComputed(column)) ||
 			clause.Match != ast.NotMatchedByTarget && bind.Find(clause.Condition, mentions) != nil
 	})
 }

@@ -158,15 +158,27 @@ func (m *merger) edit(clause ast.MergeClause) (edit plan.Edit, err error) {
 		edit.Recipe, err = m.insertRecipe(clause.Pos, set, values)
 		return edit, err
 	}
-	old := make([]expr.Expr, len(m.targetSide.scope))
-	for c, column := range m.targetSide.scope {
-		if old[c] = m.targetSide.column(c); !m.reads(column.Name) {
+	edit.Kind = plan.UpdateRow
+	edit.Recipe, err = m.updateClauseRecipe(clause, set, values)
+	return edit, err
+}
+
+func (m *merger) updateClauseRecipe(clause ast.MergeClause, set []ast.Assignment, values []expr.Expr) (_ *newrows.Recipe, err error) {
+	schema := m.written.Snapshot.Schema
+	old := make([]expr.Expr, len(schema))
+	for c, column := range schema {
+		if c >= len(m.targetSide.scope) || !m.reads(column.Name) {
 			old[c] = expr.Literal(table.Null, column.Type)
+		} else if old[c], err = m.kept(m.targetSide.column(c), column.Type); err != nil {
+			return nil, err
 		}
 	}
-	edit.Kind = plan.UpdateRow
-	edit.Recipe, err = m.updateRecipe(m.target, m.statement.Table, old, set, values)
-	return edit, err
+	for i := 0; clause.Star && m.statement.EvolvesSchema && i < len(set); i++ {
+		if values[i], err = m.overlay(values[i], old[schema.Index(set[i].Column.Parts[0])]); err != nil {
+			return nil, err
+		}
+	}
+	return m.updateRecipe(m.written, m.statement.Table, old, set, values)
 }
 
 // assignments returns what a clause sets, and the values. That of DEFAULT is nil.
@@ -187,7 +199,7 @@ func (m *merger) assignments(clause ast.MergeClause) (_ []ast.Assignment, _ []ex
 
 // expandStar gives each column of the target the source's column of its name.
 func (m *merger) expandStar(at ast.Node) (set []ast.Assignment, values []expr.Expr, err error) {
-	for _, column := range m.targetSide.scope {
+	for _, column := range m.written.Snapshot.Schema {
 		name := ast.Name{Node: at, Parts: []string{column.Name}}
 		c, _, err := m.sourceSide.scope.Resolve(name)
 		switch {
@@ -196,16 +208,19 @@ func (m *merger) expandStar(at ast.Node) (set []ast.Assignment, values []expr.Ex
 			values = append(values, m.sourceSide.column(c))
 		case fault.ClassOf(err) != "UNRESOLVED_COLUMN":
 			return nil, nil, err
-		case !m.isComputed(column.Name):
+		case !m.isComputed(column.Name) && !m.statement.EvolvesSchema:
 			return nil, nil, fault.New(unresolvedInMerge, "* needs every column of %s, and the source has no %s", m.target.Name, name).
-				At(at.Pos).WithNext("add it to the source, or list the columns")
+				At(at.Pos).WithNext("add it to the source, list the columns, or write MERGE WITH SCHEMA EVOLUTION")
 		}
 	}
 	return set, values, nil
 }
 
 func (m *merger) insertRecipe(pos fault.Position, set []ast.Assignment, values []expr.Expr) (*newrows.Recipe, error) {
-	scope := m.targetSide.scope
+	scope, align := bind.ScopeOf(m.written.Snapshot.Schema, qualifierOf(m.statement.Table)...), expr.AlignFields
+	if m.statement.EvolvesSchema {
+		align = expr.FillFields
+	}
 	given, named := make([]newrows.Given, len(scope)), make([]bool, len(scope))
 	for i, assignment := range set {
 		name := assignment.Column
@@ -220,10 +235,10 @@ func (m *merger) insertRecipe(pos fault.Position, set []ast.Assignment, values [
 			return nil, fault.New("DELTA_DUPLICATE_COLUMNS_ON_INSERT", "INSERT names %s twice", name).At(name.Pos).WithNext("name it once")
 		}
 		if named[c] = true; values[i] != nil {
-			if given[c].Value, err = expr.AlignFields(m.env(), name.Pos, values[i], scope[c].Type); err != nil {
+			if given[c].Value, err = align(m.env(), name.Pos, values[i], scope[c].Type); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return newrows.Plan(m.env(), pos, m.target.Name, m.target.Snapshot, given)
+	return newrows.Plan(m.env(), pos, m.target.Name, m.written.Snapshot, given)
 }

@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -63,14 +64,30 @@ func (p *printer) selection(body *ast.Select) {
 	list(p, "", body.Items, func(item ast.SelectItem) {
 		p.expr(item.Expr)
 		p.writeIf(item.Alias != "", " AS "+Name(item.Alias))
+		list(p, " AS (", item.Aliases, p.word, ")")
 	}, "")
 	if body.From != nil {
 		p.write(" FROM ")
 		p.relation(body.From)
 	}
+	for _, view := range body.LateralViews {
+		p.write(" LATERAL VIEW ")
+		p.writeIf(view.Outer, "OUTER ")
+		p.expr(view.Generator)
+		name := cmp.Or(view.Alias.Name, "lateral view")
+		p.relations[strings.ToLower(name)]++
+		p.write(" ", Name(name))
+		list(p, " AS ", view.Alias.Columns, p.word, "")
+	}
 	p.clause(" WHERE ", body.Where)
 	p.writeIf(body.GroupByAll, " GROUP BY ALL")
 	list(p, " GROUP BY ", body.GroupBy, p.expr, "")
+	p.writeIf(len(body.GroupBy) == 0 && body.GroupingSets != nil, " GROUP BY")
+	list(p, " GROUPING SETS (", body.GroupingSets, func(set []int) {
+		p.write("(")
+		list(p, "", set, func(key int) { p.expr(body.GroupBy[key]) }, "")
+		p.write(")")
+	}, ")")
 	p.clause(" HAVING ", body.Having)
 	list(p, " WINDOW ", body.Windows, func(named ast.NamedWindow) {
 		p.write(Name(named.Name), " AS ")

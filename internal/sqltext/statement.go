@@ -18,7 +18,9 @@ func (p *printer) statement(statement ast.Statement) {
 		list(p, " SET ", s.Set, p.assignment, "")
 		p.clause(" WHERE ", s.Where)
 	case *ast.Merge:
-		p.write("MERGE INTO ")
+		p.write("MERGE ")
+		p.writeIf(s.EvolvesSchema, "WITH SCHEMA EVOLUTION ")
+		p.write("INTO ")
 		p.relation(s.Table)
 		p.write(" USING ")
 		p.oneRelation(s.Source)

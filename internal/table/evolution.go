@@ -15,6 +15,9 @@ type Evolver interface {
 	// AlterColumns commits a change of columns. The caller has checked the rows of
 	// base against ColumnPreview.Required, so any later change to them is then a conflict.
 	AlterColumns(ctx context.Context, base *Snapshot, change ColumnChange, userMetadata string) (Receipt, error)
+	// Evolve returns base, with its files in order, as it would be after a change of columns.
+	// A Commit on that snapshot also makes the change.
+	Evolve(ctx context.Context, base *Snapshot, change ColumnChange) (*Snapshot, error)
 	// PreviewConstraint checks a change of constraints, but no row, without making it.
 	PreviewConstraint(base *Snapshot, change ConstraintChange) (ColumnPreview, error)
 	// AlterConstraint commits a change of constraints. The caller has checked the
@@ -28,7 +31,7 @@ type Evolver interface {
 	Adopt(ctx context.Context, base *Snapshot, adoption Adoption) (Receipt, error)
 }
 
-// ColumnChange adds, alters, renames or drops columns and struct fields: one of the four.
+// ColumnChange adds, alters, renames or drops columns and struct fields: one of the four, or the first two.
 // Its paths enter an array by "element", and a map by "key" or "value".
 type ColumnChange struct {
 	// Table is how advice should name the table.

@@ -149,9 +149,13 @@ WRITTEN_BY_LAKESQL = (
             "ALTER TABLE {t} DROP COLUMN s.b",
             "ALTER TABLE {t} ADD COLUMNS (name STRING, s.b INT)",
             "DELETE FROM {t} WHERE id = 9",
+            "ALTER TABLE {t} ALTER COLUMN s.b TYPE BIGINT, name FIRST, name COMMENT 'added'",
+            """MERGE WITH SCHEMA EVOLUTION INTO {t} t USING (SELECT 1L AS id, 7 AS extra) n ON t.id = n.id
+                 WHEN MATCHED THEN UPDATE SET *""",
         ),
         ("part = 1", "s.a > 7"),
         deletes=(VECTORS,),
-        holds="SELECT id, id % 2 AS part, named_struct('a', id, 'b', NULL) AS s, NULL AS name FROM range(9)",
+        holds="""SELECT id, id % 2 AS part, named_struct('a', id, 'b', NULL) AS s, NULL AS name,
+                   IF(id = 1, 7, NULL) AS extra FROM range(9)""",
     ),
 )

@@ -258,9 +258,13 @@ WRITTEN_BY_LAKESQL = (
             "ALTER TABLE {t} ADD COLUMNS (name STRING, s.b INT)",
             "ALTER TABLE {t} SET "
             + properties(enableRowTracking="true", enableInCommitTimestamps="true", enableDeletionVectors="true"),
+            "ALTER TABLE {t} SET " + properties(enableTypeWidening="true"),
+            "ALTER TABLE {t} ALTER COLUMN s.a TYPE BIGINT, part TYPE BIGINT, id SET NOT NULL, name FIRST",
+            """MERGE WITH SCHEMA EVOLUTION INTO {t} t USING (SELECT 1L AS id, 7 AS extra) n ON t.id = n.id
+                 WHEN MATCHED THEN UPDATE SET *""",
         ),
         spark_first=(create("PARTITIONED BY (p)", PLAIN_ROWS),),
-        holds=f"""SELECT id, p AS part, name AS `full name`, NULL AS name,
+        holds=f"""SELECT id, p AS part, name AS `full name`, NULL AS name, IF(id = 1, 7, NULL) AS extra,
                     IF(s IS NULL, NULL, named_struct('a', s.a, 'b', NULL)) AS s FROM ({PLAIN_ROWS})""",
         features=("columnMapping", "rowTracking", "inCommitTimestamp", "deletionVectors"),
     ),

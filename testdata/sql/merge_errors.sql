@@ -18,7 +18,7 @@ MERGE INTO t USING s ON id = col1 WHEN MATCHED THEN UPDATE SET s.col2 = 'z';
 -- >   next:  the columns are id, v, box
 MERGE INTO t USING s ON id = col1 WHEN MATCHED THEN UPDATE SET *;
 -- > error DELTA_MERGE_UNRESOLVED_EXPRESSION: * needs every column of t, and the source has no id
--- >   next:  add it to the source, or list the columns
+-- >   next:  add it to the source, list the columns, or write MERGE WITH SCHEMA EVOLUTION
 MERGE INTO t USING s ON id = col1 WHEN NOT MATCHED THEN INSERT (id, id) VALUES (1, 2);
 -- > error DELTA_DUPLICATE_COLUMNS_ON_INSERT: INSERT names id twice
 -- >   next:  name it once

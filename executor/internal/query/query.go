@@ -94,6 +94,8 @@ func (r *runner) rows(ctx context.Context, operator plan.Operator, shown bool) t
 		return r.sort(ctx, operator, r.rows(ctx, operator.Input, false))
 	case *plan.Window:
 		return r.window(ctx, operator)
+	case *plan.Explode:
+		return r.explode(ctx, operator, shown)
 	case *plan.Join:
 		return r.join(ctx, operator, shown)
 	case *plan.Union:

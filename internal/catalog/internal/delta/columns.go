@@ -42,6 +42,20 @@ func (t *deltaTable) AlterColumns(ctx context.Context, base *table.Snapshot, cha
 	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
 }
 
+func (t *deltaTable) Evolve(_ context.Context, base *table.Snapshot, change table.ColumnChange) (*table.Snapshot, error) {
+	e, err := t.evolve(base, change)
+	if err != nil {
+		return nil, err
+	}
+	logged := *e.before.logged
+	logged.Protocol, logged.Metadata = e.protocol, e.metadata
+	evolved, err := t.present(&logged)
+	if err == nil {
+		evolved.Source.(*state).evolvedFrom = e.before
+	}
+	return evolved, err
+}
+
 // evolution is a table's definition while its columns are being changed.
 type evolution struct {
 	before *state
@@ -72,7 +86,7 @@ func (t *deltaTable) evolve(base *table.Snapshot, change table.ColumnChange) (*e
 	}
 	switch {
 	case len(change.Add) > 0:
-		err = e.add(change.Add)
+		err = cmp.Or(e.alter(base, change.Alter), e.add(change.Add))
 	case len(change.Alter) > 0:
 		err = e.alter(base, change.Alter)
 	case change.Rename != nil:

@@ -66,7 +66,7 @@ func (t *deltaTable) Commit(ctx context.Context, base *table.Snapshot, change ta
 	}
 	var receipt deltalog.Receipt
 	if err = t.storeVectors(ctx, vectors); err == nil {
-		receipt, err = s.commit(ctx, deltalog.Transaction{Actions: actions, Read: s.readPartitions(change.Read), Started: change.Started})
+		receipt, err = cmp.Or(s.evolvedFrom, s).commit(ctx, deltalog.Transaction{Actions: actions, Read: s.readPartitions(change.Read), Started: change.Started})
 	}
 	if err != nil && fault.ClassOf(err) != table.OutcomeUnknown {
 		receipt.Notices = append(receipt.Notices, t.discardVectors(ctx, vectors)...)
@@ -94,6 +94,11 @@ func (s *state) actions(change table.Change) (action.Set, error) {
 	actions := action.Set{CommitInfo: commitInfo(change.Operation), Transactions: s.markActions(change.Marks)}
 	if s.logged.Version == table.NotCreated {
 		actions.Protocol, actions.Metadata, actions.Domains = new(s.logged.Protocol), new(s.logged.Metadata), s.draftedDomains()
+	}
+	if stored := s.evolvedFrom; stored != nil {
+		if actions.Metadata = new(s.logged.Metadata); !protocol.Equal(s.logged.Protocol, stored.logged.Protocol) {
+			actions.Protocol = new(s.logged.Protocol)
+		}
 	}
 	if len(change.Properties.Set)+len(change.Properties.Unset) > 0 {
 		outcome, err := s.alter(change.Properties)

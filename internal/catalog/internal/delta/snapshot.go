@@ -35,6 +35,8 @@ type state struct {
 	lineage      *table.Lineage
 	// badProperty is why index, prefixLength or lineage is unknown. It stops writes, not reads.
 	badProperty error
+	// evolvedFrom is the stored version, if this one has columns that are yet to be committed.
+	evolvedFrom *state
 }
 
 func (t *deltaTable) present(logged *deltalog.Snapshot) (*table.Snapshot, error) {

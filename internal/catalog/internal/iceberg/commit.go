@@ -134,9 +134,13 @@ func (c *commit) create(ctx context.Context) (_ *icetable.Table, err error) {
 func (c *commit) extend(ctx context.Context) (_ *icetable.Table, err error) {
 	attempts := c.table.newAttempts(ctx)
 	defer attempts.end(&err)
-	return c.table.transact(ctx, sourceOf(c.base).loaded, func(current *icetable.Table) ([]icetable.Update, error) {
+	return c.table.transact(ctx, sourceOf(c.base).stored(), func(current *icetable.Table) ([]icetable.Update, error) {
+		staged, columns, err := sourceOf(c.base).pending.stage(current.Metadata())
+		if err != nil {
+			return nil, err
+		}
 		updates, err := c.propertyUpdates(current)
-		if err != nil || len(c.added) == 0 && !c.takesRows() {
+		if updates = slices.Concat(columns, updates); err != nil || len(c.added) == 0 && !c.takesRows() {
 			return updates, err
 		}
 		latest, err := c.rebase(ctx, current)
@@ -149,7 +153,7 @@ func (c *commit) extend(ctx context.Context) (_ *icetable.Table, err error) {
 				return nil, err
 			}
 		}
-		snapshot, err := c.snapshotUpdates(ctx, attempts, current.Metadata(), current.Metadata(), removes)
+		snapshot, err := c.snapshotUpdates(ctx, attempts, current.Metadata(), staged, removes)
 		return append(updates, snapshot...), err
 	})
 }

@@ -22,7 +22,7 @@ import (
 // It compares states and does not replay commits, so it also holds across a
 // rollback, and when the snapshots in between have expired.
 func (c *commit) rebase(ctx context.Context, current *icetable.Table) (*table.Snapshot, error) {
-	if err := checkSameShape(sourceOf(c.base).loaded.Metadata(), current.Metadata()); err != nil {
+	if err := checkSameShape(sourceOf(c.base).stored().Metadata(), current.Metadata()); err != nil {
 		return nil, err
 	}
 	if currentVersion(current.Metadata()) == c.base.Version || !c.takesRows() && c.change.Read == nil {

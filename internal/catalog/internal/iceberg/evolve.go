@@ -2,6 +2,7 @@ package iceberg
 
 import (
 	"context"
+	"time"
 
 	icetable "github.com/apache/iceberg-go/table"
 
@@ -39,6 +40,60 @@ func (t *icebergTable) AlterColumns(ctx context.Context, base *table.Snapshot, c
 		return table.Receipt{}, err
 	}
 	return receiptOf(committed, unrecordedNote(userMetadata)...), nil
+}
+
+// pendingColumns are updates that the next commit of rows makes first.
+type pendingColumns struct {
+	stored  *icetable.Table
+	updates []icetable.Update
+}
+
+func (t *icebergTable) Evolve(ctx context.Context, base *table.Snapshot, change table.ColumnChange) (*table.Snapshot, error) {
+	edited, err := editColumns(base, change)
+	if err != nil {
+		return nil, err
+	}
+	pending := &pendingColumns{stored: sourceOf(base).loaded}
+	if pending.updates, err = edited.updates(); err != nil {
+		return nil, err
+	}
+	staged, _, err := pending.stage(pending.stored.Metadata())
+	if err != nil {
+		return nil, err
+	}
+	evolved, err := t.snapshotOf(ctx, icetable.New(nil, staged, pending.stored.MetadataLocation(), pending.stored.FS, nil), table.Latest)
+	if err == nil {
+		sourceOf(evolved).pending = pending
+	}
+	return evolved, err
+}
+
+// stage returns metadata after the pending updates, if there are any, and those.
+func (p *pendingColumns) stage(current icetable.Metadata) (icetable.Metadata, []icetable.Update, error) {
+	if p == nil {
+		return current, nil, nil
+	}
+	// The new ids, and any name mapping, follow from the metadata that the updates were made of.
+	stored := p.stored.Metadata()
+	if current.LastColumnID() != stored.LastColumnID() || current.Properties()[icetable.DefaultNameMappingKey] != stored.Properties()[icetable.DefaultNameMappingKey] {
+		return nil, nil, conflict(metadataChanged, "another writer has changed the table's columns")
+	}
+	if err := checkSameShape(stored, current); err != nil {
+		return nil, nil, err
+	}
+	staged, err := withoutLogs(current, time.UnixMilli(current.LastUpdatedMillis()))
+	if err == nil {
+		staged, err = icetable.UpdateTableMetadata(staged, p.updates, "")
+	}
+	return staged, p.updates, err
+}
+
+// stored returns the table as it was loaded, without pending columns.
+func (s *source) stored() *icetable.Table {
+	if s.pending != nil {
+		return s.pending.stored
+	}
+	return s.loaded
 }
 
 func errNoConstraints() error {

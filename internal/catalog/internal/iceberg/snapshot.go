@@ -33,6 +33,8 @@ type source struct {
 	manifests []iceberg.ManifestFile
 	// deletes are all its live delete files and deletion vectors, even those that apply to no file.
 	deletes []iceberg.ManifestEntry
+	// pending is set if loaded has columns that are yet to be committed.
+	pending *pendingColumns
 }
 
 // noSnapshot is the version of a table that exists but has no snapshot.

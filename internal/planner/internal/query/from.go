@@ -35,10 +35,12 @@ func (p *planner) from(ctx context.Context, from ast.Relation) (relation, error)
 		}
 		return aliased(inner, from.Alias, "ASSIGNMENT_ARITY_MISMATCH", from.Pos)
 	default:
-		// Without FROM there is one row, of no columns.
-		return relationOf(&plan.Values{Rows: [][]table.Value{nil}}), nil
+		return oneRow(), nil
 	}
 }
+
+// oneRow, of no columns, is what a query without FROM reads.
+func oneRow() relation { return relationOf(&plan.Values{Rows: [][]table.Value{nil}}) }
 
 func (p *planner) table(ctx context.Context, ref *ast.TableRef) (relation, error) {
 	if namesFiles(ref) {
@@ -89,9 +91,16 @@ func aliased(input relation, alias ast.Alias, class string, pos fault.Position) 
 
 func (p *planner) tableFunction(call *ast.TableFunction) (relation, error) {
 	const usage = "call it as range([start,] end[, step])"
+	if generator := (&ast.Call{Node: call.Node, Name: call.Name, Args: call.Args}); isGenerator(generator) {
+		result, err := p.explode(oneRow(), ast.LateralView{Generator: generator, Alias: call.Alias})
+		if fault.ClassOf(err) == "UNRESOLVED_COLUMN" {
+			err = fault.From(err).WithNext("for the columns of a table, write FROM t LATERAL VIEW %s(…) AS name", call.Name)
+		}
+		return result, err
+	}
 	if call.Name != "range" {
 		return relation{}, fault.New("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "there is no table function %s", call.Name).
-			At(call.Pos).WithNext("the table functions are range and table_changes").Suggest(call.Name, []string{"range", "table_changes"})
+			At(call.Pos).WithNext("the table functions are range, table_changes and the generators, such as explode").Suggest(call.Name, []string{"range", "table_changes"})
 	}
 	args := make([]int64, len(call.Args))
 	for i, arg := range call.Args {

@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/bind"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/functions"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -19,6 +20,9 @@ type grouping struct {
 	columns table.Schema
 	// inferred marks GROUP BY ALL.
 	inferred bool
+	// setIDs has the id of each grouping set, if there are any, over the first setKeys keys.
+	setIDs  []table.Value
+	setKeys int
 }
 
 // exprs returns the places of all that the grouping computes from its input.
@@ -53,18 +57,18 @@ func checkFunctionName(e ast.Expr) error {
 	if !ok || isAggregate(call) || expr.CheckFunction(call.Pos, call.Name) == nil {
 		return nil
 	}
+	if isGroupingCall(call) {
+		return errGroupingCall(call)
+	}
+	if isGenerator(call) {
+		return fault.New(unsupportedGenerator, "%s gives rows, so it can only be a whole item of a select list", call.Name).At(call.Pos).
+			WithNext("to compute with its values, write FROM t LATERAL VIEW %s(…) AS name", call.Name)
+	}
 	if function, ok := aggregate.FindWindow(call.Name); ok {
 		return fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs OVER", call.Name).At(call.Pos).WithNext("call it as %s", function.Usage)
 	}
-	var names []string
-	for _, function := range slices.Concat(aggregate.Functions(), aggregate.WindowFunctions()) {
-		names = append(names, function.Name)
-	}
-	for _, function := range expr.Functions() {
-		names = append(names, function.Name)
-	}
 	return fault.New("UNRESOLVED_ROUTINE", "there is no function %s", call.Name).At(call.Pos).
-		WithNext("check the spelling; lakesql has only some of Spark's functions").Suggest(call.Name, names)
+		WithNext("check the spelling; lakesql has only some of Spark's functions").Suggest(call.Name, functions.Names())
 }
 
 // requireScalar refuses a call of an aggregate function with an error of the class.
@@ -93,12 +97,13 @@ func (s *selection) group(body *ast.Select) error {
 		func(i int) (expr.Expr, error) { return plain.Bind(s.items[i].source) })
 	for _, column := range s.items {
 		if body.GroupByAll && !column.aggregates() {
-			if err := s.addKey(plain, column.source); err != nil {
+			if _, err := s.addKey(plain, column.source); err != nil {
 				return err
 			}
 		}
 	}
-	for _, key := range body.GroupBy {
+	keyOf := make([]int, len(body.GroupBy))
+	for written, key := range body.GroupBy {
 		switch i, err := ordinal(key, len(s.items), "GROUP_BY_POS_OUT_OF_RANGE"); {
 		case err != nil:
 			return err
@@ -108,21 +113,29 @@ func (s *selection) group(body *ast.Select) error {
 		case i >= 0:
 			key = s.items[i].source
 		}
-		if err := s.addKey(binder, key); err != nil {
+		var err error
+		if keyOf[written], err = s.addKey(binder, key); err != nil {
 			return err
 		}
 	}
-	return nil
+	if body.GroupingSets == nil {
+		return nil
+	}
+	return s.groups.defineSets(body, keyOf)
 }
 
-func (s *selection) addKey(binder bind.Binder, key ast.Expr) error {
+// addKey returns the index of a key, adding it unless it was met before.
+func (s *selection) addKey(binder bind.Binder, key ast.Expr) (int, error) {
 	bound, err := binder.Bind(key)
-	if err != nil || indexOfExpr(s.groups.keys, bound) >= 0 {
-		return err
+	if err != nil {
+		return 0, err
+	}
+	if known := indexOfExpr(s.groups.keys, bound); known >= 0 {
+		return known, nil
 	}
 	s.groups.keys = append(s.groups.keys, bound)
 	s.groups.columns = append(s.groups.columns, table.Column(s.input.scope.Name(key), bound.Type()))
-	return checkGroupable(bound.Type(), key.Position())
+	return len(s.groups.keys) - 1, checkGroupable(bound.Type(), key.Position())
 }
 
 // groupBinder binds over the groups: keys and aggregates become columns, and
@@ -132,6 +145,9 @@ func (s *selection) groupBinder(find itemFinder) bind.Binder {
 	binder.Intercept = func(e ast.Expr) (expr.Expr, error) {
 		if isAggregate(e) {
 			return s.addCall(e.(*ast.Call))
+		}
+		if isGroupingCall(e) {
+			return s.bindGroupingCall(e.(*ast.Call), find)
 		}
 		if key := s.matchKey(e, find); key >= 0 {
 			return s.groups.column(key), nil

@@ -15,6 +15,9 @@ func (p *planner) offerMetadata(body *ast.Select, order []ast.SortItem) {
 	for _, item := range body.Items {
 		exprs = append(exprs, item.Expr)
 	}
+	for _, view := range body.LateralViews {
+		exprs = append(exprs, view.Generator)
+	}
 	for _, key := range order {
 		exprs = append(exprs, key.Expr)
 	}

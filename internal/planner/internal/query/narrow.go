@@ -38,6 +38,8 @@ func narrow(operator plan.Operator, needed []int) (narrowed plan.Operator, kept 
 		return narrowProject(operator, needed), needed
 	case *plan.Window:
 		return narrowWindow(operator, needed)
+	case *plan.Explode:
+		return narrowExplode(operator, needed)
 	case *plan.Join:
 		return narrowJoin(operator, needed)
 	case *plan.Union:

@@ -70,6 +70,11 @@ func filter(input plan.Operator, where plan.Condition) plan.Operator {
 		if overJoin(input) && expr.Deterministic(input.Where.Expr) && expr.Deterministic(where.Expr) {
 			return filterUnder(input, where)
 		}
+	case *plan.Explode:
+		if within(expr.Columns(where.Expr), 0, len(input.Input.Schema())) && expr.Deterministic(where.Expr) {
+			input.Input = filter(input.Input, where)
+			return input
+		}
 	case *plan.Union:
 		for i, part := range input.Parts {
 			input.Parts[i] = filter(part, where)

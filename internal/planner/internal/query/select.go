@@ -49,6 +49,9 @@ type item struct {
 func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.SortItem) (relation, error) {
 	p.offerMetadata(body, order)
 	input, err := p.from(ctx, body.From)
+	for i := 0; err == nil && i < len(body.LateralViews); i++ {
+		input, err = p.explode(input, body.LateralViews[i])
+	}
 	if err != nil {
 		return relation{}, err
 	}
@@ -81,6 +84,15 @@ func (p *planner) selectRows(ctx context.Context, body *ast.Select, order []ast.
 // bindItems expands stars, works out any grouping, and binds the select list.
 func (s *selection) bindItems(body *ast.Select) error {
 	for _, selected := range body.Items {
+		if isGenerator(selected.Expr) {
+			if err := s.generate(selected, body); err != nil {
+				return err
+			}
+			continue
+		}
+		if len(selected.Aliases) > 0 {
+			return fault.New(unsupportedGenerator, "only a generator, such as explode, takes a list of aliases").At(selected.Expr.Position()).WithNext("write AS name")
+		}
 		if star, ok := selected.Expr.(*ast.Star); ok {
 			first := len(s.items)
 			if err := s.expand(star); err != nil {
@@ -100,7 +112,7 @@ func (s *selection) bindItems(body *ast.Select) error {
 	if len(s.items) == 0 {
 		return fault.New("INVALID_USAGE_OF_STAR_OR_REGEX", "EXCEPT leaves no column to select").At(body.Pos).WithNext("keep at least one")
 	}
-	if body.GroupByAll || len(body.GroupBy) > 0 || body.Having != nil || slices.ContainsFunc(s.items, item.aggregates) {
+	if body.GroupByAll || len(body.GroupBy) > 0 || body.GroupingSets != nil || body.Having != nil || slices.ContainsFunc(s.items, item.aggregates) {
 		if err := s.group(body); err != nil {
 			return err
 		}
@@ -161,10 +173,14 @@ func ordinal(e ast.Expr, count int, class string) (int, error) {
 }
 
 // project builds the tree up to the result's columns, followed by the hidden ones.
-func (s *selection) project(having plan.Condition, hidden []item) *plan.Project {
+func (s *selection) project(having plan.Condition, hidden []item) (*plan.Project, error) {
 	s.operator = s.input.operator
 	if s.groups != nil {
-		s.operator = s.groups.over(s.attach(s.operator, s.groups.exprs()...))
+		rows, err := s.repeatForSets(s.attach(s.operator, s.groups.exprs()...))
+		if err != nil {
+			return nil, err
+		}
+		s.operator = s.groups.over(rows)
 	}
 	if having.Expr != nil {
 		having.Expr = s.place(having.Expr)
@@ -180,7 +196,7 @@ func (s *selection) project(having plan.Condition, hidden []item) *plan.Project 
 		result.Exprs[i] = expr.Column(column, result.Columns[i].Type)
 	}
 	result.Input = s.operator
-	return result
+	return result, nil
 }
 
 // place computes the items that e refers to, once each, and restates e over
@@ -240,7 +256,10 @@ func (s *selection) distinct(having plan.Condition, order []ast.SortItem) (relat
 			}
 		}
 	}
-	rows := s.project(having, nil)
+	rows, err := s.project(having, nil)
+	if err != nil {
+		return relation{}, err
+	}
 	unique := &plan.Aggregate{Input: rows, Keys: columnsOf(rows.Columns), Columns: rows.Columns}
 	return s.orderResult(relation{unique, s.resultScope()}, order, selected)
 }
@@ -263,7 +282,11 @@ func (s *selection) ordered(having plan.Condition, order []ast.SortItem) (relati
 	if err != nil {
 		return relation{}, err
 	}
-	return sorted(relation{s.project(having, hidden), s.resultScope()}, keys, order)
+	rows, err := s.project(having, hidden)
+	if err != nil {
+		return relation{}, err
+	}
+	return sorted(relation{rows, s.resultScope()}, keys, order)
 }
 
 // indexOfItem returns the item that has the value of e, or -1.

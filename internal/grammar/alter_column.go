@@ -18,7 +18,7 @@ type alteredColumn struct {
 	Required bool        `parser:"| @'SET' 'NOT' 'NULL'"`
 	Optional bool        `parser:"| @'DROP' 'NOT' 'NULL'"`
 	Moved    *place      `parser:"| @@"`
-	NewName  *identifier `parser:"| (?! Word 'IDENTITY' ) @@"`
+	NewName  *identifier `parser:"| (?! Word 'IDENTITY' ) (?= ( Word | Quoted | Given ) Word ) @@"`
 	Restated *columnType `parser:"  @@ )"`
 	Place    *place      `parser:"@@?"`
 }

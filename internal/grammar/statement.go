@@ -38,7 +38,7 @@ var forms = []form{
 	{openings: []string{"TRUNCATE"}, rule: ruleOf[truncate](), lacks: []string{"PARTITION"}},
 	{openings: []string{"UPDATE"}, rule: ruleOf[update](), lacks: queryLacks},
 	{openings: []string{"MERGE"}, rule: ruleOf[merge](), lacks: queryLacks},
-	{openings: []string{"COPY INTO"}, rule: ruleOf[copyInto](), lacks: queryLacks},
+	{openings: []string{"COPY INTO"}, rule: ruleOf[copyInto](), lacks: []string{"FROM ( SELECT: a query in COPY INTO"}},
 	{openings: []string{"COPY"}, rule: ruleOf[copyTo](), lacks: queryLacks},
 	{openings: []string{"OPTIMIZE", "COMPACT", "REWRITE_DATA_FILES"}, rule: ruleOf[optimize](), endsAtLineBreak: true},
 	{openings: []string{"VACUUM"}, rule: ruleOf[vacuum](), lacks: []string{"USING INVENTORY"}, endsAtLineBreak: true},

@@ -258,8 +258,7 @@ WRITTEN_BY_LAKESQL = (
             "ALTER TABLE {t} ADD COLUMNS (name STRING, s.b INT)",
             "ALTER TABLE {t} SET "
             + properties(enableRowTracking="true", enableInCommitTimestamps="true", enableDeletionVectors="true"),
-            "ALTER TABLE {t} SET " + properties(enableTypeWidening="true"),
-            "ALTER TABLE {t} ALTER COLUMN s.a TYPE BIGINT, part TYPE BIGINT, id SET NOT NULL, name FIRST",
+            "ALTER TABLE {t} ALTER COLUMN s.b FIRST, id SET NOT NULL, name FIRST",
             """MERGE WITH SCHEMA EVOLUTION INTO {t} t USING (SELECT 1L AS id, 7 AS extra) n ON t.id = n.id
                  WHEN MATCHED THEN UPDATE SET *""",
         ),

@@ -211,3 +211,5 @@ SHOW CREATE TABLE i;
 SHOW PARTITIONS i;
 -- > error INVALID_PARTITION_OPERATION.PARTITION_MANAGEMENT_IS_UNSUPPORTED: the partitions of i are derived from its columns, and may follow several specs
 -- >   next:  select from its metadata table, as in SELECT * FROM t.partitions
+ALTER TABLE i ALTER COLUMN id BIGINT;
+-- > error PARSE_SYNTAX_ERROR: unexpected 'BIGINT'; expected AFTER, COMMENT, DROP, FIRST, SET or TYPE

@@ -19,3 +19,6 @@ SHOW FUNCTIONS LIKE 'SPLIT*|row_number|sum';
 -- > sum | aggregate | sum(x) | The sum of the values that are not NULL. Overflow is an error.
 SHOW FUNCTIONS LIKE 'nothing';
 -- > function | kind | signature | description
+SELECT sin(1);
+-- > error UNRESOLVED_ROUTINE: lakesql has no trigonometric functions, so no sin
+-- >   next:  run the statement in Spark

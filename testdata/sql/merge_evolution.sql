@@ -51,6 +51,7 @@ MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 5000000000 AS id, 5 AS never) n
 ALTER TABLE t SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true');
 -- > notice: this raises the table's protocol (reader version 3, writer version 7), which UNSET does not undo; older engines may refuse the table
 MERGE WITH SCHEMA EVOLUTION INTO t USING (SELECT 5000000000 AS id, 10.25 AS extra) n ON t.id = n.id WHEN NOT MATCHED THEN INSERT *;
+-- > warning: Spark does not read the change data feed across the widening of a column
 -- > notice: schema evolution: widen column id to bigint
 -- > notice: schema evolution: widen column extra to decimal(4,2)
 -- > num_affected_rows | num_updated_rows | num_deleted_rows | num_inserted_rows

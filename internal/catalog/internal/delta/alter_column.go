@@ -90,6 +90,7 @@ func (e *evolution) retype(a table.ColumnAlteration) error {
 		return fault.New(schema.UnsupportedChange, "the partition column %s can only gain digits: as %s, engines could read its old values differently", made.Path, made.To).
 			WithKind(fault.Refused).WithNext(rewrite)
 	}
+	e.warnOfChangeFeed("widening")
 	return cmp.Or(e.checkUnused(made.Place), e.requireWidening(), e.allowTypes(table.Column(made.Path[len(made.Path)-1], made.To)))
 }
 

@@ -31,9 +31,10 @@ func checkNullable(field table.Field) error {
 	return nil
 }
 
-func (e *evolution) warnOfChangeFeed() {
-	if property.HasChangeFeed(e.metadata) {
-		e.notices = append(e.notices, fault.Warningf("Spark does not read the change data feed across the renaming or dropping of a column"))
+func (e *evolution) warnOfChangeFeed(change string) {
+	warning := fault.Warningf("Spark does not read the change data feed across the %s of a column", change)
+	if property.HasChangeFeed(e.metadata) && !slices.Contains(e.notices, warning) {
+		e.notices = append(e.notices, warning)
 	}
 }
 

@@ -193,7 +193,7 @@ func (e *evolution) rename(renaming table.Renaming) error {
 	}
 	e.steps = []string{fmt.Sprintf("rename column %s to %s", place.Path, renamed)}
 	e.operation = table.Operation{Name: "RENAME COLUMN", Parameters: map[string]string{"oldColumnPath": place.Path.String(), "newColumnPath": renamed.String()}}
-	e.warnOfChangeFeed()
+	e.warnOfChangeFeed("renaming or dropping")
 	e.metadata, err = property.MoveStatsColumn(e.metadata, place.Path, renamed)
 	return err
 }
@@ -225,7 +225,7 @@ func (e *evolution) drop(paths []table.Path, ifExists bool) error {
 		}
 	}
 	if len(dropped) > 0 {
-		e.warnOfChangeFeed()
+		e.warnOfChangeFeed("renaming or dropping")
 	}
 	text, err := json.Marshal(names)
 	e.operation = table.Operation{Name: "DROP COLUMNS", Parameters: map[string]string{"columns": string(text)}}

@@ -50,6 +50,9 @@ func isAggregate(e ast.Expr) bool {
 
 func (i item) aggregates() bool { return bind.Contains(i.source, isAggregate) }
 
+// trigonometry has names so short that each would pass for a misspelling of another function.
+var trigonometry = []string{"sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"}
+
 // checkFunctionName refuses a call of neither a scalar nor an aggregate
 // function, and suggests one of either kind.
 func checkFunctionName(e ast.Expr) error {
@@ -66,6 +69,9 @@ func checkFunctionName(e ast.Expr) error {
 	}
 	if function, ok := aggregate.FindWindow(call.Name); ok {
 		return fault.New("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs OVER", call.Name).At(call.Pos).WithNext("call it as %s", function.Usage)
+	}
+	if slices.Contains(trigonometry, call.Name) {
+		return fault.New("UNRESOLVED_ROUTINE", "lakesql has no trigonometric functions, so no %s", call.Name).At(call.Pos).WithNext("run the statement in Spark")
 	}
 	return fault.New("UNRESOLVED_ROUTINE", "there is no function %s", call.Name).At(call.Pos).
 		WithNext("check the spelling; lakesql has only some of Spark's functions").Suggest(call.Name, functions.Names())

@@ -27,6 +27,23 @@ func (s privileged) Execute(ctx context.Context, statement ast.Statement) (table
 func (s privileged) Reset() {
 	*s.settings = s.configured
 	s.catalog.UseDefault()
+	s.activity = activity{}
+}
+
+func (s privileged) OnlyChose() bool { return s.activity.chose && !s.activity.worked }
+
+// activity says what kinds of statement a session has run.
+type activity struct{ chose, worked bool }
+
+func (a *activity) note(statement ast.Statement, err error) {
+	switch statement := statement.(type) {
+	case *ast.Use, *ast.Reset:
+		a.chose = a.chose || err == nil
+	case *ast.Set:
+		a.chose = a.chose || err == nil && statement.Value != nil
+	default:
+		a.worked = true
+	}
 }
 
 func (s privileged) SetHooks(hooks engine.Hooks) { s.hooks = hooks }

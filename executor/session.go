@@ -41,6 +41,7 @@ type Session struct {
 	reporting sync.Mutex
 	// configured holds the settings as Config gave them.
 	configured settings.Values
+	activity   activity
 	secrets    secret.Redactor
 	busy       atomic.Bool
 }
@@ -87,7 +88,7 @@ func (s *Session) configure(given Config, wrap func(storage.Store) storage.Store
 // execute runs one statement. Read its result before running the next.
 func (s *Session) execute(ctx context.Context, statement ast.Statement) (result table.Rows, err error) {
 	defer func() {
-		if err != nil {
+		if s.activity.note(statement, err); err != nil {
 			result, err = table.Rows{}, fault.Locate(err, statement.Position())
 		}
 	}()

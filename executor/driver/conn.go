@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"sync/atomic"
 
 	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/internal/engine"
@@ -11,7 +12,11 @@ import (
 
 // conn never returns driver.ErrBadConn: a session cannot break, and database/sql
 // would run again a statement that may have been committed.
-type conn struct{ session *executor.Session }
+type conn struct {
+	session *executor.Session
+	// choiceLost is shared by a pool, since the next call may get any connection.
+	choiceLost *atomic.Bool
+}
 
 var _ interface {
 	driver.ExecerContext
@@ -19,9 +24,13 @@ var _ interface {
 	driver.ConnBeginTx
 	driver.NamedValueChecker
 	driver.SessionResetter
+	driver.Validator
 } = (*conn)(nil)
 
 func (c *conn) ExecContext(ctx context.Context, query string, values []driver.NamedValue) (driver.Result, error) {
+	if err := c.checkChoices(); err != nil {
+		return nil, err
+	}
 	affected, err := c.session.Exec(ctx, query, argsOf(values)...)
 	if err != nil {
 		return nil, err
@@ -30,6 +39,9 @@ func (c *conn) ExecContext(ctx context.Context, query string, values []driver.Na
 }
 
 func (c *conn) QueryContext(ctx context.Context, query string, values []driver.NamedValue) (driver.Rows, error) {
+	if err := c.checkChoices(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	result, err := c.session.Query(ctx, query, argsOf(values)...)
 	if result == nil {
@@ -54,6 +66,26 @@ func (*conn) CheckNamedValue(*driver.NamedValue) error { return nil }
 func (c *conn) ResetSession(context.Context) error {
 	engine.Of(c.session).Reset()
 	return nil
+}
+
+// IsValid is the pool's only call as a connection comes back to it.
+func (c *conn) IsValid() bool {
+	if engine.Of(c.session).OnlyChose() {
+		c.choiceLost.Store(true)
+	}
+	return true
+}
+
+// checkChoices stops the call after a db.Exec("USE test"), which would else run in the wrong schema.
+func (c *conn) checkChoices() error {
+	if !c.choiceLost.Swap(false) {
+		return nil
+	}
+	return &executor.Error{
+		Kind: executor.Usage, Class: "SESSION_STATE_LOST", State: "this statement was not run",
+		Message: "an earlier SET or USE was undone when its connection went back to the pool, before any statement had used it",
+		Next:    "run it on a sql.Conn, or in one Exec with the statements that it is for; or put the setting in the data source name",
+	}
 }
 
 func (c *conn) Begin() (driver.Tx, error) { return c.BeginTx(context.Background(), driver.TxOptions{}) }

@@ -22,6 +22,7 @@ import (
 	"database/sql/driver"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lakesql/lakesql/executor"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -47,7 +48,10 @@ func (lakesql) OpenConnector(dsn string) (driver.Connector, error) {
 	return NewConnector(config)
 }
 
-type connector struct{ config executor.Config }
+type connector struct {
+	config     executor.Config
+	choiceLost *atomic.Bool
+}
 
 // NewConnector checks a configuration and returns a connector for [sql.OpenDB].
 // Its limits apply to each connection. Calls to Notify and Progress never overlap,
@@ -69,7 +73,7 @@ func NewConnector(config executor.Config) (driver.Connector, error) {
 	}
 	var reporting sync.Mutex
 	config.Notify, config.Progress = inTurn(&reporting, config.Notify), inTurn(&reporting, config.Progress)
-	return connector{config}, nil
+	return connector{config, new(atomic.Bool)}, nil
 }
 
 func inTurn[Report any](turn *sync.Mutex, receive func(Report)) func(Report) {
@@ -88,7 +92,7 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{session}, nil
+	return &conn{session, c.choiceLost}, nil
 }
 
 func (connector) Driver() driver.Driver { return lakesql{} }

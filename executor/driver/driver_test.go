@@ -208,6 +208,23 @@ func TestAConnKeepsItsStateAndThePoolDoesNot(t *testing.T) {
 	wantFresh()
 }
 
+func TestALoneUseOnThePoolStopsTheNextCall(t *testing.T) {
+	for _, idle := range []int{0, 2} {
+		db := open(t, t.TempDir())
+		db.SetMaxIdleConns(idle)
+		exec(t, db, "CREATE SCHEMA test; CREATE TABLE t AS SELECT 1 AS n; CREATE TABLE test.t AS SELECT 2 AS n")
+		for _, choice := range []string{"USE test", "SET TIME ZONE 'Asia/Tokyo'"} {
+			exec(t, db, choice)
+			_, err := db.Exec("DELETE FROM t")
+			wantClass(t, err, "SESSION_STATE_LOST")
+			wantValue(t, db, int64(1), "SELECT count(*) FROM t")
+		}
+		exec(t, db, "SET spark.sql.session.timeZone")
+		exec(t, db, "USE test; DELETE FROM t; USE default")
+		wantValue(t, db, int64(1), "SELECT count(*) FROM t")
+	}
+}
+
 // endless has 10^12 rows.
 const endless = `WITH d AS (VALUES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9), k AS (SELECT a.col1 AS n FROM d a CROSS JOIN d b CROSS JOIN d c)
 	SELECT a.n FROM k a CROSS JOIN k b CROSS JOIN k c CROSS JOIN k e`

@@ -3,10 +3,13 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"golang.org/x/sys/unix"
 )
 
 const question = "Go ahead? [y/N] "
@@ -35,8 +38,22 @@ func TestTheREPLAsksBeforeItDestroys(t *testing.T) {
 		user.press(no, "Cancelled", "1 later statement did not run", prompt)
 	}
 	// A yes that comes before the question, or from the clipboard, answers nothing.
-	user.press("DROP TABLE orders PURGE;\ry\r", "Purge table orders", "for good", question)
-	user.press(pasted("y\n")+"\r", "Cancelled", prompt)
+	slow := filepath.Join(t.TempDir(), "slow.sql")
+	if err := unix.Mkfifo(slow, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	user.press(`\i ` + slow + "\r")
+	script, err := os.OpenFile(slow, os.O_WRONLY, 0) // returns once the shell is reading it
+	if err != nil {
+		t.Fatal(err)
+	}
+	user.press("y\r", "y\r\n")
+	if _, err = script.WriteString("DROP TABLE orders PURGE"); errors.Join(err, script.Close()) != nil {
+		t.Fatal("the script was not read: ", err)
+	}
+	user.press("", "Purge table orders", "for good", question)
+	user.press(pasted("y\n"), "Pasted text is no answer")
+	user.press("\r", "Cancelled", prompt)
 	user.press("SELECT sum(id) * 111 AS total FROM orders;\r", "666", prompt)
 
 	user.press("VACUUM orders RETAIN 0 HOURS;\r", "RETENTION_PERIOD_TOO_SHORT", prompt)

@@ -34,11 +34,16 @@ func (p *proposal) paths(kind pathKind) {
 		return
 	}
 	directory, start := filepath.Split(p.typed)
-	question := "files in " + directory
-	if kind == tableDirectory {
-		question = "tables in " + directory
+	listed := directory
+	// Commands, whose paths have no quotes, know the home directory by a tilde. SQL does not.
+	if home, err := os.UserHomeDir(); err == nil && p.quote == "" && strings.HasPrefix(directory, "~/") {
+		listed = home + directory[1:]
 	}
-	for _, name := range await(p, p.lookups.lists, question, func(ctx context.Context) ([]string, error) { return listDirectory(ctx, directory, kind) }) {
+	question := "files in " + listed
+	if kind == tableDirectory {
+		question = "tables in " + listed
+	}
+	for _, name := range await(p, p.lookups.lists, question, func(ctx context.Context) ([]string, error) { return listDirectory(ctx, listed, kind) }) {
 		if start == "" && strings.HasPrefix(name, ".") {
 			continue
 		}

@@ -86,6 +86,9 @@ func commandLine(text string, bare bool) string {
 	return line
 }
 
+// Offset returns where the section starts in the decoded script.
+func (s Section) Offset() int { return s.offset }
+
 // Position returns where the section starts.
 func (s Section) Position() fault.Position { return s.source.position(s.offset) }
 

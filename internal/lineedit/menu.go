@@ -39,9 +39,10 @@ type menu struct {
 // offer completes as far as all candidates agree and lists them, or steps through that list.
 func (n *entry) offer(step int) {
 	if m := n.menu; m != nil {
-		if m.chosen = (m.chosen + step) % len(m.candidates); m.chosen < 0 {
+		if m.chosen += step; m.chosen < 0 {
 			m.chosen = len(m.candidates) - 1
 		}
+		m.chosen %= len(m.candidates)
 		n.buffer = m.before
 		n.choose(m.start, m.candidates[m.chosen], false)
 		return

@@ -68,14 +68,7 @@ func (e *editor) hold() { e.lines.Hold() }
 // remember makes an entry reachable by the arrow keys and Ctrl-R.
 func (e *editor) remember(entry string) { e.lines.Remember(entry) }
 
-// highlightEntry leaves a command's line plain: an apostrophe in it opens no string.
 func highlightEntry(text string) []lineedit.Span {
-	var sql strings.Builder
-	for line := range strings.Lines(text) {
-		if _, _, isCommand := findCommand(line); isCommand && betweenStatements(sql.String()) {
-			line = strings.Repeat(" ", len(line)-1) + "\n"
-		}
-		sql.WriteString(line)
-	}
-	return highlight.SQL(sql.String())
+	sql, _ := withoutCommands(text)
+	return highlight.SQL(sql)
 }

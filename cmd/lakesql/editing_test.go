@@ -89,7 +89,7 @@ func TestPastesSurvive(t *testing.T) {
 	}
 	user.press(pasted("CREATE TABLE early (id INT);\nSELEC 1;\n")+"\r", "PARSE_SYNTAX_ERROR", prompt)
 	user.press("OPTIMIZE missing;\rCREATE TABLE late (id INT);\r", "1 later statement did not run", prompt)
-	user.press("SHOW TABLES;\r", "\n[]\r\n", prompt)
+	user.press("SHOW TABLES;\r", "[]\r\n", prompt)
 }
 
 // held returns a command that runs until release is called, by reading a named pipe.

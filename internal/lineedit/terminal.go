@@ -52,8 +52,8 @@ func (c *console) enterRaw() (err error) {
 
 // leaveRaw fails only if the terminal is gone.
 func (c *console) leaveRaw() {
-	_, _ = io.WriteString(c.screen, leavePastes)
 	_ = term.Restore(int(c.file.Fd()), c.saved)
+	_, _ = io.WriteString(c.screen, leavePastes)
 }
 
 func (c *console) resumed() bool {

@@ -5,7 +5,7 @@ var rowTopics = []Topic{
 		Name: "SELECT", Page: "queries.md",
 		Aliases: []string{"WITH", "VALUES", "TABLE", "JOIN", "TIME TRAVEL"},
 		Summary: "Reads rows from tables, their past versions, or CSV, JSON and Parquet files. A table is a name, delta.`path` or iceberg.`path`.",
-		Syntax: "[WITH [RECURSIVE] name [(column, ...)] AS (query), ...]\n" +
+		Syntax: "[WITH name [(column, ...)] AS (query), ...]\n" +
 			"SELECT [ALL | DISTINCT] expression [[AS] alias], ...\n" +
 			"  [FROM source [join source [ON condition | USING (column, ...)]] ...]\n" +
 			"  [LATERAL VIEW [OUTER] explode(collection) [alias] [AS column, ...]] ...\n" +

@@ -66,7 +66,7 @@ func play(l *lake, story string) string {
 		} else if pending.Len() > 0 || (strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "--")) {
 			pending.WriteString(line)
 		}
-		if pending.Len() > 0 && grammar.Complete(pending.String()) {
+		if pending.Len() > 0 && grammar.LastStatement(pending.String()) == pending.Len() {
 			for _, output := range outputOf(l, pending.String()) {
 				played.WriteString(strings.TrimRight(outputPrefix+" "+output, " ") + "\n")
 			}

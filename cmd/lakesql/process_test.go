@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -118,5 +119,20 @@ func TestLostCommitRaceHasItsOwnExitCode(t *testing.T) {
 	messages, err := io.ReadAll(stderr)
 	if code := exitCode(loser.Wait()); code != 4 || err != nil {
 		t.Errorf("exit %d, %v: %s", code, err, messages[max(0, len(messages)-500):])
+	}
+}
+
+func TestResultsSentToTheLogLeaveItWhole(t *testing.T) {
+	cmd := lakesql(t, "--csv", "-t", "-c", "SELECT 1;\n\\o /dev/stdout\nSELECT 2;\n\\o /dev/stderr\nSELECT 3;\n\\o\nSELECT 4")
+	log, err := os.CreateTemp(t.TempDir(), "log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd.Stdout, cmd.Stderr = log, log
+	if err := errors.Join(cmd.Run(), log.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := os.ReadFile(log.Name()); string(text) != "1\n2\n3\n4\n" || err != nil {
+		t.Errorf("the log holds %q, %v", text, err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/render"
@@ -82,6 +83,28 @@ func TestCtrlCInThePagerKeepsTheSession(t *testing.T) {
 	user.press("SELECT 6 * 7;\r", " 42 │", prompt)
 	user.press(ctrlD)
 	user.expectExit(0)
+}
+
+func TestTerminationEndsAPagerOrAnEditor(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "waits.sh")
+	const script = `stty raw </dev/tty; echo "waiting now"; exec sleep 120`
+	if err := os.WriteFile(program, []byte(script), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, keys := range []string{endless + ";\r", "\\e\r"} {
+		cmd := lakesql(t)
+		cmd.Env = append(cmd.Env, "LAKESQL_PAGER=sh "+program, "VISUAL=sh "+program)
+		user := startTerminal(t, cmd, 12, 60)
+		user.press("", prompt)
+		user.press(keys, "waiting now")
+		if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
+			t.Fatal(err)
+		}
+		// A terminal that is still raw would not add the carriage return.
+		if shown := user.expectExit(130); !strings.HasSuffix(shown, "\r\n") {
+			t.Errorf("%q left the terminal raw: %q", keys, shown)
+		}
+	}
 }
 
 func TestMaintenanceFitsTheTerminal(t *testing.T) {

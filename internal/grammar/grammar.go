@@ -73,20 +73,6 @@ func ParseExpression(text string) (ast.Expr, error) {
 	return parsed, nil
 }
 
-// Complete reports whether text, comments aside, ends with a semicolon or a cell
-// marker, so that a prompt need not wait for more.
-func Complete(text string) bool {
-	complete := false
-	for scanner := scan.New(text); ; {
-		switch next := scanner.Next(); {
-		case next.Kind == scan.End:
-			return complete
-		case !next.Blank():
-			complete = endsStatement(next)
-		}
-	}
-}
-
 // OneLine respells text on a single line with the same meaning, for a prompt's
 // history. Comments are dropped. A line break inside backticks has no other
 // spelling, and stays.

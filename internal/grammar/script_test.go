@@ -99,13 +99,13 @@ func TestVariablesCannotChangeTheStatement(t *testing.T) {
 	wantError(t, "SET k = ${v}", nil, "UNDEFINED_VARIABLE")
 }
 
-func TestComplete(t *testing.T) {
+func TestWhetherAStatementIsLeftOpen(t *testing.T) {
 	for text, want := range map[string]bool{
-		"": false, "SELECT 1": false, "SELECT 1; -- x": true, "SELECT 1; SELECT": false, "SELECT ';": false, `SELECT '\';`: false,
+		"": true, "SELECT 1": false, "SELECT 1; -- x": true, "SELECT 1; SELECT": false, "SELECT ';": false, `SELECT '\';`: false,
 		`SELECT r'\';`: true, "SELECT `;": false, "SELECT 1 -- ;": false, "/* /* */ ; ": false, "%%configure {": false, "%%configure {}": true,
 	} {
-		if got := grammar.Complete(text); got != want {
-			t.Errorf("Complete(%q) = %v", text, got)
+		if got := grammar.LastStatement(text) == len(text); got != want {
+			t.Errorf("%q: whole is %v", text, got)
 		}
 	}
 }

@@ -108,6 +108,24 @@ func (s Section) Parse(vars map[string]string) ([]Statement, error) {
 	return statements, nil
 }
 
+// Sources returns the quoted text that stands where a section of SQL names a file to read.
+func (s Section) Sources(vars map[string]string) []string {
+	var paths []string
+	var before scan.Token
+	for next := range (piece{text: s.Text}).tokens() {
+		if next.Kind == scan.QuotedName && before.Is(".") || next.Kind == scan.String && (before.Is("FROM") || before.Is("JOIN")) {
+			next.Offset += s.offset
+			if path, err := scan.Unquote(next, s.source.lookUpIn(vars)); err == nil {
+				paths = append(paths, path)
+			}
+		}
+		if !next.Blank() {
+			before = next
+		}
+	}
+	return paths
+}
+
 // Expand replaces each ${name} in a command's argument by its value, as plain text.
 func (s Section) Expand(argument string, vars map[string]string) (string, error) {
 	return scan.Expand(argument, s.offset+max(0, strings.LastIndex(s.Text, argument)), s.source.lookUpIn(vars))

@@ -24,6 +24,7 @@ const (
 
 const (
 	typeTheAnswer = "Pasted text is no answer. Type it."
+	typedTooSoon  = "What was typed before the question was dropped."
 	undoLimit     = 100
 )
 

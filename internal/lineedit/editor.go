@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 )
 
 // ErrDropped is the answer of a user who pressed Ctrl-C.
@@ -128,10 +129,16 @@ type entry struct {
 func (n *entry) takeTypeAhead() {
 	keys := &n.editor.keys
 	if n.asking {
-		keys.discard()
+		if keys.discard() {
+			n.note = typedTooSoon
+		}
 		return
 	}
-	if keys.collectTypeAhead() {
+	var wait time.Duration
+	if n.editor.holding {
+		wait = idleWait // the rest of a paste may still be on its way
+	}
+	if keys.collectTypeAhead(wait) {
 		n.note = "Not run: the terminal may have cut a long line while the last statement ran. Ctrl-C drops it; then paste again."
 	} else if n.editor.holding && keys.submitsTypeAhead() {
 		n.note = "Not run, because of the failure above. Enter runs it, Ctrl-C drops it."

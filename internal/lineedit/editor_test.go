@@ -12,10 +12,12 @@ import (
 // script is a terminal that sends bursts of input, with a pause after each.
 type script struct {
 	// ahead is there before the prompt is.
-	ahead  string
-	bursts []string
-	raw    bool
-	shown  strings.Builder
+	ahead string
+	// trickle comes, piece by piece, too slowly to be one burst.
+	trickle []string
+	bursts  []string
+	raw     bool
+	shown   strings.Builder
 	// waits counts idle waits, of which every other one is a pause.
 	waits int
 }
@@ -24,6 +26,11 @@ func (s *script) read(wait time.Duration) ([]byte, error) {
 	if ahead := s.ahead; ahead != "" {
 		s.ahead = ""
 		return []byte(ahead), nil
+	}
+	if len(s.trickle) > 0 && wait >= idleWait {
+		piece := s.trickle[0]
+		s.trickle = s.trickle[1:]
+		return []byte(piece), nil
 	}
 	// A user waits for the prompt, and is never as quick as the gap in a burst.
 	if wait < idleWait || s.shown.Len() == 0 {
@@ -157,6 +164,13 @@ func TestTypeAhead(t *testing.T) {
 		t.Errorf("after a failure, got %q, %v", got, err)
 	}
 
+	e, user = editorFor("", "\x03")
+	user.trickle = []string{"VACUUM t;\r", "VACUUM u;\r"}
+	e.Hold()
+	if got, err := e.Read(t.Context(), sqlPrompt); got != "VACUUM t;\nVACUUM u;" || !errors.Is(err, ErrDropped) {
+		t.Errorf("the slow rest of a failed paste gave %q, %v", got, err)
+	}
+
 	if normalLineLimit < 1<<20 {
 		e, user = editorFor(strings.Repeat("a", normalLineLimit-1)+";\n", "\x03")
 		if _, err := e.Read(t.Context(), sqlPrompt); !errors.Is(err, ErrDropped) || !strings.Contains(user.shown.String(), "may have cut") {
@@ -171,9 +185,9 @@ func TestOnlyTypingAnswersAQuestion(t *testing.T) {
 		if !plain {
 			bursts = pasteStart + "yes\r" + pasteEnd + "\r|" + up + "|" + bursts
 		}
-		e, _ := editorFor("yes\n", bursts)
+		e, user := editorFor("yes\n", bursts)
 		e.config.Plain = plain
-		if got, err := e.Ask(t.Context(), "Sure> "); got != "no" || err != nil {
+		if got, err := e.Ask(t.Context(), "Sure> "); got != "no" || err != nil || !strings.Contains(user.shown.String(), typedTooSoon) {
 			t.Errorf("plain is %v: got %q, %v", plain, got, err)
 		}
 	}

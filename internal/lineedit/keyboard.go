@@ -53,18 +53,16 @@ func (k *keyboard) fill(wait time.Duration) bool {
 	return len(data) > 0
 }
 
-// settle reads to the end of a burst.
-func (k *keyboard) settle() {
+// settle reads up to a pause.
+func (k *keyboard) settle(pause time.Duration) {
 	for more := true; more; {
-		more = k.fill(burstGap)
+		more = k.fill(pause)
 	}
 }
 
 // discard drops all input up to a pause, and reports whether there was any.
 func (k *keyboard) discard() bool {
-	for more := true; more; {
-		more = k.fill(idleWait)
-	}
+	k.settle(idleWait)
 	found := len(k.pending) > 0
 	k.pending, k.searched = nil, 0
 	return found
@@ -72,11 +70,11 @@ func (k *keyboard) discard() bool {
 
 // collectTypeAhead takes what came while the terminal was in its normal mode, and
 // reports whether a part of it may be lost.
-func (k *keyboard) collectTypeAhead() (cut bool) {
-	if !k.fill(0) {
+func (k *keyboard) collectTypeAhead(wait time.Duration) (cut bool) {
+	if !k.fill(wait) {
 		return false
 	}
-	k.settle()
+	k.settle(max(wait, burstGap))
 	// Linux keeps a Ctrl-D of that mode as a zero byte.
 	k.pending = bytes.ReplaceAll(k.pending, []byte{0}, []byte(ctrlD))
 	return k.hasCutLine()
@@ -130,7 +128,7 @@ func unixLines(text string) string {
 func (k *keyboard) text() key {
 	run := k.textRun()
 	if bytes.ContainsAny(run, "\t\r\n") || !utf8.Valid(run) {
-		k.settle()
+		k.settle(burstGap)
 		run = k.textRun()
 	}
 	if text := string(run); text == "\r" || text == "\n" || text == "\r\n" {

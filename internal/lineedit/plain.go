@@ -13,7 +13,9 @@ func (n *entry) readPlain(ctx context.Context) (string, error) {
 	keys, screen := &n.editor.keys, display{out: n.editor.config.Screen}
 	interrupted, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
-	if (n.asking || n.editor.holding) && keys.discard() && !n.asking {
+	if n.asking && keys.discard() {
+		screen.write(typedTooSoon + "\n")
+	} else if n.editor.holding && keys.discard() {
 		screen.write("What was typed ahead was not run, because of the failure above.\n")
 	}
 	screen.write(n.prompt.First)
@@ -21,7 +23,7 @@ func (n *entry) readPlain(ctx context.Context) (string, error) {
 		if !keys.fill(idleWait) {
 			continue
 		}
-		keys.settle()
+		keys.settle(burstGap)
 		lines, cut := string(keys.pending), keys.hasCutLine()
 		keys.pending = nil
 		switch {

@@ -134,6 +134,12 @@ func Write(w io.Writer, rows table.Rows, options Options) error {
 	return writeError(out.destination.err)
 }
 
+// WriteText prints text that stands in for a result, and fails as Write does.
+func WriteText(w io.Writer, text string) error {
+	_, err := io.WriteString(w, text)
+	return writeError(err)
+}
+
 func newPrinter(out *sink, rows table.Rows, options Options) printer {
 	schema := rows.Schema
 	switch options.Format {

@@ -33,7 +33,7 @@ func (r *repl) resetBuffer(context.Context) error {
 // editBuffer takes what the user saves as if it had been pasted. Leaving the editor
 // without saving runs nothing, so that a look at the last statement does not repeat it.
 func (r *repl) editBuffer(ctx context.Context) error {
-	edited, saved, err := editText(r.buffer()+"\n", r.input, r.screen)
+	edited, saved, err := editText(r.console.life, r.buffer()+"\n", r.input, r.screen)
 	switch {
 	case err != nil:
 		return usageError("the statement could not be edited").WithCause(err).WithState("nothing ran").WithNext("check $VISUAL or $EDITOR")
@@ -48,7 +48,7 @@ func (r *repl) editBuffer(ctx context.Context) error {
 }
 
 // editText runs the user's editor on a file that only they can read.
-func editText(text string, keyboard *os.File, screen Stream) (edited string, saved bool, err error) {
+func editText(ctx context.Context, text string, keyboard *os.File, screen Stream) (edited string, saved bool, err error) {
 	file, err := os.CreateTemp("", "lakesql-*.sql")
 	if err != nil {
 		return "", false, err
@@ -65,9 +65,10 @@ func editText(text string, keyboard *os.File, screen Stream) (edited string, sav
 	if runtime.GOOS == "windows" {
 		program, argument = "notepad", `"%LAKESQL_EDITED%"`
 	}
-	editor := systemCommand(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), program) + " " + argument)
+	editor := systemCommand(ctx, cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), program)+" "+argument)
 	editor.Env = append(os.Environ(), "LAKESQL_EDITED="+path)
 	editor.Stdin, editor.Stdout, editor.Stderr = keyboard, screen.Writer, screen.Writer
+	defer saveTerminal(keyboard)()
 	if err := editor.Run(); err != nil {
 		return "", false, err
 	}

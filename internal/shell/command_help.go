@@ -42,10 +42,7 @@ func prepareCommandList(p *preparation, _ string) error {
 }
 
 func (p *preparation) page(text string) {
-	p.later(func(ctx context.Context) error {
-		p.shell.console.page(ctx, text)
-		return nil
-	})
+	p.later(func(ctx context.Context) error { return p.shell.console.page(ctx, text) })
 }
 
 func commandList() string {

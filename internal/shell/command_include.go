@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/fault"
 )
@@ -38,24 +37,6 @@ func Unreadable(name string, cause error) *fault.Error {
 	return fault.New("SCRIPT_UNREADABLE", "the script %s cannot be read", name).WithKind(fault.Usage).WithCause(cause).WithState("nothing ran")
 }
 
-// path reads an argument as the name of a local file, in which ~ is the home directory.
-func (p *preparation) path(argument string) (string, error) {
-	path, err := p.text(argument)
-	switch {
-	case err != nil:
-		return "", err
-	case path == "" || strings.HasPrefix(path, "|") || strings.Contains(path, "://"):
-		return "", usageError("expected the name of a local file").WithNext("commands take no pipe or URL; COPY … TO can write to an object store")
-	case path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/"):
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", usageError("~ has no meaning here").WithCause(err).WithNext("write the whole path")
-		}
-		return filepath.Join(home, path[1:]), nil
-	}
-	return path, nil
-}
-
 func prepareInclude(besideScript bool) func(*preparation, string) error {
 	return func(p *preparation, argument string) error {
 		path, err := p.path(argument)
@@ -71,17 +52,11 @@ func prepareInclude(besideScript bool) func(*preparation, string) error {
 			return usageError("a script that runs with --vars cannot include another").WithNext("give each file its own -f")
 		case p.includes > maxIncludes:
 			return usageError("the scripts include more than %d files", maxIncludes).WithNext("run them in several parts")
-		case slices.ContainsFunc(p.written, func(written string) bool { return samePath(written, path) }):
+		case slices.ContainsFunc(p.written, func(written string) bool { return sameFile(written, path) }):
 			return usageError("%s would be read before this script has written it", path).WithNext("write it in one run, look at it, and run it in another")
 		}
 		return p.include(path)
 	}
-}
-
-func samePath(a, b string) bool {
-	fullA, errA := filepath.Abs(a)
-	fullB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && fullA == fullB
 }
 
 func (p *preparation) include(path string) error {

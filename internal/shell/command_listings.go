@@ -16,6 +16,7 @@ import (
 // laterRows adds a step that prints rows as a statement's are printed.
 func (p *preparation) laterRows(list func(context.Context) (table.Rows, error)) {
 	s := p.shell
+	p.once = ""
 	p.later(func(ctx context.Context) error {
 		return s.withResult(func() error {
 			defer s.console.endStatement()

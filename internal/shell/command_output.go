@@ -25,9 +25,7 @@ func (o *outputs) outputName() string {
 
 // withResult has a result printed where the commands have sent it.
 func (s *Shell) withResult(printResult func() error) error {
-	if file := cmp.Or(s.once, s.output); file != nil {
-		s.console.redirect = file
-	}
+	s.console.redirect = cmp.Or(s.once, s.output)
 	format := s.config.Format
 	if s.verticalOnce {
 		s.config.Format = render.Vertical
@@ -39,17 +37,14 @@ func (s *Shell) withResult(printResult func() error) error {
 
 // printText prints lines that may come from a table, in place of a result.
 func (s *Shell) printText(ctx context.Context, text string) error {
-	if file := cmp.Or(s.once, s.output); file != nil {
-		if _, err := file.WriteString(text); err != nil {
-			return unwritable(file.Name(), err)
-		}
-		return nil
-	}
-	if s.console.out.Terminal {
+	file := s.console.redirect
+	if file == nil && s.console.out.Terminal || file != nil && IsTerminal(file) {
 		text = printableLines(text)
 	}
-	s.console.page(ctx, text)
-	return nil
+	if file != nil {
+		return render.WriteText(file, text)
+	}
+	return s.console.page(ctx, text)
 }
 
 func printableLines(text string) string {
@@ -60,34 +55,14 @@ func printableLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func closeOutput(file **os.File) error {
-	open := *file
-	if *file = nil; open == nil {
-		return nil
-	}
-	if err := open.Close(); err != nil {
-		return unwritable(open.Name(), err)
-	}
-	return nil
-}
-
-func (s *Shell) closeOutputs() {
-	for _, file := range []**os.File{&s.once, &s.output} {
-		if err := closeOutput(file); err != nil {
-			s.console.notify(fault.Warningf("%s", fault.Brief(err)))
-		}
-	}
-}
-
-func unwritable(path string, cause error) error {
-	return fault.New("OUTPUT_FAILED", "%s cannot be written", path).WithCause(cause).WithNext("check its directory, or choose another file")
-}
+func (o *outputs) closeOutputs() error { return cmp.Or(closeOutput(&o.once), closeOutput(&o.output)) }
 
 func prepareOutput(p *preparation, argument string) error {
 	s := p.shell
 	if argument != "" && argument != "stdout" {
-		return p.redirect(&s.output, argument)
+		return p.redirect(&s.output, &p.output, argument)
 	}
+	p.output = ""
 	p.later(func(context.Context) error {
 		s.acknowledge("Results go to standard output.")
 		return closeOutput(&s.output)
@@ -95,10 +70,12 @@ func prepareOutput(p *preparation, argument string) error {
 	return nil
 }
 
-func prepareOnce(p *preparation, argument string) error { return p.redirect(&p.shell.once, argument) }
+func prepareOnce(p *preparation, argument string) error {
+	return p.redirect(&p.shell.once, &p.once, argument)
+}
 
 // redirect adds a step that empties a file, and puts it in the place of another.
-func (p *preparation) redirect(place **os.File, argument string) error {
+func (p *preparation) redirect(place **os.File, planned *string, argument string) error {
 	s := p.shell
 	path, err := p.path(argument)
 	if err != nil {
@@ -108,18 +85,14 @@ func (p *preparation) redirect(place **os.File, argument string) error {
 		return fault.New("READ_ONLY", "this command writes a file, and --read-only forbids that").WithKind(fault.Refused).
 			WithState("nothing ran").WithNext("run the statement with -c, and redirect standard output")
 	}
-	p.written = append(p.written, path)
+	if s.isInput(path) {
+		return wouldEmpty(path)
+	}
+	p.written, *planned = append(p.written, path), path
 	p.later(func(ctx context.Context) error {
-		if err := s.session.CheckOutsideTables(ctx, path); err != nil {
+		file, err := s.openOutput(ctx, path)
+		if file == nil {
 			return err
-		}
-		if s.config.Session.DryRun {
-			s.console.notify(fault.Noticef("a real run would write results to %s", path))
-			return nil
-		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
-		if err != nil {
-			return unwritable(path, err)
 		}
 		err = closeOutput(place)
 		if *place = file; place == &s.output {
@@ -141,6 +114,9 @@ func prepareGo(vertical bool) func(*preparation, string) error {
 		p.steps = p.steps[:last]
 		if file != "" {
 			if err := prepareOnce(p, file); err != nil {
+				return err
+			}
+			if err := p.checkSources(); err != nil {
 				return err
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
@@ -18,12 +17,12 @@ type commandState struct {
 	conversation *repl
 	// fleet says that the scripts are run for each row of a file.
 	fleet bool
+	// inputs names the files of the job.
+	inputs []string
 	// included are the scripts that \i has read, by name.
 	included map[string]Script
 
 	timing bool
-	// started is when the running statement began, or was confirmed.
-	started time.Time
 	// beforeVertical is the format that \x off goes back to.
 	beforeVertical render.Format
 	outputs
@@ -33,7 +32,6 @@ type commandState struct {
 func (s *Shell) keepSwitches() (restore func()) {
 	config, shown, state := s.config, s.console.display, s.commandState
 	return func() {
-		s.closeOutputs()
 		s.config, s.console.display, s.commandState = config, shown, state
 	}
 }

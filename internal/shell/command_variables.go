@@ -21,9 +21,15 @@ func prepareSet(p *preparation, argument string) error {
 	if reference := "${" + name + "}"; scan.VariableLength(reference) != len(reference) || strings.HasPrefix(value, "= ") {
 		return usageError("expected a variable's name, a space and its value").WithNext(`write \set name value; a setting is changed by SET key = value;`)
 	}
-	value, err := p.text(value)
+	buildsOnItself := strings.Contains(value, "${"+name+"}")
+	value, err := p.value(value)
 	if err != nil {
 		return err
+	}
+	// The value that is lost may be a longer retention, or the table of a fleet's row.
+	if given, ok := p.given[name]; ok && given != value && !buildsOnItself && p.shell.conversation == nil {
+		return usageError("this would replace the value that --var or --vars gave to ${%s}", name).
+			WithNext(`give it in one place, or write \unset %s first`, name)
 	}
 	// These two steer psql itself, and a script that counts on them must not go on as if they had.
 	if name == "ON_ERROR_STOP" || name == "AUTOCOMMIT" {
@@ -51,6 +57,7 @@ func prepareUnset(p *preparation, name string) error {
 		return usageError("there is no variable %s", name).WithNext(`\set lists the variables`).Suggest(name, slices.Sorted(maps.Keys(p.vars)))
 	}
 	delete(p.vars, name)
+	delete(p.given, name)
 	p.keepVariables()
 	return nil
 }
@@ -87,8 +94,7 @@ func prepareEcho(p *preparation, argument string) error {
 		if console.out.Terminal {
 			line = render.Printable(line)
 		}
-		console.out.print(line + "\n")
-		return nil
+		return render.WriteText(console.out, line+"\n")
 	})
 	return err
 }

@@ -1,8 +1,10 @@
 package shell
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -141,6 +143,77 @@ func TestResultsGoToFiles(t *testing.T) {
 	expectScript(t, executor.Config{}, `\o absent/rows.csv`, 1, "", "OUTPUT_FAILED")
 	expectScript(t, executor.Config{}, `\o |sort`, 2, "", "no pipe or URL")
 	expectScript(t, executor.Config{}, "SELECT count(*) FROM t", 0, "0\n", "")
+}
+
+func TestResultsDoNotReplaceAnInput(t *testing.T) {
+	inputs := map[string]string{"job.sql": "SELECT 1", "part.sql": "SELECT 2", "rows.csv": "n\n1\n"}
+	inWarehouse(t, inputs)
+	for _, script := range []string{
+		`\o ./job.sql`, "\\i part.sql\n.once part.sql", "SELECT * FROM csv.`rows.csv` \\g rows.csv",
+		"\\set f rows.csv\n\\o ${f}\nSELECT 1; COPY INTO t FROM '${f}' FILEFORMAT = CSV",
+	} {
+		expectScript(t, executor.Config{}, script, 2, "", "which this run reads")
+	}
+	f := realFixture(t, executor.Config{})
+	if code := f.Run(t.Context(), Job{Scripts: []Script{{Text: []byte("SELECT ${n} \\g rows.csv")}}, Fleet: &Script{Name: "rows.csv", Text: []byte("n\n1\n")}}); code != 2 {
+		t.Errorf("exit code %d: %s", code, &f.messages)
+	}
+	f = realFixture(t, executor.Config{})
+	if f.converse(t, "", `\o part.sql`); !strings.Contains(f.messages.String(), "empties the script part.sql") {
+		t.Error(&f.messages)
+	}
+	for name, content := range inputs {
+		expectFile(t, name, content)
+	}
+	expectScript(t, executor.Config{}, "SELECT 'new.csv' \\g new.csv\nSELECT count(*) >= 0 FROM csv.`new.csv`", 0, "true\n", "")
+}
+
+func TestResultsDoNotReachATableThroughALink(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links need a privilege")
+	}
+	inWarehouse(t, nil)
+	expectScript(t, executor.Config{}, "CREATE TABLE t (id INT)", 0, "", "")
+	if err := errors.Join(os.Symlink("t/_delta_log", "log"), os.Symlink("log/00000000000000000001.json", "next"), os.Symlink("next", "far")); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"next", "far", "log/../rows.csv", "log/00000000000000000000.json"} {
+		expectScript(t, executor.Config{}, `\o `+path, 3, "", "PATH_INSIDE_TABLE")
+	}
+}
+
+func TestACommandSwallowsNothingUnseen(t *testing.T) {
+	inWarehouse(t, map[string]string{"ends.sql": "SELECT 1;\nexit;\nSELECT 2;"})
+	for _, script := range []string{`\o rows.csv; SELECT 1`, `\set t orders; VACUUM ${t}`, `\set days 14 -- two weeks`, `SELECT 1 \g a.csv \q`} {
+		expectScript(t, executor.Config{}, script, 2, "", "a line of its own")
+	}
+	expectScript(t, executor.Config{}, "\\set a 'x; -- y'\n\\echo -- ${a} --", 0, "-- x; -- y --\n", "")
+	expectScript(t, executor.Config{}, "\\i ends.sql\nSELECT 3", 0, "1\n", "ended at ends.sql:2:1, so nothing from job.sql:2:1 on was run")
+}
+
+func TestAScriptDoesNotOverruleAGivenVariable(t *testing.T) {
+	for script, want := range map[string]string{`\set days 1`: "", `\set days 30`: "30\n", `\set days ${days}0`: "300\n", "\\unset days\n\\set days 1": "1\n"} {
+		f := newFixture(Config{Vars: map[string]string{"days": "30"}})
+		code := f.Run(t.Context(), Job{Scripts: []Script{{Text: []byte(script + "\n\\echo ${days}")}}})
+		if f.out.String() != want || (code == 2) != (want == "") {
+			t.Errorf("%q: exit code %d\n%s%s", script, code, &f.out, &f.messages)
+		}
+	}
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }
+
+func TestTextThatCannotBeWrittenFailsTheScript(t *testing.T) {
+	inWarehouse(t, nil)
+	for _, script := range []string{"CREATE TABLE t (id INT);\n.schema", `\echo done`, "help"} {
+		f := realFixture(t, executor.Config{})
+		f.console.out.Writer = fullDisk{}
+		if code := f.Run(t.Context(), Job{Scripts: []Script{{Text: []byte(script)}}}); code != 1 || !strings.Contains(f.messages.String(), "OUTPUT_FAILED") {
+			t.Errorf("%q: exit code %d: %s", script, code, &f.messages)
+		}
+	}
 }
 
 func TestEachRowOfAFleetStartsWithTheFlagsSwitches(t *testing.T) {

@@ -25,8 +25,8 @@ func (r *repl) askUser(ctx context.Context, question engine.Confirmation) bool {
 		r.screen.print(shown(line) + "\n")
 	}
 	r.screen.print(r.screen.paint(warningStyle, shown(subject+" "+question.Risk+".")) + "\n")
+	defer r.console.pauseClock()()
 	answer, err := r.keyboard.ask(ctx, "Go ahead? [y/N] ")
-	r.started = r.console.now()
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return err == nil && ctx.Err() == nil && (answer == "y" || answer == "yes")
 }

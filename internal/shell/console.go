@@ -105,6 +105,8 @@ type Console struct {
 	// run and row say, in events, what is running. They change only between statements.
 	run int
 	row string
+	// paused is how long the running statement has waited for the user.
+	paused time.Duration
 
 	mutex sync.Mutex
 	meter *meter
@@ -147,6 +149,12 @@ func (c *Console) say(text string) {
 	}
 	c.meter.erase()
 	c.messages.print(text + "\n")
+}
+
+// pauseClock keeps the time until resume out of what \timing shows.
+func (c *Console) pauseClock() (resume func()) {
+	from := c.now()
+	return func() { c.paused += c.now().Sub(from) }
 }
 
 // lendScreen holds messages and progress back while another program draws.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 
 	"github.com/lakesql/lakesql/internal/render"
 	"github.com/lakesql/lakesql/internal/table"
@@ -13,17 +14,20 @@ import (
 type display struct {
 	// interactive says that a REPL is running, and so that someone is there to leave a pager.
 	interactive bool
-	noPager     bool
+	// life ends with the REPL, and takes a pager or an editor with it.
+	life    context.Context
+	noPager bool
 	// autoVertical prints a table that is too wide for the terminal vertically.
 	autoVertical bool
 	// redirect, unless nil, takes the results in place of standard output.
-	redirect io.Writer
+	redirect *os.File
 }
 
 // printResult prints a statement's rows. Those of a change are never paged: the work
 // must not wait for a reader or end with one, and its outcome belongs on the screen.
 func (c *Console) printResult(ctx context.Context, rows table.Rows, options render.Options, ofChange bool) error {
 	if c.redirect != nil {
+		options.Terminal = IsTerminal(c.redirect)
 		return render.Write(c.redirect, rows, options)
 	}
 	options.Terminal, options.Width, options.Color = c.out.Terminal, c.out.columns(), c.out.Color
@@ -35,12 +39,8 @@ func (c *Console) printResult(ctx context.Context, rows table.Rows, options rend
 }
 
 // page prints text, such as help, through the pager if it overflows the screen.
-func (c *Console) page(ctx context.Context, text string) {
-	// There is nowhere left to report a terminal's error.
-	_ = c.paged(ctx, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
+func (c *Console) page(ctx context.Context, text string) error {
+	return c.paged(ctx, func(w io.Writer) error { return render.WriteText(w, text) })
 }
 
 // paged gives write the screen, and returns once the reader has left the pager, if it took one.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"syscall"
 	"time"
 
@@ -71,15 +70,18 @@ func (s *Shell) Run(ctx context.Context, job Job) int {
 	}
 	r := &runner{Shell: s, job: job, backoff: schedule.NewBackoff[suspect](job.Every)}
 	s.postpone, s.fleet = r.postponeTable, job.Fleet != nil
+	for _, script := range job.Scripts {
+		s.inputs = append(s.inputs, script.Name)
+	}
+	if s.fleet {
+		s.inputs = append(s.inputs, job.Fleet.Name)
+	}
 	r.begin(1)
 	if kind := r.prepareJob(ctx); kind != 0 {
 		return r.end(kind)
 	}
-	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, release := untilSignal(ctx, os.Interrupt, syscall.SIGTERM)
 	defer release()
-	// A later signal ends the process without waiting for clean-up, which leaves
-	// tables whole. The pause is for timeout(1), which signals twice at once.
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, release) })()
 
 	for first := r.run.Started; ; r.begin(r.run.Number + 1) {
 		code := r.runOnce(ctx)

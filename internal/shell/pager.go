@@ -8,8 +8,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/render"
 )
@@ -88,7 +86,9 @@ func (p *pager) Write(data []byte) (int, error) {
 		}
 		unsent = p.held
 	}
-	if _, err := p.input.Write(unsent); err != nil {
+	resume := p.console.pauseClock()
+	_, err := p.input.Write(unsent)
+	if resume(); err != nil {
 		return len(data), p.wait()
 	}
 	return len(data), nil
@@ -105,7 +105,7 @@ func (p *pager) overflows() bool {
 }
 
 func (p *pager) start() (err error) {
-	process := systemCommand(p.command)
+	process := systemCommand(p.console.life, p.command)
 	process.Stdout, process.Stderr = p.console.out.Writer, p.console.messages.Writer
 	// Of two values the last counts, so the user's win. Results are UTF-8 whatever the locale says.
 	process.Env = append([]string{"LESS=" + lessDefaults, "LESSCHARSET=utf-8"}, os.Environ()...)
@@ -134,18 +134,9 @@ func (p *pager) start() (err error) {
 	return nil
 }
 
-// saveTerminal returns a function that puts a terminal's modes back, which a program that is killed does not.
-func saveTerminal(screen io.Writer) (restore func()) {
-	if file, ok := screen.(*os.File); ok {
-		if state, err := term.GetState(int(file.Fd())); err == nil {
-			return func() { _ = term.Restore(int(file.Fd()), state) } // fails only if the terminal is gone
-		}
-	}
-	return func() {}
-}
-
 // wait lets the program end. It returns errPagerLeft unless the screen has taken the program's place.
 func (p *pager) wait() error {
+	defer p.console.pauseClock()()
 	_ = p.input.Close() // the program may have gone already
 	err := <-p.ended
 	p.console.takeScreenBack()

@@ -6,12 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
-	"github.com/lakesql/lakesql/internal/journal"
 )
 
 // action is the work of a command, in its place among the statements.
@@ -25,8 +23,12 @@ type action struct {
 type preparation struct {
 	shell *Shell
 	// vars are the variables as the commands so far will have left them.
-	vars  map[string]string
+	vars map[string]string
+	// given are those that came from outside the scripts.
+	given map[string]string
 	steps []grammar.Statement
+	// typed holds the text of each statement that is in no included file.
+	typed map[grammar.Statement]string
 	// section is the one being read, and afterSQL says that it cuts a statement short.
 	section  grammar.Section
 	afterSQL bool
@@ -35,13 +37,18 @@ type preparation struct {
 	includes  int
 	// written are the files that earlier steps will write.
 	written []string
-	// ended says that \q has been met.
-	ended bool
+	// output and once are the files that will be taking results, and sources those that the latest SQL reads.
+	output, once string
+	sources      []string
+	// quit is the place of the \q that has been met, and warned says that its reach has been pointed out.
+	quit   fault.Position
+	warned bool
 }
 
 // prepare returns the statements and actions of all the scripts, if every one may be run.
 func (s *Shell) prepare(scripts []Script, vars map[string]string) ([]grammar.Statement, error) {
-	return s.prepareWith(vars, func(p *preparation) error {
+	p := s.newPreparation(vars)
+	err := p.read(func() error {
 		for _, script := range scripts {
 			if err := p.addScript(script); err != nil {
 				return err
@@ -49,16 +56,22 @@ func (s *Shell) prepare(scripts []Script, vars map[string]string) ([]grammar.Sta
 		}
 		return nil
 	})
+	return p.steps, err
 }
 
-func (s *Shell) prepareWith(vars map[string]string, add func(*preparation) error) (steps []grammar.Statement, err error) {
-	defer fault.Recover(&err)
-	p := &preparation{shell: s, vars: map[string]string{}}
+func (s *Shell) newPreparation(vars map[string]string) *preparation {
+	p := &preparation{shell: s, vars: map[string]string{}, given: maps.Clone(vars), typed: map[grammar.Statement]string{}}
 	maps.Copy(p.vars, vars)
-	if err := add(p); err != nil {
-		return nil, err
+	return p
+}
+
+// read adds steps, and checks that every one may be run.
+func (p *preparation) read(add func() error) (err error) {
+	defer fault.Recover(&err)
+	if err := add(); err != nil {
+		return err
 	}
-	return p.steps, s.session.Check(withoutActions(p.steps))
+	return p.shell.session.Check(withoutActions(p.steps))
 }
 
 func withoutActions(steps []grammar.Statement) []grammar.Statement {
@@ -82,7 +95,8 @@ func (p *preparation) addSections(sections []grammar.Section) error {
 	for i, section := range sections {
 		var err error
 		switch p.section, p.afterSQL = section, i > 0 && sections[i-1].Unfinished; {
-		case p.ended:
+		case p.quit.Known():
+			p.warnOfQuit()
 			return nil
 		case section.Command:
 			err = p.addCommand()
@@ -117,12 +131,18 @@ func (p *preparation) addSQL() error {
 	statements, err := p.section.Parse(p.vars)
 	for _, statement := range statements {
 		p.shell.console.secrets.LearnStatement(statement)
+		if p.shell.conversation != nil && len(p.including) == 0 {
+			p.typed[statement] = strings.TrimSuffix(p.section.Text, ";") + ";"
+		}
 		if export, ok := statement.(*ast.CopyTo); ok {
 			p.written = append(p.written, export.Path)
 		}
 	}
-	p.steps = append(p.steps, statements...)
-	return err
+	p.steps, p.sources = append(p.steps, statements...), p.section.Sources(p.vars)
+	if err != nil {
+		return err
+	}
+	return p.checkSources()
 }
 
 func (p *preparation) addCommand() error {
@@ -143,18 +163,6 @@ func (p *preparation) later(run func(ctx context.Context) error) {
 	p.steps = append(p.steps, step)
 }
 
-// text reads an argument as plain text: without quotes around all of it, and with its variables' values.
-func (p *preparation) text(argument string) (string, error) {
-	for _, quote := range []string{`'`, `"`} {
-		inside, opens := strings.CutPrefix(argument, quote)
-		if inside, closes := strings.CutSuffix(inside, quote); opens && closes && !strings.Contains(strings.ReplaceAll(inside, quote+quote, ""), quote) {
-			argument = strings.ReplaceAll(inside, quote+quote, quote)
-			break
-		}
-	}
-	return p.section.Expand(argument, p.vars)
-}
-
 func prepareQuit(p *preparation, _ string) error {
 	if r := p.shell.conversation; r != nil && len(p.including) == 0 {
 		p.later(func(context.Context) error {
@@ -162,31 +170,17 @@ func prepareQuit(p *preparation, _ string) error {
 			return nil
 		})
 	}
-	p.ended = true
+	p.quit = p.section.Position()
 	return nil
 }
 
-// perform runs a statement or an action. The entry may be nil.
-func (s *Shell) perform(ctx context.Context, step grammar.Statement, entry *journal.Entry) (err error) {
-	if command, ok := step.(*action); ok {
-		defer func() { err = fault.Locate(err, step.Position()) }()
-		defer fault.Recover(&err)
-		if err := ctx.Err(); err != nil {
-			return fault.From(err).WithState("it had not started")
-		}
-		return command.run(ctx)
+// warnOfQuit speaks up when \q ends more than its own file, which in psql it does not.
+func (p *preparation) warnOfQuit() {
+	if next := p.section.Position(); !p.warned && next.File != p.quit.File {
+		p.warned = true
+		p.later(func(context.Context) error {
+			p.shell.console.notify(fault.Warningf("the run ended at %s, so nothing from %s on was run", p.quit, next))
+			return nil
+		})
 	}
-	s.started = s.console.now()
-	hadResult := false
-	err = s.withResult(func() (err error) {
-		hadResult, err = s.execute(ctx, step, entry)
-		return err
-	})
-	if err == nil && !hadResult && s.conversation != nil {
-		s.console.aside("OK")
-	}
-	if err == nil && s.timing {
-		s.tell("Time: " + s.console.now().Sub(s.started).Round(100*time.Microsecond).String())
-	}
-	return err
 }

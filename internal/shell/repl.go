@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar"
-	"github.com/lakesql/lakesql/internal/secret"
 )
 
 const (
@@ -34,7 +34,7 @@ type repl struct {
 	input   *os.File
 	screen  Stream
 	history *history
-	// pending holds an unfinished statement that a command has come between, and last the latest whole one.
+	// pending holds an unfinished statement that a command has come between, and last the latest that was tried.
 	pending, last string
 	running       fault.Position
 	done          bool
@@ -43,7 +43,7 @@ type repl struct {
 // RunREPL reads and runs statements from a terminal until the user leaves, and
 // returns the exit code. An empty historyPath keeps no history file.
 func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, historyPath string) int {
-	ctx, release := signal.NotifyContext(ctx, syscall.SIGTERM)
+	ctx, release := untilSignal(ctx, syscall.SIGTERM)
 	defer release()
 	// Ctrl-C must not end the process in the moments between prompt and statement.
 	interrupts := make(chan os.Signal, 1)
@@ -56,29 +56,33 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	}
 	editor := newEditor(ctx, keyboard, screen, s.session)
 
-	s.console.interactive = true
+	s.console.interactive, s.console.life = true, ctx
 	r := s.newREPL(historyPath, editor, screen)
 	r.input = keyboard
-	defer s.closeOutputs()
 	s.console.aside("lakesql " + version + s.modes() + `. Type \? for help, \q to leave.`)
-	for !r.done {
+	for !r.done && ctx.Err() == nil {
 		switch line, err := editor.readEntry(r.prompt(), r.isWhole); {
 		case errors.Is(err, errDropped):
 			r.pending = ""
 		case err != nil:
-			if r.done = true; r.pending+line != "" {
-				s.console.notify(fault.Warningf("the unfinished statement was not run"))
-			}
+			r.done, r.pending = true, r.pending+line
 		default:
 			running, stop := signal.NotifyContext(ctx, os.Interrupt)
 			r.accept(running, line)
 			stop()
 		}
-		if ctx.Err() != nil {
-			return int(fault.Interrupted)
-		}
 	}
-	return 0
+	if r.pending != "" {
+		s.console.notify(fault.Warningf("the unfinished statement was not run"))
+	}
+	code := 0
+	if err := s.closeOutputs(); err != nil {
+		code = s.console.Fail(err)
+	}
+	if ctx.Err() != nil {
+		return int(fault.Interrupted)
+	}
+	return code
 }
 
 func (s *Shell) newREPL(historyPath string, keys keyboard, screen Stream) *repl {
@@ -145,19 +149,31 @@ func (r *repl) accept(ctx context.Context, entry string) {
 func (r *repl) runEntry(ctx context.Context, text string, sections []grammar.Section) {
 	end := len(sections) - 1
 	closing, argument, _ := findCommand(sections[end].Text)
+	whole := strings.TrimSpace(text)
 	// As in psql, a command may come in the middle of a statement, which then waits for the rest.
 	if end > 0 && sections[end-1].Unfinished && closing.names != nil && !closing.endsStatement {
 		r.pending = sections[end-1].Text + "\n"
-		sections = slices.Delete(sections, end-1, end)
+		if sections = slices.Delete(sections, end-1, end); len(sections) == 1 {
+			whole = strings.TrimSpace(sections[0].Text)
+		}
 	}
-	r.record(sections)
-	alone := len(sections) == 1
+	toRun := sections
 	onBuffer := sections[len(sections)-1].Command && closing.onBuffer != nil && argument == ""
 	if onBuffer {
-		sections = sections[:len(sections)-1]
+		toRun = sections[:len(sections)-1]
 	}
-	if !r.runSections(ctx, text, sections) {
-		if !alone {
+	clear(r.included)
+	p := r.newPreparation(r.config.Vars)
+	err := p.read(func() error { return p.addSections(toRun) })
+	r.record(whole, sections) // now that its secrets are known
+	if err != nil {
+		r.report(err, text)
+		if slices.ContainsFunc(sections, func(s grammar.Section) bool { return !s.Command }) {
+			r.last = whole // none of it ran, so \g may not pick out its end
+		}
+	}
+	if err != nil || !r.runSteps(ctx, text, p) {
+		if len(sections) > 1 {
 			r.pending = ""
 		}
 	} else if onBuffer && !r.done {
@@ -167,23 +183,18 @@ func (r *repl) runEntry(ctx context.Context, text string, sections []grammar.Sec
 	}
 }
 
-// runSections reports whether all of them ran.
-func (r *repl) runSections(ctx context.Context, text string, sections []grammar.Section) bool {
-	clear(r.included)
-	steps, err := r.prepareWith(r.config.Vars, func(p *preparation) error { return p.addSections(sections) })
-	if err != nil {
-		r.report(err, text)
-		return false
-	}
-	for i, step := range steps {
-		r.running = step.Position()
+// runSteps reports whether all of them ran.
+func (r *repl) runSteps(ctx context.Context, text string, p *preparation) bool {
+	for i, step := range p.steps {
+		r.running, r.last = step.Position(), cmp.Or(p.typed[step], r.last)
 		err := r.perform(ctx, step, nil)
 		if ctx.Err() != nil {
 			r.console.say("") // the terminal has echoed ^C
+			r.keyboard.hold()
 		}
 		if err != nil {
 			r.report(err, text)
-			r.reportSkipped(steps[i+1:])
+			r.reportSkipped(p.steps[i+1:])
 			return false
 		}
 	}
@@ -197,44 +208,4 @@ func (r *repl) report(err error, text string) {
 		return
 	}
 	r.console.report(err, r.withIncluded(Script{Text: []byte(text)}))
-}
-
-// record saves each command, and each run of statements between them.
-func (r *repl) record(sections []grammar.Section) {
-	var statements []string
-	flush := func() {
-		typed := strings.Join(statements, "\n")
-		r.save(typed, grammar.OneLine(typed))
-		statements = nil
-	}
-	for i, section := range sections {
-		switch text := section.Text; {
-		case section.Command:
-			if flush(); !commandOf(section).endsStatement {
-				r.save(strings.TrimSpace(text), strings.TrimSpace(text))
-			}
-		case section.Unfinished:
-			// Only \g makes it whole: before another command it may lack its WHERE.
-			if commandOf(sections[i+1]).endsStatement {
-				statements, r.last = append(statements, text+";"), text+";"
-			}
-		case text != ";":
-			statements, r.last = append(statements, text), text
-		}
-	}
-	flush()
-}
-
-// save adds what was typed to the history, and its one-line form to the file, unless it may hold a secret.
-func (r *repl) save(typed, oneLine string) {
-	if oneLine == "" || secret.MayBeIn(typed) || r.console.secrets.Redact(typed) != typed {
-		return
-	}
-	// A line break in backticks has no one-line form, and a fragment could be run.
-	if r.keyboard.remember(typed); strings.ContainsAny(oneLine, "\r\n") {
-		return
-	}
-	if err := r.history.add(oneLine); err != nil {
-		r.console.notify(fault.Warningf("history will not be saved: %v", err))
-	}
 }

@@ -59,6 +59,8 @@ func TestLinesGatherIntoStatements(t *testing.T) {
 		{[]string{"DELETE FROM t", `\r`, `\g`}, "", ""},
 		{[]string{`SET a \g`, `\g`, "SET b;", `\timing`, `\G`}, "a|a|b|b", ""},
 		{[]string{`SET a; \g`}, "", ""},
+		{[]string{"SET a; SET failed; SET skipped;", `\g`}, "a|failed|failed", ""},
+		{[]string{"SET a;", "SELEC 1; SET skipped;", `\g`, `\x maybe`, `\g`}, "a", ""},
 		{[]string{`SET a = C:\g;`, "SELECT", "help, exit;"}, "a|SELECT", ""},
 	} {
 		f := newFixture(Config{})
@@ -136,6 +138,16 @@ func TestHistoryIsPrivateAndHoldsWholeStatements(t *testing.T) {
 			t.Errorf("%+v wrote %q, %v", session, saved, err)
 		}
 	}
+}
+
+func TestAnEntryComesBackWholeAndNoHalfOfAStatementIsSaved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "history")
+	entries := []string{"\\set k a\n-- why\nSET ${k};\n\\x maybe\nSET b;", "SELECT a\n\\ b,\nc FROM t;"}
+	_, reachable := newFixture(Config{}).converse(t, path, append(entries, "\\set token abcdef\n\\echo abcdef")...)
+	if !slices.Equal(reachable, entries) {
+		t.Errorf("the arrow keys reach %q", reachable)
+	}
+	expectFile(t, path, "\\set k a\nSET ${k};\n\\x maybe\nSET b;\n")
 }
 
 func TestLongHistoryIsTrimmed(t *testing.T) {

@@ -29,6 +29,11 @@ func (r *runner) runScript(ctx context.Context, p *pass) (outcome fault.Kind) {
 		return fault.Failed
 	}
 	defer r.keepSwitches()()
+	defer func() {
+		if err := r.closeOutputs(); err != nil {
+			outcome = worse(outcome, r.fail(p, err))
+		}
+	}()
 	for i, statement := range p.statements {
 		rest := p.statements[i+1:]
 		if r.postponeStatement(statement) {

@@ -7,6 +7,7 @@ package shell
 
 import (
 	"context"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -97,6 +98,31 @@ func (s *Shell) Close() {
 	if s.session != nil {
 		s.session.Close()
 	}
+}
+
+// perform runs a statement or an action. The entry may be nil.
+func (s *Shell) perform(ctx context.Context, step grammar.Statement, entry *journal.Entry) (err error) {
+	if command, ok := step.(*action); ok {
+		defer func() { err = fault.Locate(err, step.Position()) }()
+		defer fault.Recover(&err)
+		if err := ctx.Err(); err != nil {
+			return fault.From(err).WithState("it had not started")
+		}
+		return command.run(ctx)
+	}
+	started, hadResult := s.console.now(), false
+	s.console.paused = 0
+	err = s.withResult(func() (err error) {
+		hadResult, err = s.execute(ctx, step, entry)
+		return err
+	})
+	if err == nil && !hadResult && s.conversation != nil {
+		s.console.aside("OK")
+	}
+	if err == nil && s.timing {
+		s.tell("Time: " + (s.console.now().Sub(started) - s.console.paused).Round(100*time.Microsecond).String())
+	}
+	return err
 }
 
 // execute runs one statement and prints its result, if it has one. The entry may be nil.

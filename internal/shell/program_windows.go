@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"os/exec"
 	"syscall"
@@ -10,8 +11,8 @@ import (
 )
 
 // systemCommand runs a command line as the system's shell reads it, which is not how Go quotes arguments.
-func systemCommand(line string) *exec.Cmd {
-	command := exec.Command(cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
+func systemCommand(ctx context.Context, line string) *exec.Cmd {
+	command := exec.CommandContext(ctx, cmp.Or(os.Getenv("ComSpec"), "cmd.exe"))
 	command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	return command
 }

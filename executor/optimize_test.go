@@ -35,7 +35,7 @@ func TestOptimizeRecordsDeltasParametersAndMetrics(t *testing.T) {
 	l.run("CREATE TABLE t (x BIGINT, y BIGINT)")
 	l.appendScattered(3, 10)
 	result := l.run("OPTIMIZE t WHERE x >= 0 ZORDER BY (Y, x)")
-	before, after := result.column("before_bytes")[0], result.column("after_bytes")[0]
+	before, after := result.column("bytes_before")[0], result.column("bytes_after")[0]
 	commit := l.run("DESCRIBE HISTORY t LIMIT 1").lines()[0]
 	for _, want := range []string{
 		"OPTIMIZE", `zOrderBy -> ["y","x"]`, `predicate -> ["(x >= 0)"]`, "auto -> false", "numRemovedFiles -> 3", "numAddedFiles -> 1",

@@ -38,7 +38,7 @@ func locate(text string, cursor int) (place, bool) {
 	case kind == scan.Word, kind == scan.Number:
 		p.start, p.typed, rest = word.Offset, text[word.Offset:cursor], end
 	case kind == scan.String, kind == scan.QuotedName, kind == scan.Unclosed:
-		if p.start, p.quote = word.Offset, word.Text[:1]; !strings.Contains("'\"`", p.quote) {
+		if p.start, p.quote = word.Offset, word.Text[:1]; !strings.ContainsAny(p.quote, "'\"`") {
 			return p, false
 		}
 		whole := text[p.start:cursor]

@@ -58,12 +58,12 @@ func readReference(list []scan.Token) (found reference, ok bool) {
 	case first.Kind == scan.String:
 		found.name.Path = decode(first)
 	case isName(first):
-		text := first.Text
+		parts := []string{first.Text}
 		for ; tokenOf(list, next).Is(".") && isName(tokenOf(list, next+1)); next += 2 {
-			text += "." + list[next+1].Text
+			parts = append(parts, list[next+1].Text)
 		}
 		var err error
-		if found.name, err = grammar.ParseTableName(text); err != nil {
+		if found.name, err = grammar.ParseTableName(strings.Join(parts, ".")); err != nil {
 			return found, false
 		}
 	default:

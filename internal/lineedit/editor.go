@@ -138,11 +138,12 @@ func (n *entry) takeTypeAhead() {
 	if n.editor.holding {
 		wait = idleWait // the rest of a paste may still be on its way
 	}
-	if keys.collectTypeAhead(wait) {
+	switch {
+	case keys.collectTypeAhead(wait):
 		n.note = "Not run: the terminal may have cut a long line while the last statement ran. Ctrl-C drops it; then paste again."
-	} else if n.editor.holding && keys.submitsTypeAhead() {
+	case n.editor.holding && keys.submitsTypeAhead():
 		n.note = "Not run, because of the failure above. Enter runs it, Ctrl-C drops it."
-	} else {
+	default:
 		return
 	}
 	n.insert(keys.typeAheadText())

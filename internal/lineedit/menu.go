@@ -2,6 +2,7 @@ package lineedit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -129,8 +130,9 @@ func (m *menu) rows(width, height int) []row {
 		r.add(clip(render.Printable(candidate.Text), width), style)
 	}
 	if len(shown) < len(m.candidates) && height > 1 {
-		rows = append(rows, row{})
-		rows[len(rows)-1].add(clip(fmt.Sprintf("%d-%d of %d; Tab goes on", first+1, first+len(shown), len(m.candidates)), width), "")
+		var footer row
+		footer.add(clip(fmt.Sprintf("%d-%d of %d; Tab goes on", first+1, first+len(shown), len(m.candidates)), width), "")
+		return slices.Concat(rows, []row{footer})
 	}
 	return rows
 }

@@ -21,9 +21,9 @@ type Explode struct {
 
 // Schema implements Operator.
 func (e *Explode) Schema() table.Schema {
-	input, columns := e.Input.Schema(), make(table.Schema, len(e.Passed))
-	for i, column := range e.Passed {
-		columns[i] = input[column]
+	input, columns := e.Input.Schema(), make(table.Schema, 0, len(e.Passed)+len(e.Added))
+	for _, column := range e.Passed {
+		columns = append(columns, input[column])
 	}
 	return append(columns, e.Added...)
 }

@@ -56,7 +56,7 @@ func (m *merger) evolve(ctx context.Context) (steps []string, err error) {
 // One that the target has too changes only if it is set to just that.
 func (m *merger) absorbAssigned(change *table.ColumnChange, assignment ast.Assignment, source table.Schema) {
 	path, schema := table.Path(assignment.Column.Parts), m.target.Snapshot.Schema
-	for skipped := range len(path) {
+	for skipped := range path {
 		if skipped > 0 && !m.targetSide.scope[0].QualifiedBy(path[:skipped]) {
 			continue
 		}

@@ -44,13 +44,13 @@ func (p *planner) showCreateTable(ctx context.Context, statement *ast.ShowCreate
 	if pairs := propertyPairs(declarableProperties(target)); len(pairs) > 0 {
 		lines = append(lines, "TBLPROPERTIES "+indentedList(pairs))
 	}
-	text := strings.Join(lines, "\n")
+	statements := []string{strings.Join(lines, "\n")}
 	var omitted []string
 	for _, check := range rules.Checks {
 		if check.Name == "" {
 			omitted = append(omitted, "the "+check.Title)
 		} else {
-			text += fmt.Sprintf(";\nALTER TABLE %s ADD CONSTRAINT %s CHECK (%s)", name, spellPath(table.Path{check.Name}), check.Condition)
+			statements = append(statements, fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s CHECK (%s)", name, spellPath(table.Path{check.Name}), check.Condition))
 		}
 	}
 	if extras, ok := snapshot.Source.(table.Annotated); ok {
@@ -59,7 +59,7 @@ func (p *planner) showCreateTable(ctx context.Context, statement *ast.ShowCreate
 	if len(omitted) > 0 {
 		p.notify(fault.Warningf("the statement leaves out what lakesql cannot declare: %s", strings.Join(omitted, ", ")))
 	}
-	return report("Show the definition of "+target.String(), stringColumns("createtab_stmt"), [][]table.Value{stringRow(text)}), nil
+	return report("Show the definition of "+target.String(), stringColumns("createtab_stmt"), [][]table.Value{stringRow(strings.Join(statements, ";\n"))}), nil
 }
 
 func indentedList(items []string) string { return "(\n  " + strings.Join(items, ",\n  ") + ")" }

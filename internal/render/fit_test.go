@@ -138,11 +138,11 @@ func TestNothingIsLostUnmarked(t *testing.T) {
 		out := printed(t, s.rows, options)
 		if !strings.HasPrefix(out, "┌") {
 			for _, row := range s.texts[1:] {
-				var want string
+				var want strings.Builder
 				for c, cell := range row {
-					want += s.texts[0][c] + cell
+					want.WriteString(s.texts[0][c] + cell)
 				}
-				if !strings.Contains(bare(out), bare(want)) {
+				if !strings.Contains(bare(out), bare(want.String())) {
 					r.Fatalf("%q is not whole in\n%s", row, out)
 				}
 			}

@@ -58,7 +58,7 @@ func Period(period time.Duration) string {
 
 // Forever is the longest whole number of days in a Duration. A retention that is
 // too long to hold, which is how writers spell "for ever", reads as this.
-const Forever = math.MaxInt64 / (24 * time.Hour) * (24 * time.Hour)
+const Forever = math.MaxInt64 - math.MaxInt64%(24*time.Hour)
 
 // For spells how long something is kept, as in "for 7 days" or "for ever".
 func For(period time.Duration) string {

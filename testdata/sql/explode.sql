@@ -62,3 +62,10 @@ SELECT * FROM t, explode(t.a);
 SELECT * FROM t LATERAL VIEW inline(a) e;
 -- > error UNSUPPORTED_GENERATOR: inline(a) is not a generator that lakesql has
 -- >   next:  use explode, posexplode, or one of them with _outer
+-- As in Spark, a value of SET is one value: a map's two columns would shift those of later assignments.
+UPDATE t SET id = explode(array(1));
+-- > error UNSUPPORTED_GENERATOR: SET cannot hold a generator, which gives any number of rows
+-- >   next:  take one entry, as with element_at, or generate the rows in the source of a MERGE
+UPDATE t SET id = explode(map(7, 8)), a = NULL;
+-- > error UNSUPPORTED_GENERATOR: SET cannot hold a generator, which gives any number of rows
+-- >   next:  take one entry, as with element_at, or generate the rows in the source of a MERGE

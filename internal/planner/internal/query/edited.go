@@ -32,11 +32,16 @@ func (p *planner) columnsOfTable(ref *ast.TableRef, target plan.Target) table.Sc
 	return target.Snapshot.Schema
 }
 
-// RequireOneRow refuses aggregate and window functions in a place that sees one row at a time.
+func spansRows(e ast.Expr) bool {
+	_, isWindow := e.(*ast.Over)
+	return isWindow || isAggregate(e)
+}
+
+// RequireOneRow refuses what only a select list may have, in a place that makes one value of one row.
 func RequireOneRow(e ast.Expr, place string) error {
-	spansRows := func(e ast.Expr) bool {
-		_, isWindow := e.(*ast.Over)
-		return isWindow || isAggregate(e)
+	if generator := bind.Find(e, isGenerator); generator != nil {
+		return fault.New(unsupportedGenerator, "%s cannot hold a generator, which gives any number of rows", place).At(generator.Position()).
+			WithNext("take one entry, as with element_at, or generate the rows in the source of a MERGE")
 	}
 	if !bind.Contains(e, spansRows) {
 		return nil

@@ -68,8 +68,8 @@ func (p *planner) explode(input relation, view ast.LateralView) (result relation
 
 // generate adds the columns of a generator in the select list, which no name reaches.
 func (s *selection) generate(selected ast.SelectItem, body *ast.Select) error {
-	spansRows := func(item ast.SelectItem) bool { return RequireOneRow(item.Expr, "") != nil }
-	if body.GroupByAll || len(body.GroupBy) > 0 || body.GroupingSets != nil || body.Having != nil || body.Qualify != nil || slices.ContainsFunc(body.Items, spansRows) {
+	groups := func(item ast.SelectItem) bool { return bind.Contains(item.Expr, spansRows) }
+	if body.GroupByAll || len(body.GroupBy) > 0 || body.GroupingSets != nil || body.Having != nil || body.Qualify != nil || slices.ContainsFunc(body.Items, groups) {
 		return fault.New(unsupportedGenerator, "a select list cannot have a generator beside grouping, aggregates or windows").At(selected.Expr.Position()).
 			WithNext("use LATERAL VIEW to generate first, or a subquery in FROM to aggregate first")
 	}

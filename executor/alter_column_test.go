@@ -48,3 +48,12 @@ func TestShowCreateTableMakesTheSameTable(t *testing.T) {
 		}
 	}
 }
+
+// In 32 bits, truncate(10, -2147483648) is 2147483646. Other engines widen such a column, as a rollback does here.
+func TestARowInAWrappedPartitionIsFoundAfterWidening(t *testing.T) {
+	l := newLake(t)
+	l.run("CREATE TABLE t (id INT) USING iceberg PARTITIONED BY (truncate(10, id)); INSERT INTO t VALUES (-2147483648), (2147483647)")
+	narrow := l.run("DESCRIBE HISTORY t").column("version")[0]
+	l.run("DELETE FROM t WHERE id < 0; ALTER TABLE t ALTER COLUMN id TYPE BIGINT; CALL system.rollback_to_snapshot('t', " + narrow + ")")
+	l.expect("SELECT id, typeof(id) FROM t WHERE id IN (-2147483648, 2147483647) ORDER BY id", "-2147483648 | bigint", "2147483647 | bigint")
+}

@@ -213,3 +213,11 @@ SHOW PARTITIONS i;
 -- >   next:  select from its metadata table, as in SELECT * FROM t.partitions
 ALTER TABLE i ALTER COLUMN id BIGINT;
 -- > error PARSE_SYNTAX_ERROR: unexpected 'BIGINT'; expected AFTER, COMMENT, DROP, FIRST, SET or TYPE
+-- In 32 bits, truncate(10, -2147483648) is 2147483646; in 64 it is -2147483650.
+CREATE TABLE least (id INT) USING iceberg PARTITIONED BY (truncate(10, id));
+INSERT INTO least VALUES (-2147483648), (2147483647);
+-- > num_affected_rows | num_inserted_rows
+-- > 2 | 2
+ALTER TABLE least ALTER COLUMN id TYPE BIGINT;
+-- > error NOT_SUPPORTED_CHANGE_COLUMN: id has values so low that truncate put them in the highest partition, where engines would not look for a bigint
+-- >   next:  rewrite the table with CREATE OR REPLACE TABLE … AS SELECT and a CAST

@@ -87,9 +87,23 @@ func (e *columnEditor) retype(a table.ColumnAlteration) error {
 			found.path, from, to.TypeName()).WithNext(rewrite)
 	case old.InitialDefault != nil && to.Type.Kind == table.Double:
 		return fault.New(unsupportedChange, "%s has an initial default, which would give older rows another value as a double", found.path).WithNext(rewrite)
+	case e.wrapsRound(found.path):
+		return fault.New(unsupportedChange, "%s has values so low that truncate put them in the highest partition, where engines would not look for a bigint", found.path).
+			WithNext(rewrite)
 	}
 	*slot, e.steps = wanted, append(e.steps, a.TypeStep())
 	return nil
+}
+
+func (e *columnEditor) wrapsRound(path table.Path) bool {
+	return slices.ContainsFunc(e.base.Files, func(file *table.File) bool {
+		for i, part := range e.base.PartitionFields(file.Spec) {
+			if slices.Equal(part.Source, path) && translate.Wrapped(part, file.Partition[i]) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // promotes has the changes of type that every format version allows.

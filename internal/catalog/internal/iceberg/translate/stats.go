@@ -84,6 +84,9 @@ func withPartition(stats table.ColumnStats, source table.Field, part table.Parti
 	case "year", "month", "day", "hour":
 		low, high = period(source, name, value.Int())
 	case "truncate", "bucket":
+		if Wrapped(part, value) {
+			break
+		}
 		if name == "truncate" {
 			low, high = truncated(source, argument, value)
 		}
@@ -105,6 +108,16 @@ func withPartition(stats table.ColumnStats, source table.Field, part table.Parti
 		stats.Max = high
 	}
 	return stats
+}
+
+// Wrapped reports whether a partition value is of one of the least integers, which truncate
+// wraps round to the greatest. Once an int is widened, its rows no longer lead to that value.
+func Wrapped(part table.PartitionField, value table.Value) bool {
+	if !part.Type.Kind.Integral() || !strings.HasPrefix(part.Transform, "truncate") {
+		return false
+	}
+	again, err := part.Apply(value)
+	return err == nil && !again.Equal(value)
 }
 
 // period bounds the dates or timestamps of a year, month, day or hour since 1970.
@@ -142,9 +155,8 @@ func truncated(source table.Field, argument string, value table.Value) (low, hig
 		return value, table.Null
 	}
 	width, err := strconv.ParseInt(argument, 10, 32)
-	// Cutting down the least numbers wraps round to the greatest.
-	wrapped := func(greatest int64) bool { return value.Int() <= greatest && value.Int() > greatest-width }
-	if err != nil || wrapped(math.MaxInt32) || wrapped(math.MaxInt64) {
+	reaches := func(greatest int64) bool { return value.Int() <= greatest && value.Int() > greatest-width }
+	if err != nil || reaches(math.MaxInt32) || reaches(math.MaxInt64) {
 		return table.Null, table.Null
 	}
 	return value, table.IntValue(value.Int() + width - 1)

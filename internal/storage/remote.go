@@ -27,6 +27,7 @@ var (
 	azureAuthority = regexp.MustCompile(`^([^@:/?#]+)@([a-z0-9-]+)\.(?:dfs|blob)\.([a-z0-9.-]+)$`)
 	signedQuery    = regexp.MustCompile(`(?i)\?(?:.*&)?(?:sig|sv|x-amz-[a-z-]+|x-goog-[a-z-]+)=`)
 	azureAccount   = regexp.MustCompile(`(?i)(?:^|;)AccountName=([a-z0-9]+)`)
+	azureCloud     = regexp.MustCompile(`(?:endpointsuffix=|\.blob\.)(core\.[a-z.]+)`)
 )
 
 // IsRemote reports whether a location is in an object store.
@@ -108,7 +109,7 @@ func resolveRemote(given string) (string, error) {
 	case "abfss", "abfs", "wasbs", "wasb", "az", "azure":
 		container, host, hasHost := strings.Cut(authority, "@")
 		if account := defaultAzureAccount(); !hasHost && account != "" {
-			host = account + ".dfs.core.windows.net"
+			host = account + ".dfs." + AzureCloud()
 		}
 		parts := azureAuthority.FindStringSubmatch(container + "@" + strings.ToLower(host))
 		if parts == nil || signedQuery.MatchString(key) {
@@ -132,6 +133,23 @@ func defaultAzureAccount() string {
 		return cmp.Or(account, match[1])
 	}
 	return account
+}
+
+// PublicAzure is the domain of Azure's public cloud.
+const PublicAzure = "core.windows.net"
+
+// AzureCloud returns the domain of the cloud in which the environment's account lies.
+func AzureCloud() string {
+	domain := strings.TrimPrefix(strings.ToLower(os.Getenv("AZURE_STORAGE_DOMAIN")), "blob.")
+	return cmp.Or(domain, AzureCloudOf(os.Getenv("AZURE_STORAGE_CONNECTION_STRING")), PublicAzure)
+}
+
+// AzureCloudOf returns the domain of the cloud that a connection string names, or "".
+func AzureCloudOf(connection string) string {
+	if match := azureCloud.FindStringSubmatch(strings.ToLower(connection)); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // WithoutGhosts drops from a directory's entries, up to the first that is really there,

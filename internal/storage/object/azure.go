@@ -18,6 +18,7 @@ import (
 	"gocloud.dev/blob/azureblob"
 
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage"
 )
 
 // azureFolderMark is in the metadata of an empty blob that stands for a directory.
@@ -27,9 +28,10 @@ func isAzureFolder(stored *blob.Attributes) bool {
 	return strings.EqualFold(stored.Metadata[azureFolderMark], "true")
 }
 
-// azureDomains are those to which credentials are sent, whatever location a table's log names.
-var azureDomains = map[string]bool{
-	"core.windows.net": true, "core.usgovcloudapi.net": true, "core.chinacloudapi.cn": true, "fabric.microsoft.com": true,
+// azureClouds has the cloud of each domain to which credentials are sent, whatever location a table's log names.
+var azureClouds = map[string]string{
+	storage.PublicAzure: storage.PublicAzure, "fabric.microsoft.com": storage.PublicAzure,
+	"core.usgovcloudapi.net": "core.usgovcloudapi.net", "core.chinacloudapi.cn": "core.chinacloudapi.cn",
 }
 
 type azureService struct{ client *container.Client }
@@ -37,7 +39,8 @@ type azureService struct{ client *container.Client }
 func openAzure(ctx context.Context, authority string, client *http.Client) (*blob.Bucket, service, error) {
 	name, host, _ := strings.Cut(authority, "@")
 	account, domain, _ := strings.Cut(host, ".dfs.")
-	if !azureDomains[domain] {
+	cloud, known := azureClouds[domain]
+	if !known {
 		return nil, nil, fault.New("INVALID_LOCATION", "%s is not a host of Azure Storage or OneLake", host).
 			WithNext("for another endpoint, name the account as usual and give BlobEndpoint in AZURE_STORAGE_CONNECTION_STRING")
 	}
@@ -47,10 +50,14 @@ func openAzure(ctx context.Context, authority string, client *http.Client) (*blo
 	}}
 	s := &azureService{}
 	var err error
-	if s.client, err = azureClient(account, name, "https://"+account+".blob."+domain+"/"+url.PathEscape(name), options); errors.Is(err, errTokenWithoutAccount) {
+	switch s.client, err = azureClient(account, cloud, name, "https://"+account+".blob."+domain+"/"+url.PathEscape(name), options); {
+	case errors.Is(err, errTokenWithoutAccount):
 		return nil, nil, fault.New("STORAGE_BAD_CREDENTIALS", "AZURE_STORAGE_SAS_TOKEN is set without its account, so it was not sent to %s", host).
 			WithNext("set AZURE_STORAGE_ACCOUNT to the account that the token was made for")
-	} else if err != nil {
+	case errors.Is(err, errOtherCloud):
+		return nil, nil, fault.New("STORAGE_BAD_CREDENTIALS", "the credentials for %s are those of another Azure cloud, so they were not used for %s", account, host).
+			WithNext("if they are for this host, set AZURE_STORAGE_DOMAIN=blob.%s, or give EndpointSuffix=%[1]s in the connection string", cloud)
+	case err != nil:
 		// The cause may quote the key.
 		return nil, nil, noCredentials("abfss://"+authority, s.credentials(), nil)
 	}
@@ -58,14 +65,21 @@ func openAzure(ctx context.Context, authority string, client *http.Client) (*blo
 	return opened, s, err
 }
 
-var errTokenWithoutAccount = errors.New("a SAS token has no account")
+var (
+	errTokenWithoutAccount = errors.New("a SAS token has no account")
+	errOtherCloud          = errors.New("the account is in another cloud")
+)
 
 // azureClient uses a secret from the environment only for the account that it is meant for.
 // A key may go without one, since it only signs requests. A SAS token is itself sent, and
-// a table's log can name anyone's account.
-func azureClient(account, name, address string, options *container.ClientOptions) (*container.Client, error) {
+// a table's log can name anyone's account, even one of the same name in another cloud.
+func azureClient(account, cloud, name, address string, options *container.ClientOptions) (*container.Client, error) {
 	connection := os.Getenv("AZURE_STORAGE_CONNECTION_STRING")
 	if lower := strings.ToLower(connection + ";"); strings.Contains(lower, "accountname="+account+";") || strings.Contains(lower, "//"+account+".blob.") {
+		// The string has its own endpoint, which would stand in for the location's.
+		if cloud != cmp.Or(storage.AzureCloudOf(connection), storage.AzureCloud()) {
+			return nil, errOtherCloud
+		}
 		return container.NewClientFromConnectionString(connection, name, options)
 	}
 	named := cmp.Or(os.Getenv("AZURE_STORAGE_ACCOUNT"), os.Getenv("AZURE_STORAGE_ACCOUNT_NAME"))
@@ -78,6 +92,8 @@ func azureClient(account, name, address string, options *container.ClientOptions
 	}
 	switch token := os.Getenv("AZURE_STORAGE_SAS_TOKEN"); {
 	case token == "":
+	case named == account && cloud != storage.AzureCloud():
+		return nil, errOtherCloud
 	case named == account:
 		return container.NewClientWithNoCredential(address+"?"+strings.TrimPrefix(token, "?"), options)
 	case named == "":

@@ -70,7 +70,7 @@ func TestAzureRefusals(t *testing.T) {
 
 // Opening a container sends nothing, so its address shows where the token would go.
 func TestASASTokenGoesOnlyToTheAccountThatIsNamedBesideIt(t *testing.T) {
-	for _, name := range []string{"CONNECTION_STRING", "KEY", "ACCOUNT_KEY", "ACCOUNT", "ACCOUNT_NAME"} {
+	for _, name := range []string{"CONNECTION_STRING", "KEY", "ACCOUNT_KEY", "ACCOUNT", "ACCOUNT_NAME", "DOMAIN"} {
 		t.Setenv("AZURE_STORAGE_"+name, "")
 	}
 	t.Setenv("AZURE_STORAGE_SAS_TOKEN", "?sv=1&sig=fake")
@@ -86,5 +86,32 @@ func TestASASTokenGoesOnlyToTheAccountThatIsNamedBesideIt(t *testing.T) {
 		if address := opened.(*azureService).client.URL(); strings.Contains(address, "sig=fake") != want {
 			t.Errorf("%s is reached at %s", account, address)
 		}
+	}
+}
+
+// Account names are unique only within a cloud.
+func TestAzureCredentialsStayInTheirCloud(t *testing.T) {
+	const public, china = "core.windows.net", "core.chinacloudapi.cn"
+	for _, c := range []struct{ domain, connection, own, other string }{
+		{"", "", public, china},
+		{"blob." + china, "", china, public},
+		{"", "AccountName=ours;AccountKey=ZmFrZQ==", public, china},
+		{"", "AccountName=ours;AccountKey=ZmFrZQ==;EndpointSuffix=" + china, china, public},
+		{"", "BlobEndpoint=https://ours.blob." + china + "/;SharedAccessSignature=sv=1&sig=fake", china, public},
+	} {
+		for name, value := range map[string]string{
+			"DOMAIN": c.domain, "CONNECTION_STRING": c.connection, "ACCOUNT": "ours", "SAS_TOKEN": "sv=1&sig=fake", "KEY": "", "ACCOUNT_KEY": "",
+		} {
+			t.Setenv("AZURE_STORAGE_"+name, value)
+		}
+		if location, err := storage.Resolve("az://lake/t"); location != "abfss://lake@ours.dfs."+c.own+"/t" {
+			t.Errorf("%v: az:// leads to %s, %v", c, location, err)
+		}
+		_, opened, err := openAzure(t.Context(), "lake@ours.dfs."+c.own, &http.Client{})
+		if err != nil || !strings.HasPrefix(opened.(*azureService).client.URL(), "https://ours.blob."+c.own+"/lake") {
+			t.Errorf("%v: its own account is not reached: %v", c, err)
+		}
+		_, _, err = openAzure(t.Context(), "lake@ours.dfs."+c.other, &http.Client{})
+		expectClass(t, err, "STORAGE_BAD_CREDENTIALS")
 	}
 }

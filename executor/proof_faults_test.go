@@ -40,6 +40,7 @@ var changingStatements = []changingStatement{
 	{sql: "DELETE FROM t WHERE id = 7", on: on(richTable, icebergV3), prepare: running("INSERT INTO t VALUES (7, 'n', 'c'), (8, 'n', 'c')")},
 	{sql: "UPDATE t SET v = concat(v, '+') WHERE id = 4", on: on(plainTable, richTable, icebergV1)},
 	{sql: upsert, on: on(plainTable, richTable, icebergV2)},
+	{sql: evolvingUpsert, on: on(richTable, icebergV3)},
 	{sql: "TRUNCATE TABLE t", on: on(richTable, icebergV3)},
 	{sql: "CREATE OR REPLACE TABLE t USING $format AS SELECT id + 10 AS other FROM t", on: on(plainTable, icebergV1)},
 	{sql: copyIncoming, on: on(plainTable, icebergV1), prepare: (*lake).writeIncoming},
@@ -50,6 +51,13 @@ var changingStatements = []changingStatement{
 	{sql: "ALTER TABLE t ADD COLUMN n INT", on: on(richTable, icebergListed)},
 	{sql: "ALTER TABLE t RENAME COLUMN v TO w", on: on(richTable, icebergV3)},
 	{sql: "ALTER TABLE t DROP COLUMN v", on: on(richTable, icebergV2)},
+	{sql: "ALTER TABLE t ALTER COLUMN id SET NOT NULL, v FIRST", on: on(plainTable)},
+	{sql: "ALTER TABLE t ALTER COLUMN n TYPE DOUBLE", on: on(plainTable, icebergV2), prepare: func(l *lake) {
+		l.run("ALTER TABLE t ADD COLUMN n FLOAT; INSERT INTO t VALUES (7, 'n', 'a', 0.1)")
+		if l.exists("t/_delta_log") {
+			l.run("ALTER TABLE t SET TBLPROPERTIES (delta.enableTypeWidening = true)")
+		}
+	}},
 	{sql: "ALTER TABLE t CLUSTER BY (v)", on: on(clusteredTable)},
 	{sql: "ALTER TABLE t CREATE TAG kept AS OF VERSION $retained", on: on(plainTable, icebergV1)},
 	{sql: "ALTER TABLE t DROP TAG kept", on: on(plainTable, icebergV3), prepare: running("ALTER TABLE t CREATE TAG kept")},
@@ -97,6 +105,8 @@ func (l *lake) abandonFile() {
 const (
 	upsert = "MERGE INTO t USING (VALUES (4, '+', 'a'), (9, 'n', 'a')) s(id, v, p) ON t.id = s.id " +
 		"WHEN MATCHED THEN UPDATE SET v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"
+	evolvingUpsert = "MERGE WITH SCHEMA EVOLUTION INTO t USING (VALUES (4, 'a', 1), (9, 'a', 2)) s(id, p, n) ON t.id = s.id " +
+		"WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"
 	rewriteAll        = "CALL system.rewrite_data_files('t', options => map('rewrite-all', 'true'))"
 	rewriteAllDeletes = "CALL system.rewrite_position_delete_files('t', map('rewrite-all', 'true'))"
 	copyIncoming      = "COPY INTO t FROM '$warehouse/incoming' FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'true')"

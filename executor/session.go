@@ -37,6 +37,8 @@ type Session struct {
 	catalog  *catalog.Catalog
 	// patience is remotePatience, except in tests.
 	patience time.Duration
+	// largeRows lets tests have small row groups copied.
+	largeRows int64
 	// reporting keeps calls of Notify and Progress apart.
 	reporting sync.Mutex
 	// configured holds the settings as Config gave them.

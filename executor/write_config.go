@@ -30,7 +30,7 @@ func (s *Session) writeConfig(snapshot *table.Snapshot) (rewrite.Config, error) 
 
 // rewriteOptions says how this session rewrites a table's files.
 func (s *Session) rewriteOptions(config rewrite.Config) rewrite.Options {
-	options := rewrite.Options{CopyRowGroups: settings.CopyRowGroups.Get(s.settings), VOrderCodec: config.Codec}
+	options := rewrite.Options{CopyRowGroups: settings.CopyRowGroups.Get(s.settings), LargeRows: s.largeRows, VOrderCodec: config.Codec}
 	if settings.Codec.Get(s.settings) == "" && config.Snapshot.Layout.Codec == "" {
 		options.VOrderCodec = "zstd"
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	MinSize int64
 	// CopyRowGroups lets large row groups be copied without decoding them.
 	CopyRowGroups bool
+	// LargeRows, unless 0, is how many rows make a row group large.
+	LargeRows int64
 	// VOrderCodec stands in for Config.Codec in groups with VOrder.
 	VOrderCodec string
 	// ConcurrentGroups, unless 0, is the most that are rewritten at once.
@@ -111,6 +113,8 @@ type groupRewrite struct {
 	// spans hold the group's live rows, of which there are rows.
 	spans []span
 	rows  int64
+	// largeRows is the fewest rows for which a row group is copied.
+	largeRows int64
 }
 
 // rewriteGroup returns the files that it made even if they fail the row check.
@@ -125,7 +129,7 @@ func rewriteGroup(ctx context.Context, config Config, options Options, group pla
 	if group.Ordering.VOrder {
 		p.compression = datafile.Compression{Codec: options.VOrderCodec, Harder: true}
 	}
-	r := &groupRewrite{pipeline: p, group: group, columns: columns}
+	r := &groupRewrite{pipeline: p, group: group, columns: columns, largeRows: cmp.Or(options.LargeRows, minCopiedRows)}
 	streamed := group.SortBy != nil || group.Into != nil
 	if err := r.survey(ctx, options.CopyRowGroups && !streamed && !group.Cluster && !group.Ordering.VOrder); err != nil {
 		return Outcome{}, err

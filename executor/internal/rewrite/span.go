@@ -39,7 +39,7 @@ func (r *groupRewrite) survey(ctx context.Context, mayCopy bool) error {
 	spans := make([][]span, len(files))
 	err := parallel.For(ctx, r.fetchers(r.workers(), datafile.SmallRemoteFile), len(files), func(ctx context.Context, i int) (err error) {
 		file := files[i]
-		if file.LiveRows() > 0 && file.Rows < minCopiedRows && file.Size < minCopiedBytes && !r.keepsRowGroups() {
+		if file.LiveRows() > 0 && file.Rows < r.largeRows && file.Size < minCopiedBytes && !r.keepsRowGroups() {
 			spans[i] = []span{{file: file, rows: file.LiveRows(), size: file.Size}}
 			return nil
 		}
@@ -82,7 +82,7 @@ func (r *groupRewrite) surveyFile(ctx context.Context, file *table.File, mayCopy
 	var spans []span
 	var liveRows int64
 	for index, group := range source.RowGroups() {
-		large := group.Rows >= minCopiedRows || group.Size >= minCopiedBytes
+		large := group.Rows >= r.largeRows || group.Size >= minCopiedBytes
 		part := span{file: file, groups: []int{index}, rows: group.Rows - group.DeletedRows, size: group.Size}
 		// Files end between row groups, so one that is larger than a file must be cut.
 		if mayCopy && usable && large && group.Size <= r.TargetSize && source.CanCopy(index, layout) {

@@ -232,3 +232,15 @@ func TestArgumentsReachMaintenanceAndTheLog(t *testing.T) {
 		t.Errorf("a dry run affected %d rows", affected)
 	}
 }
+
+func TestReleasingABatchHarmsNothing(t *testing.T) {
+	for batch, err := range query(t, open(t, executor.Config{}), "SELECT 'kept'").Batches() {
+		if err != nil {
+			t.Fatal(err)
+		}
+		column := batch.Column(0)
+		if batch.Release(); batch.NumCols() != 1 || column.ValueStr(0) != "kept" {
+			t.Errorf("got %v", batch)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/engine"
@@ -30,20 +31,40 @@ func (s privileged) Reset() {
 	s.activity = activity{}
 }
 
-func (s privileged) OnlyChose() bool { return s.activity.chose && !s.activity.worked }
+func (s privileged) HasUnusedChoice() bool {
+	return s.activity.unusedSetting || s.activity.unusedSchema && !s.catalog.UsesDefault()
+}
 
-// activity says what kinds of statement a session has run.
-type activity struct{ chose, worked bool }
+// activity says which of a session's choices no statement has acted on yet.
+type activity struct {
+	unusedSchema, unusedSetting bool
+	// set has the keys of SET and RESET. Choosing one again is taken for tidying up.
+	set map[string]bool
+}
 
 func (a *activity) note(statement ast.Statement, err error) {
 	switch statement := statement.(type) {
-	case *ast.Use, *ast.Reset:
-		a.chose = a.chose || err == nil
+	case *ast.Use:
+		a.unusedSchema = a.unusedSchema || err == nil
+	case *ast.Reset:
+		if err == nil && (statement.Key != "" || a.set == nil) {
+			a.choose(statement.Key)
+		}
 	case *ast.Set:
-		a.chose = a.chose || err == nil && statement.Value != nil
+		if err == nil && statement.Value != nil {
+			a.choose(statement.Key)
+		}
 	default:
-		a.worked = true
+		a.unusedSchema, a.unusedSetting = false, false
 	}
+}
+
+func (a *activity) choose(key string) {
+	if a.set == nil {
+		a.set = map[string]bool{}
+	}
+	key = strings.ToLower(key)
+	a.unusedSetting, a.set[key] = a.unusedSetting || !a.set[key], true
 }
 
 func (s privileged) SetHooks(hooks engine.Hooks) { s.hooks = hooks }

@@ -29,7 +29,7 @@ func (r *Result) Schema() *arrow.Schema { return engine.Of(r).Arrow() }
 
 // Batches streams the rows, once. It ends at its first error, and leaving the
 // loop early stops the work. A batch never changes and belongs to the garbage
-// collector: it may be kept or shared, and must not be released.
+// collector: it may be kept or shared, and releasing it does nothing.
 func (r *Result) Batches() iter.Seq2[arrow.RecordBatch, error] {
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		if r.opened {
@@ -39,12 +39,22 @@ func (r *Result) Batches() iter.Seq2[arrow.RecordBatch, error] {
 		}
 		r.opened = true
 		for batch, err := range r.batches {
-			if r.failure = err; !yield(batch, err) {
+			if r.failure = err; batch != nil {
+				batch = collected{batch}
+			}
+			if !yield(batch, err) {
 				return
 			}
 		}
 	}
 }
+
+// collected ignores the Release that Arrow's users call from habit, which would
+// free arrays that later batches share.
+type collected struct{ arrow.RecordBatch }
+
+func (collected) Retain()  {}
+func (collected) Release() {}
 
 // finish computes a result that nobody has read, and returns any error of the reading.
 func (r *Result) finish() error {

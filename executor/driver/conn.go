@@ -16,6 +16,8 @@ type conn struct {
 	session *executor.Session
 	// choiceLost is shared by a pool, since the next call may get any connection.
 	choiceLost *atomic.Bool
+	// reading is set while rows are open. The session is busy only until they have been read ahead.
+	reading bool
 }
 
 var _ interface {
@@ -28,7 +30,7 @@ var _ interface {
 } = (*conn)(nil)
 
 func (c *conn) ExecContext(ctx context.Context, query string, values []driver.NamedValue) (driver.Result, error) {
-	if err := c.checkChoices(); err != nil {
+	if err := c.checkReady(); err != nil {
 		return nil, err
 	}
 	affected, err := c.session.Exec(ctx, query, argsOf(values)...)
@@ -39,7 +41,7 @@ func (c *conn) ExecContext(ctx context.Context, query string, values []driver.Na
 }
 
 func (c *conn) QueryContext(ctx context.Context, query string, values []driver.NamedValue) (driver.Rows, error) {
-	if err := c.checkChoices(); err != nil {
+	if err := c.checkReady(); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -48,7 +50,8 @@ func (c *conn) QueryContext(ctx context.Context, query string, values []driver.N
 		cancel()
 		return nil, err
 	}
-	return newRows(result, c.session.TimeZone(), err, cancel), nil
+	c.reading = true
+	return newRows(c, result, err, cancel), nil
 }
 
 func argsOf(values []driver.NamedValue) []any {
@@ -70,14 +73,20 @@ func (c *conn) ResetSession(context.Context) error {
 
 // IsValid is the pool's only call as a connection comes back to it.
 func (c *conn) IsValid() bool {
-	if engine.Of(c.session).OnlyChose() {
+	if engine.Of(c.session).HasUnusedChoice() {
 		c.choiceLost.Store(true)
 	}
 	return true
 }
 
-// checkChoices stops the call after a db.Exec("USE test"), which would else run in the wrong schema.
-func (c *conn) checkChoices() error {
+// checkReady also stops the call after a db.Exec("USE test"), which would else run in the wrong schema.
+func (c *conn) checkReady() error {
+	if c.reading {
+		return &executor.Error{
+			Kind: executor.Usage, Class: "SESSION_BUSY", Message: "the connection has rows that are still open",
+			Next: "read them to the end or close them first, or use a second connection",
+		}
+	}
 	if !c.choiceLost.Swap(false) {
 		return nil
 	}

@@ -92,7 +92,7 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{session, c.choiceLost}, nil
+	return &conn{session: session, choiceLost: c.choiceLost}, nil
 }
 
 func (connector) Driver() driver.Driver { return lakesql{} }

@@ -213,7 +213,9 @@ func TestALoneUseOnThePoolStopsTheNextCall(t *testing.T) {
 		db := open(t, t.TempDir())
 		db.SetMaxIdleConns(idle)
 		exec(t, db, "CREATE SCHEMA test; CREATE TABLE t AS SELECT 1 AS n; CREATE TABLE test.t AS SELECT 2 AS n")
-		for _, choice := range []string{"USE test", "SET TIME ZONE 'Asia/Tokyo'"} {
+		for _, choice := range []string{
+			"USE test", "SET TIME ZONE 'Asia/Tokyo'", "CREATE SCHEMA IF NOT EXISTS test; USE test", "SELECT 1; SET TIME ZONE 'Asia/Tokyo'",
+		} {
 			exec(t, db, choice)
 			_, err := db.Exec("DELETE FROM t")
 			wantClass(t, err, "SESSION_STATE_LOST")
@@ -221,8 +223,25 @@ func TestALoneUseOnThePoolStopsTheNextCall(t *testing.T) {
 		}
 		exec(t, db, "SET spark.sql.session.timeZone")
 		exec(t, db, "USE test; DELETE FROM t; USE default")
+		exec(t, db, "SET TIME ZONE 'Asia/Tokyo'; SELECT 1; SET TIME ZONE 'UTC'; RESET")
 		wantValue(t, db, int64(1), "SELECT count(*) FROM t")
 	}
+}
+
+func TestAConnectionWithOpenRowsIsBusyHoweverFewTheyAre(t *testing.T) {
+	conn, err := open(t, t.TempDir()).Conn(t.Context())
+	must(t, err)
+	defer func() { must(t, conn.Close()) }()
+	for _, query := range []string{"SELECT 1", "CREATE TABLE t AS SELECT 1 AS n", "INSERT INTO t VALUES (2)"} {
+		rows, err := conn.QueryContext(t.Context(), query)
+		must(t, err)
+		for more := true; more; more = rows.Next() {
+			_, err := conn.ExecContext(t.Context(), "DROP TABLE IF EXISTS t")
+			wantClass(t, err, "SESSION_BUSY")
+		}
+		must(t, errors.Join(rows.Err(), rows.Close()))
+	}
+	wantValue(t, conn, int64(3), "SELECT sum(n) FROM t")
 }
 
 // endless has 10^12 rows.

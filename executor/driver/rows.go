@@ -7,7 +7,6 @@ import (
 	"io"
 	"reflect"
 	"strings"
-	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -18,6 +17,8 @@ import (
 
 // rows hands out a result's batches row by row.
 type rows struct {
+	// conn is nil once it has been freed.
+	conn    *conn
 	schema  table.Schema
 	columns []column
 	feed    *feed
@@ -34,10 +35,10 @@ var _ interface {
 	driver.RowsColumnTypePrecisionScale
 } = (*rows)(nil)
 
-func newRows(result *executor.Result, zone *time.Location, verdict error, cancel context.CancelFunc) *rows {
-	r := &rows{schema: engine.Of(result), verdict: verdict}
+func newRows(c *conn, result *executor.Result, verdict error, cancel context.CancelFunc) *rows {
+	r := &rows{conn: c, schema: engine.Of(result), verdict: verdict}
 	for _, field := range r.schema {
-		r.columns = append(r.columns, columnOf(field.Type, zone))
+		r.columns = append(r.columns, columnOf(field.Type, c.session.TimeZone()))
 	}
 	r.feed = startFeed(result, cancel)
 	return r
@@ -64,6 +65,9 @@ func (r *rows) Next(values []driver.Value) error {
 // Close stops the query and waits for its workers.
 func (r *rows) Close() error {
 	r.feed.stop()
+	if r.conn != nil {
+		r.conn.reading, r.conn = false, nil
+	}
 	verdict := r.verdict
 	r.batch, r.verdict = nil, nil
 	return verdict

@@ -259,3 +259,9 @@ func (c *Catalog) Use(schema Schema) {
 
 // UseDefault undoes Use.
 func (c *Catalog) UseDefault() { c.current = selection{catalog: defaultCatalog} }
+
+// UsesDefault reports whether UseDefault would change nothing.
+func (c *Catalog) UsesDefault() bool {
+	schema := c.current.schema
+	return c.current.catalog == defaultCatalog && (len(schema) == 0 || len(schema) == 1 && schema[0] == defaultSchema)
+}

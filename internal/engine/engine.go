@@ -24,8 +24,8 @@ type Session interface {
 	CheckOutsideTables(ctx context.Context, path string) error
 	// Reset undoes every SET, RESET and USE since the session began.
 	Reset()
-	// OnlyChose reports whether, since the last Reset, there was a SET or USE and no statement for it to act on.
-	OnlyChose() bool
+	// HasUnusedChoice reports whether Reset would undo a SET or USE that no statement has acted on.
+	HasUnusedChoice() bool
 	Close()
 
 	Identify(ctx context.Context, name ast.TableName) (fullName, location string)

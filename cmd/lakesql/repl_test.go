@@ -25,6 +25,24 @@ func openOrders(t *testing.T, environment ...string) (user *terminal, warehouse 
 	return user, warehouse
 }
 
+// typeAhead enters a line when the shell has taken on some SQL, and not yet run it.
+func (u *terminal) typeAhead(sql, line string) {
+	u.t.Helper()
+	slow := filepath.Join(u.t.TempDir(), "slow.sql")
+	if err := unix.Mkfifo(slow, 0o600); err != nil {
+		u.t.Fatal(err)
+	}
+	u.press(`\i ` + slow + "\r")
+	script, err := os.OpenFile(slow, os.O_WRONLY, 0) // returns once the shell is reading it
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	u.press(line+"\r", line+"\r\n")
+	if _, err = script.WriteString(sql); errors.Join(err, script.Close()) != nil {
+		u.t.Fatal("the script was not read: ", err)
+	}
+}
+
 func TestTheREPLAsksBeforeItDestroys(t *testing.T) {
 	user, warehouse := openOrders(t)
 	expectFiles := func(want int) {
@@ -38,19 +56,7 @@ func TestTheREPLAsksBeforeItDestroys(t *testing.T) {
 		user.press(no, "Cancelled", "1 later statement did not run", prompt)
 	}
 	// A yes that comes before the question, or from the clipboard, answers nothing.
-	slow := filepath.Join(t.TempDir(), "slow.sql")
-	if err := unix.Mkfifo(slow, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	user.press(`\i ` + slow + "\r")
-	script, err := os.OpenFile(slow, os.O_WRONLY, 0) // returns once the shell is reading it
-	if err != nil {
-		t.Fatal(err)
-	}
-	user.press("y\r", "y\r\n")
-	if _, err = script.WriteString("DROP TABLE orders PURGE"); errors.Join(err, script.Close()) != nil {
-		t.Fatal("the script was not read: ", err)
-	}
+	user.typeAhead("DROP TABLE orders PURGE", "y")
 	user.press("", "Purge table orders", "for good", question)
 	user.press(pasted("y\n"), "Pasted text is no answer")
 	user.press("\r", "Cancelled", prompt)

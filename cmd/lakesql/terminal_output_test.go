@@ -85,6 +85,15 @@ func TestCtrlCInThePagerKeepsTheSession(t *testing.T) {
 	user.expectExit(0)
 }
 
+func TestThePagerGetsNothingThatWasTypedAhead(t *testing.T) {
+	user := openPaged(t, `echo paging; read key </dev/tty; echo "left by $key."`)
+	user.typeAhead("SELECT * FROM range(100)", "SELECT 6 * 7;")
+	user.press("", "paging")
+	user.press("q\r", "left by q.", " 42 │", prompt)
+	user.press(ctrlD)
+	user.expectExit(0)
+}
+
 func TestTerminationEndsAPagerOrAnEditor(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "waits.sh")
 	const script = `stty raw </dev/tty; echo "waiting now"; exec sleep 120`

@@ -1,8 +1,8 @@
 // Package lineedit lets a person edit text of several lines at a terminal's prompt.
 //
-// A paste is text and never keys, whether or not the terminal brackets it, and
-// arrives in one piece. No text reaches the screen as a control code. The
-// terminal is read, and its modes are changed, only during a call of Read or Ask.
+// A paste arrives in one piece, and its tabs and line breaks are text and never keys,
+// whether or not the terminal brackets it. No text reaches the screen as a control code.
+// The terminal is read, and its modes are changed, only during Read, Ask and SetAside.
 package lineedit
 
 import (
@@ -69,6 +69,14 @@ func (e *Editor) Remember(entry string) {
 
 // Hold makes whatever has been typed ahead wait at the next prompt for another Enter.
 func (e *Editor) Hold() { e.holding = true }
+
+// SetAside keeps what has been typed ahead for the next prompt, out of another program's reach.
+func (e *Editor) SetAside() {
+	if !e.config.Plain && e.terminal.enterRaw() == nil {
+		e.keys.collectTypeAhead(0) // Read looks for cut lines
+		e.terminal.leaveRaw()
+	}
+}
 
 // Read returns the next entry, with \n between its lines. Ctrl-C gives ErrDropped.
 // Ctrl-D, a lost terminal and the end of ctx give io.EOF, with the unsubmitted text.

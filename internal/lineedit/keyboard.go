@@ -71,10 +71,9 @@ func (k *keyboard) discard() bool {
 // collectTypeAhead takes what came while the terminal was in its normal mode, and
 // reports whether a part of it may be lost.
 func (k *keyboard) collectTypeAhead(wait time.Duration) (cut bool) {
-	if !k.fill(wait) {
-		return false
+	if k.fill(wait) {
+		k.settle(max(wait, burstGap))
 	}
-	k.settle(max(wait, burstGap))
 	// Linux keeps a Ctrl-D of that mode as a zero byte.
 	k.pending = bytes.ReplaceAll(k.pending, []byte{0}, []byte(ctrlD))
 	return k.hasCutLine()

@@ -15,8 +15,10 @@ type display struct {
 	// interactive says that a REPL is running, and so that someone is there to leave a pager.
 	interactive bool
 	// life ends with the REPL, and takes a pager or an editor with it.
-	life    context.Context
-	noPager bool
+	life context.Context
+	// beforePager keeps the pager from taking a part of what was typed ahead for its own keys.
+	beforePager func()
+	noPager     bool
 	// autoVertical prints a table that is too wide for the terminal vertically.
 	autoVertical bool
 	// redirect, unless nil, takes the results in place of standard output.

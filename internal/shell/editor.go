@@ -65,6 +65,9 @@ func (e *editor) ask(ctx context.Context, question string) (string, error) {
 // hold makes what was typed ahead wait for another Enter.
 func (e *editor) hold() { e.lines.Hold() }
 
+// setAside keeps what was typed ahead for the next prompt.
+func (e *editor) setAside() { e.lines.SetAside() }
+
 // remember makes an entry reachable by the arrow keys and Ctrl-R.
 func (e *editor) remember(entry string) { e.lines.Remember(entry) }
 

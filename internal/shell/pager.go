@@ -114,6 +114,7 @@ func (p *pager) start() (err error) {
 	}
 	restore := saveTerminal(p.console.out.Writer)
 	p.console.lendScreen()
+	p.console.beforePager()
 	if err := process.Start(); err != nil {
 		p.console.takeScreenBack()
 		return err

@@ -15,7 +15,7 @@ func TestTimingLeavesOutThePager(t *testing.T) {
 	t.Setenv("LAKESQL_PAGER", "cat >read; mv read left")
 	f := newFixture(Config{})
 	f.console.out = Stream{Writer: io.Discard, Terminal: true, Live: true, measureLines: func() int { return 1 }}
-	f.console.interactive, f.console.life = true, t.Context()
+	f.console.interactive, f.console.life, f.console.beforePager = true, t.Context(), func() {}
 	f.console.now = func() time.Time {
 		if _, err := os.Stat("left"); err == nil {
 			return longAgo.Add(time.Hour)

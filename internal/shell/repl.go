@@ -56,7 +56,7 @@ func (s *Shell) RunREPL(ctx context.Context, keyboard *os.File, version, history
 	}
 	editor := newEditor(ctx, keyboard, screen, s.session)
 
-	s.console.interactive, s.console.life = true, ctx
+	s.console.interactive, s.console.life, s.console.beforePager = true, ctx, editor.setAside
 	r := s.newREPL(historyPath, editor, screen)
 	r.input = keyboard
 	s.console.aside("lakesql " + version + s.modes() + `. Type \? for help, \q to leave.`)

@@ -87,7 +87,7 @@ type dropConstraint struct {
 
 type newColumn struct {
 	Pos   lexer.Position
-	Name  dottedName `parser:"@@"`
+	Name  dottedName `parser:"(?! 'IF' 'NOT' ) @@"`
 	Type  columnType `parser:"@@"`
 	First bool       `parser:"( @'FIRST'"`
 	After identifier `parser:"| 'AFTER' @@ )?"`

@@ -155,11 +155,22 @@ func (d *diagnosis) hint() string {
 			return fmt.Sprintf("if %s starts a new statement, put a semicolon before it", d.tokens[i].Value)
 		}
 	}
+	if advice := d.habitHint(); advice != "" {
+		return advice
+	}
 	if keyword, misspelt := d.nearMiss(); misspelt == found {
 		return fmt.Sprintf("did you mean %s?", keyword)
 	} else if misspelt != nil {
 		return fmt.Sprintf("did you mean %s instead of %s?", keyword, misspelt.Value)
 	}
+	if d.namesColumn() {
+		return "DESCRIBE shows every column, and takes no column's name"
+	}
+	return d.spellingHint(found, before)
+}
+
+// spellingHint knows the ways to miswrite a name, a path, a comment or a list.
+func (d *diagnosis) spellingHint(found, before *token) string {
 	switch {
 	case isArgument(found) && d.accepts(quotedToken, textMark+"name"):
 		return "an argument is a value; to use it as a name, write IDENTIFIER(?)"

@@ -8,12 +8,14 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 )
 
+const syntaxErrorClass = "PARSE_SYNTAX_ERROR"
+
 func usage(class string, at fault.Position, format string, args ...any) *fault.Error {
 	return fault.New(class, format, args...).WithKind(fault.Usage).At(at)
 }
 
 func syntaxError(at fault.Position, format string, args ...any) *fault.Error {
-	return usage("PARSE_SYNTAX_ERROR", at, format, args...)
+	return usage(syntaxErrorClass, at, format, args...)
 }
 
 // unsupported refuses SQL that Spark would take.

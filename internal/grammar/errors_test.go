@@ -73,6 +73,38 @@ func TestErrorsSayWhatWasExpected(t *testing.T) {
 	}
 }
 
+func TestHabitsFromOtherEnginesGetTheirCounterpart(t *testing.T) {
+	for script, next := range map[string]string{
+		"FROM t SELECT a":         "a query starts with SELECT",
+		"UNDROP TABLE t":          "register the table again",
+		"undo":                    "RESTORE table TO VERSION AS OF n",
+		"ROLLBACK":                "RESTORE table TO VERSION AS OF n",
+		"SHOW HISTORY t":          "write DESCRIBE HISTORY table",
+		"SHOW STORAGE t":          "DESCRIBE STORAGE table",
+		"DESC VERSIONS t":         "write SHOW VERSIONS table",
+		"DESCRIBE s.t a":          "takes no column's name",
+		"VACUUM FULL t":           "comes after the table's name",
+		"SELECT TOP 3 a":          "LIMIT n",
+		"OPTIMIZE t Z-ORDER BY a": "ZORDER as one word",
+		"ALTER TABLE t ALTER COLUMN a SET DATA TYPE BIGINT": "write TYPE without SET DATA",
+		"ALTER TABLE t ADD COLUMN IF NOT EXISTS a INT":      "ADD COLUMN has no IF NOT EXISTS",
+		"SELECT * FROM (DESCRIBE HISTORY t)":                "cannot be part of a query",
+		"DELETE FROM t DRY RUN":                             "put EXPLAIN before it",
+		"DELETE FROM t WHERE a = 1 DRY RUN":                 "put EXPLAIN before it",
+		"DROP TABLE t PURGE DRY RUN":                        "put EXPLAIN before it",
+		"RESTORE t TO 3":                                    "TIMESTAMP or VERSION",
+		"RESTORE t TO VERSION 3":                            "expected AS",
+		// With no better guess, the statement's own help is the next step.
+		"VACUUM t RETAIN 7 DRY RUN": "HELP VACUUM gives the syntax",
+		"DESCRIBE DETAIL t a":       "HELP DESCRIBE gives the syntax",
+		"SHOW STORAGE IN 5":         "HELP SHOW STORAGE gives the syntax",
+		"frobnicate t":              "HELP lists the statements",
+	} {
+		wantError(t, script, nil, next)
+	}
+	parse(t, "ALTER TABLE t ADD COLUMN if INT", nil)
+}
+
 func TestSparkFeaturesThatAreLackingAreNamed(t *testing.T) {
 	for script, name := range map[string]string{
 		"create or replace view v":                           "CREATE OR REPLACE",

@@ -10,7 +10,7 @@ func KeywordsByOpening() map[string][]string {
 			continue
 		}
 		// What a rule looks ahead for in order to refuse it is no part of the statement.
-		taken := regexp.MustCompile(`"(PRIMARY|FOREIGN|KEY|UNIQUE|LATERAL)"`).ReplaceAllString(form.rule.ebnf(), "")
+		taken := regexp.MustCompile(`"(PRIMARY|FOREIGN|KEY|UNIQUE|LATERAL|RECURSIVE)"`).ReplaceAllString(form.rule.ebnf(), "")
 		for _, opening := range form.openings {
 			words[opening] = regexp.MustCompile(`"[A-Z_]+"`).FindAllString(taken, -1)
 		}

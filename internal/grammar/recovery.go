@@ -8,9 +8,9 @@ import (
 
 type restore struct {
 	Pos    lexer.Position
-	Table  tableName `parser:"'RESTORE' 'TABLE'? @@ 'TO'?"`
-	To     asOf      `parser:"@@"`
-	DryRun bool      `parser:"( @'DRY' 'RUN' )?"`
+	Table  tableName   `parser:"'RESTORE' 'TABLE'? @@ 'TO'?"`
+	To     pastVersion `parser:"@@"`
+	DryRun bool        `parser:"( @'DRY' 'RUN' )?"`
 }
 
 func (r *restore) statement() (ast.Statement, error) {

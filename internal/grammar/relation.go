@@ -74,12 +74,20 @@ func (a *alias) build() ast.Alias {
 
 // asOf is a time travel clause. Without AS after it, VERSION or TIMESTAMP is an alias.
 type asOf struct {
+	Pos  lexer.Position
+	Past pastVersion `parser:"(?= 'FOR' | Word 'AS' ) @@"`
+}
+
+func (a *asOf) build() *ast.AsOf { return a.Past.build() }
+
+// pastVersion is a time travel clause where no alias can stand.
+type pastVersion struct {
 	Pos       lexer.Position
-	Version   expression `parser:"(?= 'FOR' | Word 'AS' ) 'FOR'? ( ( 'VERSION' | 'SYSTEM_VERSION' ) 'AS' 'OF' @@"`
+	Version   expression `parser:"'FOR'? ( ( 'VERSION' | 'SYSTEM_VERSION' ) 'AS' 'OF' @@"`
 	Timestamp expression `parser:"| ( 'TIMESTAMP' | 'SYSTEM_TIME' ) 'AS' 'OF' @@ )"`
 }
 
-func (a *asOf) build() *ast.AsOf {
+func (a *pastVersion) build() *ast.AsOf {
 	return &ast.AsOf{Node: node(a.Pos), Version: a.Version.tree, Timestamp: a.Timestamp.tree}
 }
 

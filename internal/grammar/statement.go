@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/lakesql/lakesql/internal/ast"
+	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/grammar/scan"
 )
 
@@ -125,10 +126,9 @@ func matchedWords(tokens []token, phrase string) (count int, all bool) {
 	return count, true
 }
 
-func findForm(tokens []token) (form, error) {
-	var found form
-	var foundOpening string
-	furthest := 0
+// matchForm returns the form with the longest opening that the tokens start with, and
+// how many of them fit the opening of any statement that lakesql has.
+func matchForm(tokens []token) (found form, foundOpening string, furthest int) {
 	for _, candidate := range forms {
 		for _, opening := range candidate.openings {
 			count, all := matchedWords(tokens, opening)
@@ -140,11 +140,20 @@ func findForm(tokens []token) (form, error) {
 			}
 		}
 	}
+	return found, foundOpening, furthest
+}
+
+func findForm(tokens []token) (form, error) {
+	found, opening, furthest := matchForm(tokens)
 	switch {
-	case foundOpening == "":
+	case opening == "":
 		return found, &participle.UnexpectedTokenError{Unexpected: tokens[furthest]}
 	case found.rule == nil:
-		return found, unsupported(position(tokens[0].Pos), foundOpening+" statements").WithNext("remove the statement, or run it in Spark")
+		next := "remove the statement, or run it in Spark"
+		if slices.Contains([]string{"BEGIN", "START TRANSACTION", "COMMIT", "ROLLBACK"}, opening) {
+			next = undoAdvice
+		}
+		return found, unsupported(position(tokens[0].Pos), opening+" statements").WithNext("%s", next)
 	}
 	return found, nil
 }
@@ -194,12 +203,24 @@ func (s *source) parseStatement(p piece) (Statement, error) {
 	}
 	parsed, lacks, err := recognize(tokens)
 	if err != nil {
-		return nil, diagnose(err, tokens, lacks, func(probe []token) error {
+		return nil, pointToHelp(tokens, diagnose(err, tokens, lacks, func(probe []token) error {
 			_, _, err := recognize(probe)
 			return err
-		})
+		}))
 	}
 	return parsed.statement()
+}
+
+// pointToHelp gives a next step to a syntax error that has none.
+func pointToHelp(tokens []token, err error) error {
+	failure := fault.From(err)
+	if failure.Class != syntaxErrorClass || failure.Next != "" {
+		return err
+	}
+	if _, opening, _ := matchForm(tokens); opening != "" && opening != "(" {
+		return failure.WithNext("HELP %s gives the syntax", opening)
+	}
+	return failure.WithNext("HELP lists the statements")
 }
 
 // recognize runs the tokens through the rule that their first words choose.

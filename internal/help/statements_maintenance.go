@@ -67,7 +67,7 @@ VACUUM orders RETAIN 168 HOURS;`,
 var recoveryTopics = []Topic{
 	{
 		Name: "RESTORE", Page: "recovery.md#restore",
-		Aliases: []string{"RESTORE TABLE"},
+		Aliases: []string{"RESTORE TABLE", "UNDO", "ROLLBACK"},
 		Summary: "Brings back the rows of an earlier version, as a new version. The versions between stay in the history.",
 		Syntax: `RESTORE [TABLE] table [TO]
   {VERSION AS OF {n | 'tag'} | TIMESTAMP AS OF time} [DRY RUN]`,

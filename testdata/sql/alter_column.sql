@@ -213,6 +213,7 @@ SHOW PARTITIONS i;
 -- >   next:  select from its metadata table, as in SELECT * FROM t.partitions
 ALTER TABLE i ALTER COLUMN id BIGINT;
 -- > error PARSE_SYNTAX_ERROR: unexpected 'BIGINT'; expected AFTER, COMMENT, DROP, FIRST, SET or TYPE
+-- >   next:  HELP ALTER TABLE gives the syntax
 -- In 32 bits, truncate(10, -2147483648) is 2147483646; in 64 it is -2147483650.
 CREATE TABLE least (id INT) USING iceberg PARTITIONED BY (truncate(10, id));
 INSERT INTO least VALUES (-2147483648), (2147483647);

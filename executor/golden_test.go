@@ -133,7 +133,7 @@ var (
 	uuidPattern       = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	sizePattern       = regexp.MustCompile(`\b[1-9][\d.]* (B|[KMG]iB)\b`)
 	sizeMetricPattern = regexp.MustCompile(`((?:Bytes|Size|sizeOfDataToDelete)\w* -> )[1-9]\d*`)
-	sizeColumnPattern = regexp.MustCompile(`(?i)bytes$|_files_size$|^table_size`)
+	sizeColumnPattern = regexp.MustCompile(`(?i)^bytes_|bytes$|_files_size$|^table_size`)
 )
 
 // maskedTable hides byte counts, which change with the encoder.

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as csv
 import pyarrow.parquet as pq
 import pytest
-from deltalake import write_deltalake
+from deltalake import DeltaTable, write_deltalake
 
 from engines import deltars
 from engines.lakesql import NO_RETENTION_CHECK, PATIENCE_SECONDS, Lakesql, LakesqlError
@@ -76,6 +76,11 @@ class Statement(NamedTuple):
     setup: str = ""
     # Whether a second run is harmless if the first has committed.
     repeatable: bool = True
+    # The table property that it sets, where the rows cannot tell whether it has committed.
+    sets: str = ""
+
+    def has_committed(self, root, rows_changed):
+        return self.sets in DeltaTable(root).metadata().configuration if self.sets else rows_changed
 
 
 STATEMENTS = {
@@ -96,7 +101,9 @@ STATEMENTS = {
     "update": Statement(f"UPDATE t SET id = id + {len(ROWS)}", setup=VECTORS, after=MORE_ROWS, repeatable=False),
     "merge": Statement(MERGE, after=pa.concat_tables([ROWS.slice(500), MORE_ROWS]), repeatable=False),
     "truncate": Statement("TRUNCATE TABLE t", after=ROWS.slice(0, 0)),
-    "add_constraint": Statement("ALTER TABLE t ADD CONSTRAINT named CHECK (length(name) > 1)", repeatable=False),
+    "add_constraint": Statement(
+        "ALTER TABLE t ADD CONSTRAINT named CHECK (length(name) > 1)", repeatable=False, sets="delta.constraints.named"
+    ),
     "copy_into": Statement(
         "COPY INTO t FROM 'incoming' FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'true')",
         make=with_csv_files,
@@ -183,7 +190,8 @@ def test_a_killed_statement_happened_wholly_or_not_at_all(name, tmp_path):
             continue
         rows = read(lakesql)
         assert rows in (before, after)
-        again = [statement.sql] if rows == before or statement.repeatable else []
+        committed = statement.has_committed(lakesql.warehouse / "t", rows != before)
+        again = [statement.sql] if statement.repeatable or not committed else []
         assert rows_after(lakesql, *again, "VACUUM t RETAIN 0 HOURS") == after
         kills += 1
         if kills == KILLS:

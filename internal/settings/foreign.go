@@ -19,10 +19,22 @@ var fixedBehaviour = map[string]string{
 	"spark.sql.storeassignmentpolicy":                    "ansi",
 	"spark.sql.timestamptype":                            "timestamp_ltz",
 	"spark.sql.parser.escapedstringliterals":             "false",
+	"spark.sql.variable.substitute":                      "true",
+	"spark.sql.groupbyordinal":                           "true",
+	"spark.sql.orderbyordinal":                           "true",
 	"spark.sql.files.ignoremissingfiles":                 "false",
 	"spark.sql.files.ignorecorruptfiles":                 "false",
 	deltaPrefix + "schema.automerge.enabled":             "false",
 	deltaPrefix + "vacuum.retentionwindowignore.enabled": "false",
+}
+
+// divertingKeys are, in lower case, the Spark settings that keep a write from the
+// table's current version, each with what Spark then does.
+var divertingKeys = map[string]string{
+	"spark.wap.branch":               "write to a branch",
+	"spark.wap.id":                   "stage writes without publishing them",
+	deltaPrefix + "write.txnappid":   "skip a write that was made before",
+	deltaPrefix + "write.txnversion": "skip a write that was made before",
 }
 
 // foreignSetting answers a SET of a key that is not ours. It never echoes the
@@ -34,6 +46,10 @@ func foreignSetting(key, text string) ([]fault.Notice, error) {
 	if only, ok := fixedBehaviour[strings.ToLower(key)]; ok && !strings.EqualFold(strings.TrimSpace(text), only) {
 		return nil, fault.New("UNSUPPORTED_CONF_VALUE", "%s changes what statements mean, and lakesql only behaves as %s", key, only).
 			WithNext("remove the setting, and check that the script does not rely on it")
+	}
+	if effect, ok := divertingKeys[strings.ToLower(key)]; ok {
+		return nil, fault.New("UNSUPPORTED_CONF_VALUE", "%s makes Spark %s, and lakesql would change the table regardless", key, effect).
+			WithNext("run the writes that rely on it in Spark")
 	}
 	if closest, ok := fault.Closest(key, Keys()); ok {
 		return []fault.Notice{fault.Warningf("%s does nothing here; did you mean %s?", key, closest)}, nil

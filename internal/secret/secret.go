@@ -19,6 +19,8 @@ const (
 	sureWord = `secret|passw|passphrase|pwd|token|credential|authorization|connection.?string|\bsas\b|(?:api|access|account|private)[._ -]?key`
 	// keyWord marks one in the key of a setting, where a bare "key" is no sort key.
 	keyWord = `(?:` + sureWord + `|(?:[._-]|\b)key(?:\b|_))`
+	// urlPassword captures what comes before a password. Either may hold an unescaped @.
+	urlPassword = `(://[^\s/:]*:)\S[^\s@]*(?:@[^\s/@]*)*@`
 )
 
 var (
@@ -31,10 +33,10 @@ var (
 		`|['"][\w.-]*` + keyWord + `[\w.-]*['"]\s*[=:]` +
 		`|\w\.[\w-]+\.[\w.-]*` + keyWord + `[\w.-]*\s*=|\bfs\.[\w.-]*` + keyWord +
 		// A password or a signature in a URL.
-		`|://[^\s/:@]*:[^\s@]+@|[?&;](?:sig|[\w-]*(?:signature|` + keyWord + `))=`)
+		`|` + urlPassword + `|[?&;](?:sig|[\w-]*(?:signature|` + keyWord + `))=`)
 	variablePattern  = regexp.MustCompile(`(?i)` + sureWord)
 	keyPattern       = regexp.MustCompile(`(?i)` + keyWord)
-	passwordPattern  = regexp.MustCompile(`(://[^\s/:@]*:)[^\s@]+@`)
+	passwordPattern  = regexp.MustCompile(urlPassword)
 	parameterPattern = regexp.MustCompile(`(?i)([?&;](?:sig|[\w-]*(?:signature|` + keyWord + `))=)[^\s&;'"` + "`]+")
 )
 

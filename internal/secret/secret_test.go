@@ -15,6 +15,9 @@ func TestRedact(t *testing.T) {
 		`true "Ab\"c" ab"c`:                  `true "[redacted]" [redacted]`,
 		"a hunter2, id:hunter2:more":         "a [redacted], [redacted]",
 		"'postgres://me:pw@db/x'":            "'postgres://me:[redacted]@db/x'",
+		"'postgres://me:p@ss@db/x@y'":        "'postgres://me:[redacted]@db/x@y'",
+		"'postgres://me:@pw@db/x'":           "'postgres://me:[redacted]@db/x'",
+		"'https://me@corp.com:pw@db/x'":      "'https://me@corp.com:[redacted]@db/x'",
 		"'https://h/t?sv=1&sig=a%2Fb&se=2'":  "'https://h/t?sv=1&sig=[redacted]&se=2'",
 		"abfss://container@account.net/path": "abfss://container@account.net/path",
 	} {

@@ -112,7 +112,7 @@ func TestResolve(t *testing.T) {
 			t.Errorf("Resolve(%q) = %q, %v; want %q", given, got, err, want)
 		}
 	}
-	for _, given := range []string{"", "ftp://user:secret@host/t", "file://host/t", "file:///t?x"} {
+	for _, given := range []string{"", "ftp://user:secret@host/t", "file://host/t", "file:///t?x", "file://", "file://localhost", "file:///t#", "file:///t?", "file:///t%00"} {
 		if got, err := Resolve(given); err == nil {
 			t.Errorf("Resolve(%q) = %q", given, got)
 		}

@@ -38,7 +38,8 @@ func Resolve(given string) (string, error) {
 
 func fileURLPath(given string) (string, error) {
 	parsed, err := url.Parse(given)
-	if err != nil || (parsed.Host != "" && parsed.Host != "localhost") || parsed.RawQuery != "" || parsed.Fragment != "" {
+	if err != nil || (parsed.Host != "" && parsed.Host != "localhost") || strings.ContainsAny(given, "?#") ||
+		parsed.Path == "" || strings.ContainsRune(parsed.Path, 0) {
 		return "", fault.New("INVALID_LOCATION", "the file: URL does not name a local path").
 			WithNext("write file:///absolute/path with special characters percent-encoded, or just the path")
 	}

@@ -74,15 +74,6 @@ func (c *Catalog) refusalOf(ctx context.Context, request VacuumRequest, found *s
 	return found.ledger.Listing.Trusted(ctx, found.unknownFiles())
 }
 
-func (s *survey) unknownFiles() (locations []string) {
-	for _, item := range s.found.Items {
-		if _, known := s.ledger.Files[item.Location]; !known && item.Kind == storage.File {
-			locations = append(locations, item.Location)
-		}
-	}
-	return locations
-}
-
 func endedBy(found *survey) versionSet {
 	if found.ledger.Listing == nil {
 		return found.endedVersions()

@@ -58,13 +58,7 @@ func (r *retentionCheck) surveyListing(ctx context.Context, found *survey) (expi
 
 // judgeListing makes the refusals that need the ledger, and tells what is left alone.
 func (r *retentionCheck) judgeListing(ctx context.Context, found *survey, expiry table.Expiry) error {
-	var unknown []string
-	for _, item := range found.found.Items {
-		if _, known := found.ledger.Files[item.Location]; !known && item.Kind == storage.File {
-			unknown = append(unknown, item.Location)
-		}
-	}
-	if err := found.ledger.Listing.Trusted(ctx, unknown); err != nil {
+	if err := found.ledger.Listing.Trusted(ctx, found.unknownFiles()); err != nil {
 		return err
 	}
 	if err := r.judgeNamed(found.ledger); err != nil {

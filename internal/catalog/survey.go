@@ -27,6 +27,8 @@ type survey struct {
 	unseen []string
 	// aliases are the likenesses of unseen, needed files.
 	aliases map[string]bool
+	// folded has the storage.Fold of each needed file, where no listing was made.
+	folded map[string]bool
 	// missing are the live files that do not exist, and missingTagged the tagged ones.
 	missing, missingTagged []string
 
@@ -111,6 +113,7 @@ func (s *survey) probe(ctx context.Context) (err error) {
 	if err != nil || storage.IsRemote(s.root) || !slices.ContainsFunc(s.found.Items, expired) {
 		return err
 	}
+	s.foldNeeded()
 	return s.setLinksAside(ctx)
 }
 
@@ -135,7 +138,7 @@ func (s *survey) judge(item tree.Item) {
 		s.tagged = append(s.tagged, item)
 	case isForeign && !s.deleteForeign:
 		s.foreign = append(s.foreign, item)
-	case len(s.aliases) > 0 && s.aliases[likeness(item.Name)]:
+	case len(s.aliases) > 0 && s.aliases[likeness(item.Name)], expired && len(s.folded) > 0 && s.folded[storage.Fold(item.Location)]:
 		s.lookalikes = append(s.lookalikes, item)
 	case !expired:
 		s.recent = append(s.recent, candidate)
@@ -144,6 +147,15 @@ func (s *survey) judge(item tree.Item) {
 	default:
 		s.expired, s.ended = append(s.expired, candidate), s.ended.with(reference.NeededBy...)
 	}
+}
+
+func (s *survey) unknownFiles() (locations []string) {
+	for _, item := range s.found.Items {
+		if _, known := s.ledger.Files[item.Location]; !known && item.Kind == storage.File {
+			locations = append(locations, item.Location)
+		}
+	}
+	return locations
 }
 
 func (s *survey) reason(reference table.Reference) string {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -39,6 +40,17 @@ func (s *survey) setLinksAside(ctx context.Context) error {
 	return err
 }
 
+// foldNeeded guards the needed files that a disk which ignores case or Unicode form
+// also finds under the spelling of an expired one. Only a listing shows that by itself.
+func (s *survey) foldNeeded() {
+	s.folded = map[string]bool{}
+	for location, reference := range s.ledger.Files {
+		if !reference.Expired(s.cutoff) {
+			s.folded[storage.Fold(location)] = true
+		}
+	}
+}
+
 // findAliases guards needed files that the log spells differently from the
 // listing: through a link or another mount, or with other escapes, case or Unicode form.
 func (s *survey) findAliases(ctx context.Context) error {
@@ -73,7 +85,14 @@ func (s *survey) findAliases(ctx context.Context) error {
 }
 
 // likeness is the same for all spellings of a file's name, whatever its directory,
-// and whichever system wrote it.
+// whichever system wrote it, and however often it was percent-encoded.
 func likeness(location string) string {
-	return storage.Fold(location[strings.LastIndexAny(location, `/\`)+1:])
+	name := location[strings.LastIndexAny(location, `/\`)+1:]
+	for {
+		decoded, err := url.PathUnescape(name)
+		if err != nil || decoded == name {
+			return storage.Fold(name)
+		}
+		name = decoded
+	}
 }

@@ -82,7 +82,7 @@ func (v *Conversion) checkRoot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	owners := map[string]string{"_spark_metadata": "the sink of a Spark stream", ".hoodie": "a Hudi table", "_change_data": "a Delta table that lost its log"}
+	owners := map[string]string{"_spark_metadata": "the sink of a Spark stream", tree.HudiDirectory: "a Hudi table", "_change_data": "a Delta table that lost its log"}
 	for _, entry := range entries {
 		if owner, ok := owners[entry.Name]; ok {
 			return v.refuse("it is "+owner+" ("+entry.Name+"), whose files may hold uncommitted or deleted rows", copyInstead)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/catalog/internal/delta"
+	"github.com/lakesql/lakesql/internal/catalog/internal/iceberg"
 	"github.com/lakesql/lakesql/internal/catalog/internal/iceberg/keeper"
 	"github.com/lakesql/lakesql/internal/catalog/internal/state"
 	"github.com/lakesql/lakesql/internal/catalog/internal/tree"
@@ -20,7 +21,7 @@ func (p *Purge) isVersion(item tree.Item) bool {
 
 // checkCollectable refuses a table whose files are not its own to delete.
 func (p *Purge) checkCollectable(properties map[string]string) error {
-	if enabled, ok := properties["gc.enabled"]; ok && !strings.EqualFold(enabled, "true") {
+	if !iceberg.Collectable(properties) {
 		return p.refuse("it has gc.enabled = false, so other tables may use its files", "if none does, set that property to true first")
 	}
 	return nil
@@ -30,8 +31,8 @@ func (p *Purge) checkCollectable(properties map[string]string) error {
 func (p *Purge) takeIceberg(ctx context.Context, items []tree.Item) error {
 	hint := hintOf(p.entry.Location)
 	for _, item := range items {
-		if strings.HasPrefix(item.Location, storage.Join(p.entry.Location, ".hoodie")+"/") {
-			return p.refuseShared(".hoodie")
+		if strings.HasPrefix(item.Location, storage.Join(p.entry.Location, tree.HudiDirectory)+"/") {
+			return p.refuseShared(tree.HudiDirectory)
 		}
 		p.take(item, p.isVersion(item) || item.Location == hint)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/lakesql/lakesql/internal/catalog/internal/usage"
-	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -21,7 +20,7 @@ func (c *Catalog) CountFilters(ctx context.Context, location, id string, paths [
 	if err != nil {
 		return err
 	}
-	if _, inside := storage.Relative(location, warehouse); inside || warehouse == location {
+	if holds(location, warehouse) {
 		return nil
 	}
 	return usage.Open(c.store, c.warehouse, location, id).Add(ctx, c.now(), paths)

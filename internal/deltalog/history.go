@@ -53,15 +53,6 @@ func historyEntry(commit Commit) table.Commit {
 	}
 }
 
-// readCommits yields commits dated as time travel dates them.
-func (l *Log) readCommits(ctx context.Context, files []commitFile, stampedSince int64) iter.Seq2[Commit, error] {
-	return parallel.Ahead(ctx, l.ahead(), files, func(ctx context.Context, file commitFile) (Commit, error) {
-		commit, err := l.readCommit(ctx, file)
-		commit.redate(stampedSince)
-		return commit, err
-	})
-}
-
 // Past is what survives of the log up to some version.
 type Past struct {
 	// Reachable lists the versions that can be rebuilt, ascending. There is more

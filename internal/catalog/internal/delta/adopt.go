@@ -41,6 +41,5 @@ func (t *deltaTable) Adopt(ctx context.Context, base *table.Snapshot, adoption t
 		}
 		actions.Adds = append(actions.Adds, add)
 	}
-	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: actions})
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(s.commit(ctx, deltalog.Transaction{Actions: actions}))
 }

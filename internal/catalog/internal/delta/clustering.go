@@ -59,8 +59,7 @@ func (t *deltaTable) SetClustering(ctx context.Context, base *table.Snapshot, co
 	if !protocol.Equal(outcome.protocol, s.logged.Protocol) {
 		actions.Protocol = &outcome.protocol
 	}
-	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: actions})
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(s.commit(ctx, deltalog.Transaction{Actions: actions}))
 }
 
 func (s *state) alterClustering(columns []table.Path) (clustering, error) {

@@ -38,8 +38,7 @@ func (t *deltaTable) AlterColumns(ctx context.Context, base *table.Snapshot, cha
 	if len(e.required) > 0 {
 		transaction.Read = everyPartition
 	}
-	receipt, err := e.before.commit(ctx, transaction)
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(e.before.commit(ctx, transaction))
 }
 
 func (t *deltaTable) Evolve(_ context.Context, base *table.Snapshot, change table.ColumnChange) (*table.Snapshot, error) {

@@ -71,8 +71,10 @@ func (t *deltaTable) Commit(ctx context.Context, base *table.Snapshot, change ta
 	if err != nil && fault.ClassOf(err) != table.OutcomeUnknown {
 		receipt.Notices = append(receipt.Notices, t.discardVectors(ctx, vectors)...)
 	}
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(receipt, err)
 }
+
+func everyPartition(action.NullableMap) bool { return true }
 
 // readPartitions turns a test of typed values into one of the log's text.
 func (s *state) readPartitions(read func([]table.Value) bool) func(action.NullableMap) bool {

@@ -47,8 +47,7 @@ func (t *deltaTable) AlterConstraint(ctx context.Context, base *table.Snapshot, 
 	if change.Check != "" {
 		transaction.Read = everyPartition
 	}
-	receipt, err := e.before.commit(ctx, transaction)
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(e.before.commit(ctx, transaction))
 }
 
 func (t *deltaTable) editConstraints(base *table.Snapshot, change table.ConstraintChange) (*constraintEdit, error) {

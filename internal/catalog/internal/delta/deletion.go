@@ -81,6 +81,5 @@ func (t *deltaTable) EndDeletion(ctx context.Context, base *table.Snapshot, run 
 		Metrics:      map[string]int64{"numDeletedFiles": outcome.Files, "numVacuumedDirectories": outcome.Directories},
 		UserMetadata: run.UserMetadata,
 	}
-	receipt, err := s.commit(ctx, deltalog.Transaction{Actions: action.Set{CommitInfo: commitInfo(end)}, Independent: true})
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(s.commit(ctx, deltalog.Transaction{Actions: action.Set{CommitInfo: commitInfo(end)}, Independent: true}))
 }

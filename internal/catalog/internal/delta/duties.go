@@ -37,6 +37,10 @@ func (s *state) commit(ctx context.Context, transaction deltalog.Transaction) (d
 	return receipt, err
 }
 
+func presentReceipt(receipt deltalog.Receipt, err error) (table.Receipt, error) {
+	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+}
+
 // withDuties completes the actions of an attempt that follows previous.
 func (s *state) withDuties(previous deltalog.Head, actions action.Set) (_ action.Set, err error) {
 	versions, metadata := previous.Protocol, previous.Metadata

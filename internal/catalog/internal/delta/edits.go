@@ -17,10 +17,10 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-const changeDirectory = "_change_data"
+const changeFeedDirectory = "_change_data"
 
 func (s *state) NewChangeFileLocation(place table.Placement) string {
-	return s.newLocation(storage.Join(s.table.root, changeDirectory), "cdc-", place.Partition)
+	return s.newLocation(storage.Join(s.table.root, changeFeedDirectory), "cdc-", place.Partition)
 }
 
 // recordFeed adds the actions for change files.

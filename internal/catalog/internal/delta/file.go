@@ -3,7 +3,6 @@ package delta
 import (
 	"context"
 	"encoding/binary"
-	"strings"
 	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
@@ -117,7 +116,7 @@ func (s *state) newPartitionReader() *partitionReader {
 func (r *partitionReader) read(logged action.NullableMap) (_ []table.Value, err error) {
 	r.key = r.key[:0]
 	for _, column := range r.columns {
-		text := partitionText(logged, column)
+		text := logged.GetFold(column.NameInFiles())
 		r.key = append(binary.AppendUvarint(r.key, uint64(len(text))), text...)
 	}
 	if values, ok := r.known[string(r.key)]; ok || len(r.columns) == 0 {
@@ -125,22 +124,10 @@ func (r *partitionReader) read(logged action.NullableMap) (_ []table.Value, err 
 	}
 	values := make([]table.Value, len(r.columns))
 	for i, column := range r.columns {
-		if values[i], err = partition.Parse(column, partitionText(logged, column)); err != nil {
+		if values[i], err = partition.Parse(column, logged.GetFold(column.NameInFiles())); err != nil {
 			return nil, err
 		}
 	}
 	r.known[string(r.key)] = values
 	return values, nil
-}
-
-func partitionText(logged action.NullableMap, column table.Field) string {
-	name := column.NameInFiles()
-	if _, ok := logged[name]; !ok {
-		for key := range logged {
-			if strings.EqualFold(key, name) {
-				return logged.Get(key)
-			}
-		}
-	}
-	return logged.Get(name)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lakesql/lakesql/internal/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/delta/partition"
 	"github.com/lakesql/lakesql/internal/delta/property"
 	"github.com/lakesql/lakesql/internal/delta/vector"
@@ -112,12 +113,6 @@ func (w *logWalk) notePartitionColumns(names []string) {
 	}
 }
 
-const (
-	changeFeedDirectory = "_change_data"
-	// icebergDirectory is where UniForm keeps the table's Iceberg metadata.
-	icebergDirectory = "metadata"
-)
-
 func (s *state) hidden(partitionColumns map[string]bool) func(name string) bool {
 	var prefixes []string
 	for column := range partitionColumns {
@@ -127,7 +122,7 @@ func (s *state) hidden(partitionColumns map[string]bool) func(name string) bool 
 	uniForm := formats != "" || s.icebergCompatible()
 	return func(name string) bool {
 		if !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, ".") {
-			return uniForm && name == icebergDirectory
+			return uniForm && name == tree.IcebergDirectory // where UniForm keeps its metadata
 		}
 		return name != changeFeedDirectory && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	}

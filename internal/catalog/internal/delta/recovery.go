@@ -23,8 +23,7 @@ func (t *deltaTable) Forget(ctx context.Context, base *table.Snapshot, files []*
 
 func (s *state) commitGuarded(ctx context.Context, transaction deltalog.Transaction, guard table.Guard) (table.Receipt, error) {
 	transaction.Prepare = func(_ deltalog.Head, actions action.Set) (action.Set, error) { return actions, guard(ctx) }
-	receipt, err := s.commit(ctx, transaction)
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(s.commit(ctx, transaction))
 }
 
 func (t *deltaTable) DeletesLocation(file *table.File) (string, error) {

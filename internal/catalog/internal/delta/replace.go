@@ -92,8 +92,5 @@ func (r *replacement) Commit(ctx context.Context, drafted *table.Snapshot, chang
 	for _, add := range old.Files {
 		actions.Removes = append(actions.Removes, add.Remove(now, true))
 	}
-	receipt, err := r.replaced.commit(ctx, deltalog.Transaction{Actions: actions, Read: everyPartition, Started: change.Started})
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+	return presentReceipt(r.replaced.commit(ctx, deltalog.Transaction{Actions: actions, Read: everyPartition, Started: change.Started}))
 }
-
-func everyPartition(action.NullableMap) bool { return true }

@@ -40,8 +40,7 @@ func (t *deltaTable) Restore(ctx context.Context, base, past *table.Snapshot, op
 	}
 	r.actions.CommitInfo = commitInfo(operation)
 	r.actions.CommitInfo.Tags = r.tags
-	everything := func(action.NullableMap) bool { return true }
-	return r.present.commitGuarded(ctx, deltalog.Transaction{Actions: r.actions, Read: everything}, guard)
+	return r.present.commitGuarded(ctx, deltalog.Transaction{Actions: r.actions, Read: everyPartition}, guard)
 }
 
 func (t *deltaTable) planRestore(base, past *table.Snapshot) (_ *restoration, err error) {
@@ -127,12 +126,11 @@ func (r *restoration) restoreMetadata() error {
 
 // restoreClustering leaves every other domain, such as the row id mark, as it is.
 func (r *restoration) restoreClustering() {
-	const name = "delta.clustering"
-	present, clustered := r.present.logged.Domains[name]
-	restored, wasClustered := r.past.logged.Domains[name]
+	present, clustered := r.present.logged.Domains[clusteringDomain]
+	restored, wasClustered := r.past.logged.Domains[clusteringDomain]
 	if !wasClustered {
 		// The feature stays in the protocol, and with it the need for its domain.
-		restored = action.Domain{Domain: name, Configuration: `{"clusteringColumns":[],"domainName":"delta.clustering"}`}
+		restored = action.Domain{Domain: clusteringDomain, Configuration: `{"clusteringColumns":[],"domainName":"delta.clustering"}`}
 	}
 	if (clustered || wasClustered) && restored != present {
 		r.actions.Domains = append(r.actions.Domains, restored)

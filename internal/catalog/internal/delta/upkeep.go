@@ -60,12 +60,11 @@ func (t *deltaTable) CommitStats(ctx context.Context, base *table.Snapshot, meas
 		Name: "COMPUTE STATS", Parameters: map[string]string{"predicate": "[]"},
 		Metrics: map[string]int64{"numUpdatedFiles": int64(len(adds))}, UserMetadata: userMetadata,
 	}
-	receipt, err := s.commit(ctx, deltalog.Transaction{
+	return presentReceipt(s.commit(ctx, deltalog.Transaction{
 		Actions: action.Set{CommitInfo: commitInfo(operation), Adds: adds},
 		// Having read the table, this is no blind append to other writers.
-		Read: func(action.NullableMap) bool { return true },
-	})
-	return table.Receipt{Version: receipt.Version, Notices: receipt.Notices}, err
+		Read: everyPartition,
+	}))
 }
 
 // withStats returns the action that takes the place of add.

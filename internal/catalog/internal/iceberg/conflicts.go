@@ -125,10 +125,7 @@ func sameDeletes(ctx context.Context, a, b *table.File, ignored func(iceberg.Man
 }
 
 func deletesNotIn(one, other *fileSource) []iceberg.ManifestEntry {
-	keys := make(map[producer.Key]bool, len(other.deletes))
-	for _, entry := range other.deletes {
-		keys[producer.KeyOf(entry)] = true
-	}
+	keys := keysOf(other.deletes)
 	return slices.DeleteFunc(slices.Clone(one.deletes), func(entry iceberg.ManifestEntry) bool { return keys[producer.KeyOf(entry)] })
 }
 

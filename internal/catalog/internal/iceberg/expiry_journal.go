@@ -10,6 +10,7 @@ import (
 	icetable "github.com/apache/iceberg-go/table"
 
 	"github.com/lakesql/lakesql/internal/catalog/internal/state"
+	"github.com/lakesql/lakesql/internal/catalog/internal/tree"
 	"github.com/lakesql/lakesql/internal/catalog/internal/versioned"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -99,8 +100,8 @@ func (a *account) addLeftovers(ctx context.Context) (spent []string, err error) 
 
 func (a *account) readJournals(ctx context.Context) (map[string]journal, error) {
 	directory := storage.Join(a.table.root, state.Directory)
-	entries, err := a.table.store.List(ctx, directory)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	entries, err := tree.ListIfPresent(ctx, a.table.store, directory)
+	if err != nil {
 		return nil, err
 	}
 	journals := map[string]journal{}

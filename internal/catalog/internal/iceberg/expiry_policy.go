@@ -32,7 +32,7 @@ func (s *source) Retention() (table.Retention, error) {
 	}
 	count, err := expiryNumber(properties, snapshotCountProperty, 1)
 	retention := table.Retention{Files: millisecondsOf(age), FilesProperty: snapshotAgeProperty, DefaultFiles: defaultSnapshotAge, Log: millisecondsOf(age), Versions: count}
-	if text, ok := properties[gcProperty]; ok && !strings.EqualFold(text, "true") {
+	if !Collectable(properties) {
 		retention.ForbiddenBy = gcProperty
 	}
 	return retention, err

@@ -78,7 +78,7 @@ var knownProperties = []knownProperty{
 	{key: icetable.ManifestMergeEnabledKey, accepts: aBoolean},
 	{key: icetable.ManifestMinMergeCountKey, accepts: aNonNegative},
 	{key: icetable.ManifestTargetSizeBytesKey, accepts: aPositive},
-	{key: "gc.enabled", accepts: aBoolean},
+	{key: gcProperty, accepts: aBoolean},
 	{key: "history.expire.max-snapshot-age-ms", accepts: aNonNegative},
 	{key: "history.expire.min-snapshots-to-keep", accepts: aPositive},
 	{key: "history.expire.max-ref-age-ms", accepts: aPositive},

@@ -18,7 +18,7 @@ func (t *icebergTable) Tags(ctx context.Context) ([]table.Tag, error) {
 	if err != nil {
 		return nil, err
 	}
-	refs, usualAge := maps.Collect(loaded.Metadata().Refs()), int64(loaded.Properties().GetInt("history.expire.max-ref-age-ms", 0))
+	refs, usualAge := maps.Collect(loaded.Metadata().Refs()), int64(loaded.Properties().GetInt(refAgeProperty, 0))
 	var tags []table.Tag
 	for _, name := range slices.Sorted(maps.Keys(refs)) {
 		ref, age := refs[name], usualAge
@@ -55,7 +55,7 @@ func (t *icebergTable) CreateTag(ctx context.Context, version *table.Snapshot, n
 		var age int64
 		if !expires.IsZero() {
 			age = max(1, expires.UnixMilli()-snapshot.TimestampMs)
-		} else if current.Properties()["history.expire.max-ref-age-ms"] != "" {
+		} else if current.Properties()[refAgeProperty] != "" {
 			age = endlessRefAge
 		}
 		return []icetable.Update{icetable.NewSetSnapshotRefUpdate(name, snapshot.SnapshotID, icetable.TagRef, age, 0, 0)}, guard(ctx)

@@ -29,6 +29,12 @@ const (
 	longestCommit = time.Hour
 )
 
+// Collectable reports whether a table's properties let its files be deleted.
+func Collectable(properties map[string]string) bool {
+	text, set := properties[gcProperty]
+	return !set || strings.EqualFold(text, "true")
+}
+
 func deletionRefused(class, format string, args ...any) *fault.Error {
 	return fault.New(class, format, args...).WithKind(fault.Refused).WithState("nothing was deleted")
 }
@@ -39,8 +45,8 @@ func (a *account) trusted(ctx context.Context, unknown []string) error {
 	if err := t.keeper.Writable(ctx); err != nil {
 		return err
 	}
-	if text, ok := a.loaded.Properties()[gcProperty]; ok && !strings.EqualFold(text, "true") {
-		return deletionRefused("VACUUM_DISABLED", "the table at %s forbids the deletion of its files, which other tables may share: its property %s is %q", t.root, gcProperty, text).
+	if properties := a.loaded.Properties(); !Collectable(properties) {
+		return deletionRefused("VACUUM_DISABLED", "the table at %s forbids the deletion of its files, which other tables may share: its property %s is %q", t.root, gcProperty, properties[gcProperty]).
 			WithNext("if no other table uses them: ALTER TABLE … SET TBLPROPERTIES ('%s' = 'true')", gcProperty)
 	}
 	stated, err := keeper.Location(a.loaded.Location())
@@ -54,7 +60,7 @@ func (a *account) trusted(ctx context.Context, unknown []string) error {
 		return deletionRefused("ICEBERG_TABLE_MOVED", "the table at %s was copied or moved: its metadata names the files in %s", t.root, stated).
 			WithNext("work on it there, or have Spark's rewrite_table_path correct its paths")
 	}
-	for _, marker := range []string{"_delta_log", ".hoodie"} {
+	for _, marker := range []string{"_delta_log", tree.HudiDirectory} {
 		if found, err := tree.Exists(ctx, t.store, storage.Join(t.root, marker)); err != nil {
 			return err
 		} else if found {

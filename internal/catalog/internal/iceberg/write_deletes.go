@@ -10,6 +10,7 @@ import (
 	"github.com/apache/iceberg-go/table/dv"
 	"github.com/google/uuid"
 
+	"github.com/lakesql/lakesql/internal/catalog/internal/iceberg/deletes"
 	"github.com/lakesql/lakesql/internal/catalog/internal/iceberg/keeper"
 	"github.com/lakesql/lakesql/internal/catalog/internal/iceberg/producer"
 	"github.com/lakesql/lakesql/internal/datafile"
@@ -18,12 +19,6 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
-
-// positionDeleteColumns are those of a position delete file, with their reserved ids.
-var positionDeleteColumns = table.Schema{
-	{Name: "file_path", Type: table.Of(table.String), ID: 2147483546},
-	{Name: "pos", Type: table.Of(table.Long), ID: 2147483545},
-}
 
 // writeDeletes stores the deleted positions of each thinned file, as the format version asks.
 func (c *commit) writeDeletes(ctx context.Context) (err error) {
@@ -87,7 +82,7 @@ func pathOf(thinned table.Thinned) string {
 func (c *commit) writePositionFile(ctx context.Context, uri string, list []table.Thinned) (iceberg.DataFile, error) {
 	data, loaded := list[0].File.Source.(*fileSource).entry.DataFile(), sourceOf(c.base).loaded
 	var count int64
-	rows := table.RowsFrom(positionDeleteColumns, func(yield func([]table.Value) bool) {
+	rows := table.RowsFrom(table.Schema{deletes.PathColumn, deletes.PositionColumn}, func(yield func([]table.Value) bool) {
 		for _, thinned := range list {
 			row := []table.Value{table.StringValue(pathOf(thinned)), table.Null}
 			for each := thinned.Deleted.Iterator(); each.HasNext(); count++ {
@@ -113,7 +108,7 @@ func (c *commit) writePositionFile(ctx context.Context, uri string, list []table
 		entry.ReferencedDataFile(pathOf(list[0]))
 	}
 	bound := func(thinned table.Thinned) map[int][]byte {
-		return map[int][]byte{int(positionDeleteColumns[0].ID): []byte(pathOf(thinned))}
+		return map[int][]byte{int(deletes.PathColumn.ID): []byte(pathOf(thinned))}
 	}
 	return entry.LowerBoundValues(bound(list[0])).UpperBoundValues(bound(list[len(list)-1])).Build(), nil
 }

@@ -14,9 +14,10 @@ import (
 )
 
 // tableMarkers are the directories by which tables and file sinks are known.
-var tableMarkers = []string{"_delta_log", hudiDirectory, "_spark_metadata"}
+var tableMarkers = []string{"_delta_log", HudiDirectory, "_spark_metadata"}
 
-const hudiDirectory = ".hoodie"
+// HudiDirectory holds the timeline of a Hudi table.
+const HudiDirectory = ".hoodie"
 
 // IcebergDirectory holds the metadata of an Iceberg table.
 const IcebergDirectory = "metadata"
@@ -155,8 +156,8 @@ func OtherFormat(ctx context.Context, store storage.Store, root string) (string,
 	if found, err := HasIcebergMetadata(ctx, store, root); found || err != nil {
 		return IcebergDirectory, err
 	}
-	if found, err := Exists(ctx, store, storage.Join(root, hudiDirectory)); found || err != nil {
-		return hudiDirectory, err
+	if found, err := Exists(ctx, store, storage.Join(root, HudiDirectory)); found || err != nil {
+		return HudiDirectory, err
 	}
 	return "", nil
 }

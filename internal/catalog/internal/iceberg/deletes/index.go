@@ -126,7 +126,7 @@ func targetOf(file iceberg.DataFile) string {
 	if path := file.ReferencedDataFile(); path != nil {
 		return *path
 	}
-	id := int(pathColumn.ID)
+	id := int(PathColumn.ID)
 	if lower := file.LowerBoundValues()[id]; bytes.Equal(lower, file.UpperBoundValues()[id]) {
 		return string(lower)
 	}

@@ -16,8 +16,8 @@ import (
 
 // The columns of a position delete file.
 var (
-	pathColumn     = table.Field{Name: "file_path", Type: table.Of(table.String), ID: 2147483546, MappedNames: []string{"file_path"}}
-	positionColumn = table.Field{Name: "pos", Type: table.Of(table.Long), ID: 2147483545, MappedNames: []string{"pos"}}
+	PathColumn     = table.Field{Name: "file_path", Type: table.Of(table.String), ID: 2147483546, MappedNames: []string{"file_path"}}
+	PositionColumn = table.Field{Name: "pos", Type: table.Of(table.Long), ID: 2147483545, MappedNames: []string{"pos"}}
 )
 
 type positionsByPath = map[string]*roaring64.Bitmap
@@ -41,7 +41,7 @@ func (x *Index) readPositions(ctx context.Context, file iceberg.DataFile) (posit
 		return nil, err
 	}
 	all := positionsByPath{}
-	for rows, err := range x.scan(ctx, stored, table.Schema{pathColumn, positionColumn}) {
+	for rows, err := range x.scan(ctx, stored, table.Schema{PathColumn, PositionColumn}) {
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package keeper
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -54,12 +53,4 @@ func Footprint(ctx context.Context, store storage.Store, loaded *icetable.Table)
 	}
 	slices.Sort(locations)
 	return locations, nil
-}
-
-// IsVersion reports whether a file of this name is a version of a table's metadata.
-func IsVersion(name string) bool { return isMetadataFile(name) }
-
-// CompareVersions orders the names of metadata files, oldest first.
-func CompareVersions(a, b string) int {
-	return cmp.Or(cmp.Compare(numberIn(catalogName, a), numberIn(catalogName, b)), cmp.Compare(numberIn(hintedName, a), numberIn(hintedName, b)))
 }

@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -29,8 +30,14 @@ var (
 	catalogName = regexp.MustCompile(`^(\d{1,18})-[0-9a-fA-F-]+` + metadataSuffix)
 )
 
-func isMetadataFile(name string) bool {
+// IsVersion reports whether a file of this name is a version of a table's metadata.
+func IsVersion(name string) bool {
 	return hintedName.MatchString(name) || catalogName.MatchString(name)
+}
+
+// CompareVersions orders the names of metadata files, oldest first.
+func CompareVersions(a, b string) int {
+	return cmp.Or(cmp.Compare(numberIn(catalogName, a), numberIn(catalogName, b)), cmp.Compare(numberIn(hintedName, a), numberIn(hintedName, b)))
 }
 
 // Hinted keeps a table whose versions are the files metadata/vN.metadata.json. A

@@ -68,7 +68,7 @@ func dropOldMetadata(ctx context.Context, store storage.Store, base, committed *
 	}
 	for entry := range base.Metadata().PreviousFiles() {
 		location, err := Location(entry.MetadataFile)
-		if err != nil || logged[storage.Base(location)] || storage.Parent(location) != storage.Join(root, MetadataDirectory) || !isMetadataFile(storage.Base(location)) {
+		if err != nil || logged[storage.Base(location)] || storage.Parent(location) != storage.Join(root, MetadataDirectory) || !IsVersion(storage.Base(location)) {
 			continue
 		}
 		if err := store.Delete(ctx, location); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -11,7 +11,7 @@ import (
 
 // The version is left out, so that two results compare equal when the rows do.
 var checksumColumns = table.Schema{
-	table.Column("row_count", table.Of(table.Long)),
+	table.Column("num_rows", table.Of(table.Long)),
 	table.Column("checksum", table.Of(table.String)),
 }
 

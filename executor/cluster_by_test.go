@@ -37,7 +37,7 @@ func TestSparksCubeIsLeftAloneUntilItsColumnsAreReplacedInFull(t *testing.T) {
 	l.expect("OPTIMIZE t FULL DRY RUN")
 	l.expect("ALTER TABLE t CLUSTER BY (a); OPTIMIZE t DRY RUN")
 	l.expectNotice("left alone: 1 file")
-	if removed := l.run("OPTIMIZE t FULL").number(t, "files_removed"); removed != 1 {
+	if removed := l.run("OPTIMIZE t FULL").number(t, "removed_files"); removed != 1 {
 		t.Errorf("replaced %d files, want 1", removed)
 	}
 	l.expect("OPTIMIZE t FULL DRY RUN")

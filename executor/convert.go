@@ -14,7 +14,7 @@ import (
 
 var convertColumns = table.Schema{
 	table.PathColumn("path"),
-	table.Column("num_files", table.Of(table.Long)),
+	table.Column("files", table.Of(table.Long)),
 	table.Column("num_rows", table.Of(table.Long)),
 	table.SizeColumn("size_bytes"),
 	table.Column("schema", table.Of(table.String)),

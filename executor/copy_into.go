@@ -24,7 +24,7 @@ var (
 	fileResult = table.Schema{
 		table.PathColumn("path"),
 		table.Column("num_rows", table.Of(table.Long)),
-		table.SizeColumn("size_in_bytes"),
+		table.SizeColumn("size_bytes"),
 	}
 )
 

@@ -99,9 +99,9 @@ func rewriteResult(work *plan.Optimize, version int64, removed, added catalog.Ta
 	add(table.Column("files_after", count), int64(len(before))-removed.Files+added.Files)
 	add(table.SizeColumn("bytes_before"), table.TotalSize(before))
 	add(table.SizeColumn("bytes_after"), table.TotalSize(before)-removed.Bytes+added.Bytes)
-	add(table.Column("files_removed", count), removed.Files)
-	add(table.Column("files_added", count), added.Files)
-	add(table.Column("row_groups_copied", count), copiedRowGroups)
+	add(table.Column("removed_files", count), removed.Files)
+	add(table.Column("added_files", count), added.Files)
+	add(table.Column("copied_row_groups", count), copiedRowGroups)
 	result := table.RowsOf(schema, row)
 	if work.Purge && removed.Files > 0 {
 		result.Summary = []fault.Notice{fault.Noticef("the purged data stays in the old files until VACUUM deletes them")}

@@ -66,7 +66,7 @@ func beforeCommit(nth int, act func()) storagetest.Rule {
 func TestOptimizeCatchesUpWithFiftyAppends(t *testing.T) {
 	rival := threePartitions(t)
 	l := rival.under(beforeCommit(1, func() { rival.run(strings.Repeat("INSERT INTO t VALUES (7, 0);", 50)) }))
-	if result := l.run("OPTIMIZE t"); result.number(t, "version") != 57 || result.number(t, "files_removed") != 6 {
+	if result := l.run("OPTIMIZE t"); result.number(t, "version") != 57 || result.number(t, "removed_files") != 6 {
 		t.Errorf("got %v", result.lines())
 	}
 	l.expect("SELECT count(x), count(DISTINCT x) FROM t", "62 | 13")
@@ -85,7 +85,7 @@ func TestDeletionVectorDuringARewriteCostsOnlyItsGroup(t *testing.T) {
 			t.Errorf("%s: want the 6 old files and 2 new ones, got %v", script, files)
 		}
 		l.expect("SELECT x FROM t WHERE p = 1 ORDER BY x", "21", "30", "31")
-		if removed := l.run(script).number(t, "files_removed"); removed != 2 {
+		if removed := l.run(script).number(t, "removed_files"); removed != 2 {
 			t.Errorf("%s: the second run replaced %d files, want 2", script, removed)
 		}
 		l.expect("SELECT count(x), sum(x) FROM t", "11 | 286")
@@ -124,7 +124,7 @@ func TestStoppedRunKeepsItsFinishedBatches(t *testing.T) {
 		if fault.ClassOf(err) != class || !strings.Contains(fault.From(err).State, "version 7 replaced 2 of the 6 files planned by 1") {
 			t.Errorf("want %s with the first batch kept, got %v", class, err)
 		}
-		if files, removed := rival.dataFiles("t"), rival.run("OPTIMIZE t").number(t, "files_removed"); len(files) != 7 || removed != 4 {
+		if files, removed := rival.dataFiles("t"), rival.run("OPTIMIZE t").number(t, "removed_files"); len(files) != 7 || removed != 4 {
 			t.Errorf("%s left %d files, and %d to replace; want 7 and 4", class, len(files), removed)
 		}
 		rival.expect("SELECT count(x), sum(x) FROM t", "12 | 306")

@@ -53,7 +53,7 @@ func TestRepeatedOptimizeAcrossCheckpointsKeepsEveryRowOnce(t *testing.T) {
 	l.appendScattered(4, 1000)
 	for _, clause := range []string{"", "ZORDER BY (x, y)", "VORDER"} {
 		for run, want := range []int{1, 0} {
-			if got := l.run("OPTIMIZE t "+clause).number(t, "files_added"); got != want {
+			if got := l.run("OPTIMIZE t "+clause).number(t, "added_files"); got != want {
 				t.Errorf("run %d of OPTIMIZE %s added %d files, want %d", run+1, clause, got, want)
 			}
 			l.expect("SELECT count(x), count(DISTINCT x) FROM t", "4000 | 4000")
@@ -83,7 +83,7 @@ func TestZOrderAfterASmallAppendTakesOnlyTheNewFile(t *testing.T) {
 		t.Fatalf("got %d files", files)
 	}
 	l.appendScattered(1, 200)
-	if removed := l.run("OPTIMIZE t ZORDER BY (x, y)").number(t, "files_removed"); removed != 1 {
+	if removed := l.run("OPTIMIZE t ZORDER BY (x, y)").number(t, "removed_files"); removed != 1 {
 		t.Errorf("rewrote %d files, want 1", removed)
 	}
 }

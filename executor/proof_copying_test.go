@@ -64,7 +64,7 @@ func checkCopying(t *testing.T, changes []string, create func(*rapid.T, *lake)) 
 		revert := l.save()
 		for _, copying := range []bool{true, false} {
 			result := l.run(fmt.Sprintf("SET lakesql.optimize.copyRowGroups = %t; OPTIMIZE t", copying))
-			if copied := result.column("row_groups_copied")[0]; copying == (copied == "0") {
+			if copied := result.column("copied_row_groups")[0]; copying == (copied == "0") {
 				random.Fatalf("with copying %t, %s row groups were copied", copying, copied)
 			}
 			for query, want := range want {

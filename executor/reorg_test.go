@@ -19,7 +19,7 @@ func TestReorgPurgesDeletedRowsWhereAsked(t *testing.T) {
 		where   string
 		removed int
 	}{{"WHERE p = 1", 1}, {"", 1}, {"", 0}} {
-		if removed := l.run("REORG TABLE t "+step.where+" APPLY (PURGE)").number(t, "files_removed"); removed != step.removed {
+		if removed := l.run("REORG TABLE t "+step.where+" APPLY (PURGE)").number(t, "removed_files"); removed != step.removed {
 			t.Errorf("%q: replaced %d files, want %d", step.where, removed, step.removed)
 		}
 		l.expect("SELECT count(x), sum(x) FROM t", "10 | 286")
@@ -37,7 +37,7 @@ func TestReorgFindsDroppedColumnsAndFieldsInFooters(t *testing.T) {
 		l.run("INSERT INTO t (x) VALUES (6)")
 		before := l.run("SELECT * FROM t ORDER BY x").lines()
 		previewed := l.run("REORG TABLE t APPLY (PURGE) DRY RUN").number(t, "files")
-		if removed := l.run("REORG TABLE t APPLY (PURGE)").number(t, "files_removed"); previewed != 1 || removed != 1 {
+		if removed := l.run("REORG TABLE t APPLY (PURGE)").number(t, "removed_files"); previewed != 1 || removed != 1 {
 			t.Errorf("without %s: previewed %d files and replaced %d, want 1", name, previewed, removed)
 		}
 		l.expect("SELECT * FROM t ORDER BY x", before...)
@@ -51,7 +51,7 @@ func TestReorgKeepsAFileInItsRunOrCube(t *testing.T) {
 		l.run("CREATE TABLE t (x BIGINT, y BIGINT)" + withVectors + ";" + setup)
 		l.appendScattered(1, 100)
 		l.markFirstRowDeleted(l.run(optimize).number(t, "version"))
-		if removed := l.run("REORG TABLE t APPLY (PURGE)").number(t, "files_removed"); removed != 1 {
+		if removed := l.run("REORG TABLE t APPLY (PURGE)").number(t, "removed_files"); removed != 1 {
 			t.Errorf("replaced %d files, want 1", removed)
 		}
 		l.expect(optimize + " DRY RUN")

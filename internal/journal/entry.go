@@ -152,7 +152,7 @@ func (e *Entry) reason() string {
 func (e *Entry) noteSums(r row) {
 	for c, column := range r.schema {
 		switch column.Name {
-		case "files_removed", "deleted_files", "files", "rewritten_data_files_count", "rewritten_delete_files_count", "rewritten_manifests_count",
+		case "removed_files", "deleted_files", "files", "rewritten_data_files_count", "rewritten_delete_files_count", "rewritten_manifests_count",
 			"deleted_data_files_count", "deleted_position_delete_files_count", "deleted_equality_delete_files_count",
 			"deleted_manifest_files_count", "deleted_manifest_lists_count", "deleted_statistics_files_count":
 			e.sums.Files += r.numberAt(c)

@@ -21,8 +21,8 @@ var tagColumns = table.Schema{
 	table.Column("version", longType),
 	table.Column("type", stringType),
 	table.Column("state", stringType),
-	table.Column("created", timestampType),
-	table.Column("expires", timestampType),
+	table.Column("created_at", timestampType),
+	table.Column("expires_after", timestampType),
 }
 
 func (p *planner) showTags(ctx context.Context, statement *ast.ShowTags) (plan.Plan, error) {

@@ -78,7 +78,7 @@ def test_a_script_gives_the_same_results_and_checksum(tmp_path, address, table_f
 
     assert comparable(remote) == comparable(local)
     for rewrite in (remote[2][0], remote[5][0]):
-        assert rewrite["files_removed"] > 0
+        assert rewrite["removed_files"] > 0
     engines_of_commits = [row["engineInfo"].lower() for row in there.rows("DESCRIBE HISTORY s.t LIMIT 6")]
     assert all("spark" in engine for engine in engines_of_commits), engines_of_commits
 

@@ -35,7 +35,7 @@ def race(lakesql, checker, format, appends):
     scripts = [";".join(map(insert, own)) for own in batches] + ["OPTIMIZE t;" * appends]
     with ThreadPoolExecutor(len(scripts)) as pool:
         *_, compactions = pool.map(lakesql.script, scripts)
-    compacted = sum(result[0]["files_removed"] > 0 for result in compactions)
+    compacted = sum(result[0]["removed_files"] > 0 for result in compactions)
     rows, history = checker.script("SELECT * FROM t; DESCRIBE HISTORY t")
     everything = ["a", "b", *(batch for own in batches for batch in own)]
     assert bag(rows) == bag(rows_of(everything))

@@ -73,8 +73,8 @@ def tell(lakesql, format, t, properties=""):
     assert bag(got["past rows"]) == bag(rows) and bag(got["rows"]) == bag(CHANGED.values())
     assert got["loaded"] == got["compacted"] == got["tagged"]
     assert got["changed"] == got["ordered"] == got["restored"] == got["maintained"] != got["loaded"]
-    assert got["emptied"][0]["row_count"] == 0
-    assert (got["compaction"][0]["files_removed"], got["compaction"][0]["files_added"]) == (8, 4)
+    assert got["emptied"][0]["num_rows"] == 0
+    assert (got["compaction"][0]["removed_files"], got["compaction"][0]["added_files"]) == (8, 4)
     reclaimable = next(part for part in got["storage"] if part["part"] == "reclaimable")
     assert got["vacuum"][0]["deleted_files"] > 0 and got["last vacuum"][0]["deleted_files"] == reclaimable["files"] >= 8
     assert all(row["outcome"] != "failed" for row in got["maintenance"])
@@ -107,7 +107,7 @@ def delta_rs_goes_on(store, lakesql, warehouse):
     compaction, *_, rows = lakesql.script(
         "OPTIMIZE t ZORDER BY (id); VACUUM t RETAIN 0 HOURS; SELECT * FROM t", *NO_RETENTION_CHECK
     )
-    assert compaction[0]["files_removed"] == 8
+    assert compaction[0]["removed_files"] == 8
     theirs = from_arrow(DeltaTable(root, storage_options=options).to_pyarrow_table(engine="datafusion"))
     assert bag(rows) == bag(theirs) == bag([*CHANGED.values(), *more])
 

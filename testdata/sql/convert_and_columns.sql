@@ -13,11 +13,11 @@ CONVERT TO DELTA trips;
 -- > error DELTA_UNEXPECTED_NUM_PARTITION_COLUMNS_FROM_FILE_NAME: the path city=Oslo/part-<uuid>.parquet has 1 partition column, but the statement names 0
 -- >   next:  the directories suggest PARTITIONED BY (city STRING)
 CONVERT TO DELTA trips PARTITIONED BY (city STRING) DRY RUN;
--- > path | num_files | num_rows | size_bytes | schema
+-- > path | files | num_rows | size_bytes | schema
 -- > <warehouse>/trips | 2 | 2 | <bytes> | struct<id:int,note:string,city:string>
 -- > notice: would convert 2 files; nothing was written
 CONVERT TO DELTA trips PARTITIONED BY (city STRING);
--- > path | num_files | num_rows | size_bytes | schema
+-- > path | files | num_rows | size_bytes | schema
 -- > <warehouse>/trips | 2 | 2 | <bytes> | struct<id:int,note:string,city:string>
 -- > notice: from now on write to it only as a Delta table: queries ignore other Parquet files there, and VACUUM deletes them
 

@@ -4,7 +4,7 @@ INSERT INTO sent VALUES (1, 'a, "b"', 1.50, DATE'2024-01-31'), (2, '', NULL, NUL
 -- > num_affected_rows | num_inserted_rows
 -- > 3 | 3
 COPY (SELECT * FROM sent WHERE id < 3) TO './in/first.csv';
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/in/first.csv | 2 | <bytes>
 COPY (SELECT * FROM sent) TO './in/first.csv';
 -- > error PATH_ALREADY_EXISTS: <warehouse>/in/first.csv exists
@@ -24,7 +24,7 @@ COPY INTO got FROM './in';
 
 -- A second run loads only what is new.
 COPY (SELECT * FROM sent WHERE id = 3) TO './in/second.csv' (DELIMITER ';');
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/in/second.csv | 1 | <bytes>
 COPY INTO got FROM './in';
 -- > num_affected_rows | num_inserted_rows | num_loaded_files | num_skipped_files
@@ -40,10 +40,10 @@ SELECT count(*) AS rows, count(note) AS notes FROM (SELECT * FROM got INTERSECT 
 
 -- One bad row keeps out the good files too.
 COPY (SELECT 4 AS id, 'd' AS note, 4.00 AS price, DATE'2024-02-04' AS day) TO './in/third.csv';
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/in/third.csv | 1 | <bytes>
 COPY (SELECT 5 AS id, 'e' AS note, 'free' AS price, DATE'2024-02-05' AS day) TO './in/wrong.csv';
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/in/wrong.csv | 1 | <bytes>
 COPY INTO got FROM './in';
 -- > error MALFORMED_RECORD_IN_PARSING: <warehouse>/in/wrong.csv, line 2, column price: "free" is not a number with the decimal separator '.'
@@ -60,7 +60,7 @@ COPY INTO got FROM './in';
 
 -- A file that has changed since is neither skipped nor loaded twice.
 COPY (SELECT * FROM sent) TO './in/first.csv' (OVERWRITE);
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/in/first.csv | 3 | <bytes>
 COPY INTO got FROM './in';
 -- > error COPY_INTO_FILE_CHANGED: <warehouse>/in/first.csv has changed since it was loaded into got
@@ -75,10 +75,10 @@ COPY INTO got FROM './in/first.csv' COPY_OPTIONS ('force' = 'true');
 
 -- JSON Lines and Parquet.
 COPY (SELECT * FROM got) TO './out/all.jsonl';
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/out/all.jsonl | 3 | <bytes>
 COPY (SELECT * FROM got) TO './out/all.parquet';
--- > path | num_rows | size_in_bytes
+-- > path | num_rows | size_bytes
 -- > <warehouse>/out/all.parquet | 3 | <bytes>
 COPY INTO got FROM './out';
 -- > error UNSUPPORTED_FILE_FORMAT: the names of the files at ./out do not show one format

@@ -61,7 +61,7 @@ DESCRIBE HEALTH visits;
 -- > zorder | user_id | advice | 1.0 | in the last 30 days, 3 statements filtered on user_id, where one value opens 100% of the files | OPTIMIZE visits ZORDER BY (user_id)
 -- > notice: visits has advice on 2 points
 OPTIMIZE visits ZORDER BY (user_id);
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 7 | 5 | 1 | <bytes> | <bytes> | 5 | 1 | 0
 DESCRIBE HEALTH visits;
 -- > check | subject | status | value | detail | fix

@@ -19,7 +19,7 @@ SELECT id FROM trips WHERE _metadata.file_path LIKE 'file:/%/trips/city=St\%20Iv
 -- > id
 -- > 3
 OPTIMIZE trips;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 3 | 2 | 1 | <bytes> | <bytes> | 2 | 1 | 0
 SELECT id, _metadata.row_id, _metadata.row_commit_version, CAST(_metadata.file_modification_time AS DATE) day FROM trips ORDER BY id;
 -- > id | row_id | row_commit_version | day

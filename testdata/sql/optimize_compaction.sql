@@ -3,7 +3,7 @@
 CREATE TABLE orders (id BIGINT, day DATE) PARTITIONED BY (day);
 OPTIMIZE orders;
 -- > notice: nothing to optimize: orders has no files
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 0 | 0 | 0 | 0 | 0 | 0 | 0 | 0
 INSERT INTO orders VALUES (1, DATE '2026-01-01'), (2, DATE '2026-01-02'), (3, NULL);
 -- > num_affected_rows | num_inserted_rows
@@ -22,18 +22,18 @@ OPTIMIZE orders DRY RUN;
 -- > notice: would rewrite 7 files (<size>) of 8, aiming at files of <size>
 OPTIMIZE orders WHERE day > '2027-01-01';
 -- > notice: nothing to optimize: no file of orders matches (day > 2027-01-01)
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 3 | 8 | 8 | <bytes> | <bytes> | 0 | 0 | 0
 OPTIMIZE orders WHERE day >= '2026-01-02';
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 4 | 8 | 6 | <bytes> | <bytes> | 3 | 1 | 0
 OPTIMIZE orders;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 5 | 6 | 4 | <bytes> | <bytes> | 4 | 2 | 0
 -- A second run commits nothing.
 OPTIMIZE orders;
 -- > notice: nothing to optimize: orders has no files that need merging or arranging
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 5 | 4 | 4 | <bytes> | <bytes> | 0 | 0 | 0
 SELECT * FROM orders ORDER BY id;
 -- > id | day
@@ -65,7 +65,7 @@ INSERT INTO events VALUES (50);
 -- > num_affected_rows | num_inserted_rows
 -- > 1 | 1
 OPTIMIZE events WHERE id > 10;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 4 | 3 | 2 | <bytes> | <bytes> | 2 | 1 | 0
 SELECT count(*), sum(id) FROM events;
 -- > count(1) | sum(id)
@@ -80,14 +80,14 @@ INSERT INTO loads SELECT id FROM range(100000);
 -- > num_affected_rows | num_inserted_rows
 -- > 100000 | 100000
 OPTIMIZE loads;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 2 | 2 | 1 | <bytes> | <bytes> | 2 | 1 | 2
 INSERT INTO loads SELECT id FROM range(100000);
 -- > num_affected_rows | num_inserted_rows
 -- > 100000 | 100000
 SET lakesql.optimize.copyRowGroups = false;
 OPTIMIZE loads;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 4 | 2 | 1 | <bytes> | <bytes> | 2 | 1 | 0
 SELECT count(*), sum(id) FROM loads;
 -- > count(1) | sum(id)

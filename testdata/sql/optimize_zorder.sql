@@ -13,7 +13,7 @@ OPTIMIZE grid ZORDER BY (x, y) DRY RUN;
 -- > p=b | zorder by (x, y) | 1 | <bytes>
 -- > notice: would rewrite 2 files (<size>) of 2, aiming at files of <size>
 OPTIMIZE grid ZORDER BY (x, y);
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 3 | 2 | 2 | <bytes> | <bytes> | 2 | 2 | 0
 SELECT x, y FROM grid WHERE p = 'a' LIMIT 8;
 -- > x | y
@@ -27,7 +27,7 @@ SELECT x, y FROM grid WHERE p = 'a' LIMIT 8;
 -- > 1 | 3
 OPTIMIZE grid ZORDER BY (X, Y);
 -- > notice: nothing to optimize: grid has no files that need merging or arranging
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 3 | 2 | 2 | <bytes> | <bytes> | 0 | 0 | 0
 
 -- New rows in one partition leave the other alone.
@@ -41,10 +41,10 @@ OPTIMIZE grid ZORDER BY (x, y) DRY RUN;
 -- A plain OPTIMIZE does not merge them into the clustered file.
 OPTIMIZE grid;
 -- > notice: nothing to optimize: grid has no files that need merging or arranging
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 4 | 3 | 3 | <bytes> | <bytes> | 0 | 0 | 0
 OPTIMIZE grid ZORDER BY (x, y);
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 5 | 3 | 2 | <bytes> | <bytes> | 2 | 1 | 0
 
 -- VORDER keeps the clustering, and is not repeated either.
@@ -54,16 +54,16 @@ OPTIMIZE grid VORDER DRY RUN;
 -- > p=b | vorder | 1 | <bytes>
 -- > notice: would rewrite 2 files (<size>) of 2, aiming at files of <size>
 OPTIMIZE grid VORDER;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 6 | 2 | 2 | <bytes> | <bytes> | 2 | 2 | 0
 OPTIMIZE grid ZORDER BY (x, y) VORDER;
 -- > notice: nothing to optimize: grid has no files that need merging or arranging
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 6 | 2 | 2 | <bytes> | <bytes> | 0 | 0 | 0
 -- Other columns start over.
 OPTIMIZE grid WHERE p = 'b' ZORDER BY (flag, y);
 -- > warning: ZORDER BY flag cannot help to skip files, since they keep no bounds for it; only row groups can be skipped
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 7 | 2 | 2 | <bytes> | <bytes> | 1 | 1 | 0
 SELECT p, count(*), sum(x), sum(y) FROM grid GROUP BY p ORDER BY p;
 -- > p | count(1) | sum(x) | sum(y)

@@ -13,7 +13,7 @@ DELETE FROM orders WHERE email = 'ada@example.com';
 -- > num_affected_rows
 -- > 2
 REORG TABLE orders APPLY (PURGE);
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 4 | 1 | 1 | <bytes> | <bytes> | 1 | 1 | 0
 -- > notice: the purged data stays in the old files until VACUUM deletes them
 SELECT id, amount FROM orders VERSION AS OF 2 WHERE email = 'ada@example.com' ORDER BY id;

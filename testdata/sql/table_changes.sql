@@ -10,7 +10,7 @@ INSERT INTO stock VALUES (2, 'a'), (3, 'b');
 -- > num_affected_rows | num_inserted_rows
 -- > 2 | 2
 OPTIMIZE stock;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 4 | 3 | 2 | <bytes> | <bytes> | 2 | 1 | 0
 -- clock: 2030-01-03T00:00:00Z
 INSERT OVERWRITE stock VALUES (4, 'b');

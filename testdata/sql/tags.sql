@@ -24,7 +24,7 @@ ALTER TABLE t CREATE TAG 'month end' AS OF VERSION 3 RETAIN 20 DAYS;
 -- > notice: only lakesql knows this tag: another engine's VACUUM ignores it, and may delete the files that it needs
 -- > notice: the tag "month end" keeps version 3, of 1 data file (<size>), until 2030-01-21 00:00:07 UTC
 SHOW TAGS t;
--- > name | version | type | state | created | expires
+-- > name | version | type | state | created_at | expires_after
 -- > audit | 1 | tag | active | 2030-01-01 00:00:02 | NULL
 -- > month end | 3 | tag | active | 2030-01-01 00:00:07 | 2030-01-21 00:00:07
 SHOW VERSIONS t;
@@ -92,7 +92,7 @@ ALTER TABLE t CREATE TAG late AS OF VERSION 2;
 -- A lapsed tag reads until a VACUUM has taken its files.
 -- clock: +264h
 SHOW TAGS t;
--- > name | version | type | state | created | expires
+-- > name | version | type | state | created_at | expires_after
 -- > audit | 1 | tag | active | 2030-01-01 00:00:02 | NULL
 -- > month end | 3 | tag | lapsed | 2030-01-01 00:00:07 | 2030-01-21 00:00:07
 SELECT * FROM t VERSION AS OF 'month end';
@@ -122,7 +122,7 @@ ALTER TABLE t CREATE TAG restored;
 -- > notice: only lakesql knows this tag: another engine's VACUUM ignores it, and may delete the files that it needs
 -- > notice: the tag "restored" keeps version 9, of 1 data file (<size>), until it is dropped
 SHOW TAGS t;
--- > name | version | type | state | created | expires
+-- > name | version | type | state | created_at | expires_after
 -- > restored | 9 | tag | active | 2030-01-22 00:00:32 | NULL
 
 -- Tags outlast a replacement of the table, and go with a purge.
@@ -135,7 +135,7 @@ DROP TABLE t PURGE;
 -- > warning: tags do not outlast their table: t has 1 tag, such as "restored"
 CREATE TABLE t (id BIGINT) USING delta;
 SHOW TAGS t;
--- > name | version | type | state | created | expires
+-- > name | version | type | state | created_at | expires_after
 
 -- A property forbids VACUUM.
 ALTER TABLE t SET TBLPROPERTIES ('lakesql.vacuum.enabled' = 'never');

@@ -8,7 +8,7 @@ INSERT INTO trips VALUES (2);
 -- > 1 | 1
 -- clock: +2160h
 OPTIMIZE trips;
--- > version | files_before | files_after | bytes_before | bytes_after | files_removed | files_added | row_groups_copied
+-- > version | files_before | files_after | bytes_before | bytes_after | removed_files | added_files | copied_row_groups
 -- > 3 | 2 | 1 | <bytes> | <bytes> | 2 | 1 | 0
 -- clock: +1h
 VACUUM trips RETAIN 168 HOURS DRY RUN;

@@ -45,7 +45,7 @@ SELECT id, town, amount FROM sales.orders ORDER BY id;
 -- > 11 | Oslo | 10.00
 -- > 13 | Pune | 30.00
 -- > 14 | Oslo | 40.00
--- columns: name, version, state, created, expires
+-- columns: name, version, state, created_at, expires_after
 SHOW TAGS sales.orders;
 -- > opening | 1 | active | 2026-01-02 00:00:02 | NULL
 -- > year end | 3 | active | 2026-01-02 00:00:05 | 2027-01-02 00:00:05

@@ -62,6 +62,31 @@ func TestAWriterYieldsToAVacuumThatMayHaveDeletedItsFiles(t *testing.T) {
 	}
 }
 
+func TestAWriterYieldsToAVacuumThatTookAFileAsItWasClosed(t *testing.T) {
+	for _, kind := range []tableKind{plainTable, icebergV2} {
+		l := newAgedTable(t, kind)
+		before, revert := l.contents("t"), l.save()
+		vacuum := func() {
+			l.clock.advance(time.Second)
+			l.run(disableCheckSQL + "; VACUUM t RETAIN 0 HOURS")
+		}
+		for _, sql := range []string{"INSERT INTO t VALUES (9, 'n', 'new')", "OPTIMIZE t"} {
+			for _, rule := range []storagetest.Rule{{Before: vacuum}, {After: vacuum}} {
+				session, store := l.underControl()
+				rule.Op, rule.Path, rule.Nth = storagetest.Close, ".parquet", 1
+				store.Inject(rule)
+				_, err := session.try(t.Context(), sql)
+				session.session.Close()
+				wantLostRace(t, err, "DELTA_CONCURRENT_VACUUM")
+				if got := l.contents("t"); got != before {
+					t.Errorf("%s on %s left\n%s", sql, kind.name, got)
+				}
+				revert()
+			}
+		}
+	}
+}
+
 func TestADeleteYieldsToAVacuumThatMayHaveTakenItsVectorOrChangeFile(t *testing.T) {
 	for _, property := range []string{"enableDeletionVectors", "enableChangeDataFeed"} {
 		l := newLake(t)

@@ -22,6 +22,7 @@ const (
 	classOutOfRange  = "NUMERIC_VALUE_OUT_OF_RANGE"
 	classCodec       = "CODEC_NOT_AVAILABLE"
 	classWrite       = "TASK_WRITE_FAILED"
+	classTaken       = "DELTA_CONCURRENT_VACUUM"
 )
 
 // explain is deferred. It names the file in an error, and turns into one the
@@ -61,5 +62,15 @@ func mismatch(path table.Path, node *parquet.Node, wanted table.Type) error {
 }
 
 func writeFailed(location string, cause error) error {
-	return fault.New(classWrite, "cannot write %s", location).WithCause(cause)
+	return fault.New(classWrite, "cannot write %s", location).WithCause(cause).
+		WithNext("check the free space and the permissions there, and run the statement again")
+}
+
+// closeFailed tells a lost race from a failure: a VACUUM with a short retention takes new files for litter.
+func closeFailed(location string, cause error) error {
+	if !errors.Is(cause, fs.ErrNotExist) {
+		return writeFailed(location, cause)
+	}
+	return fault.New(classTaken, "the new file %s was deleted before it could be committed", location).
+		WithKind(fault.Conflict).WithNext("run the statement again")
 }

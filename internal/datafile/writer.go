@@ -109,10 +109,12 @@ func (w *Writer) Close(ctx context.Context) (table.NewFile, error) {
 		return table.NewFile{}, writeFailed(w.location, err)
 	}
 	if err := w.file.Close(); err != nil {
-		return table.NewFile{}, writeFailed(w.location, err)
+		return table.NewFile{}, closeFailed(w.location, err)
 	}
 	if err := w.check(ctx); err != nil {
-		return table.NewFile{}, writeFailed(w.location, errors.Join(err, w.store.Delete(context.WithoutCancel(ctx), w.location)))
+		// A leftover is harmless: no commit names it.
+		_ = w.store.Delete(context.WithoutCancel(ctx), w.location)
+		return table.NewFile{}, closeFailed(w.location, err)
 	}
 	file := table.NewFile{Location: w.location, Size: w.Size(), Rows: w.Rows()}
 	for i, bound := range w.joiner.layout.described {

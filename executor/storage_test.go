@@ -192,6 +192,8 @@ func TestStorageSortsEachFileByWhyItIsThere(t *testing.T) {
 	}
 	l.expectNotice("versions that would stop being readable: 1, 3")
 	l.expectNotice("the retention check refuses that VACUUM")
+	l.run("CREATE TABLE kept (id INT) TBLPROPERTIES ('delta.deletedFileRetentionDuration' = '1000000 weeks'); DESCRIBE STORAGE kept")
+	l.expectNotice("nothing is reclaimable while past versions are kept for ever")
 	l.run("ALTER TABLE t SET TBLPROPERTIES ('lakesql.vacuum.enabled' = false); DESCRIBE STORAGE t")
 	l.expectNotice("VACUUM is refused, and so frees nothing")
 	l.fails(vacuumAllSQL, "VACUUM_DISABLED")

@@ -137,7 +137,10 @@ func TestMaintenanceFitsTheTerminal(t *testing.T) {
 				t.Errorf("at %d: %s", width, line)
 			}
 		}
-		for _, want := range []string{".parquet", " KiB)", " 3145728 │", "│ stored │", " 2048 │", "one value opens", "everything)"} {
+		if width == 120 && !strings.Contains(shown, "│ 500 rows written …") {
+			t.Errorf("the history does not count a commit's rows:\n%s", shown)
+		}
+		for _, want := range []string{".parquet", " KiB)", " 3145728 │", "│ stored │", " 2048 │", "a value opens", "everything)"} {
 			if !strings.Contains(shown, want) || strings.Contains(shown, "paged") {
 				t.Fatalf("at %d, no %q in\n%s", width, want, shown)
 			}

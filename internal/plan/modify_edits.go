@@ -87,7 +87,7 @@ func (e *Edits) step(title string) Step {
 		if rows := LiveRows(e.Dropped); rows != table.Unknown {
 			files += ", with " + units.Count(rows, "row")
 		}
-		step.Details = append(step.Details, files+", unread")
+		step.Details = append(step.Details, files+", without reading them")
 	} else {
 		way := "rewrites the files that hold a changed row"
 		if snapshot.Layout.Marks(e.Statement) {

@@ -96,7 +96,7 @@ func (p *planner) describeHealth(ctx context.Context, statement *ast.DescribeHea
 		rows[i] = found.row()
 	}
 	described := report("Describe the health of "+target.String(), healthColumns, rows)
-	described.Rows.Fit = table.Fit{Wrap: []string{"detail"}, Below: "fix", Spare: []string{"value"}}
+	described.Rows.Fit = table.Fit{Wrap: []string{"detail"}, Below: "fix", Restated: "value"}
 	if len(sizes) > 0 {
 		described.Rows.Bars, described.Rows.BarRows = "value", len(sizes)
 	}
@@ -118,7 +118,7 @@ func healthSummary(name string, findings []finding) fault.Notice {
 		parts = append(parts, units.Count(count, "warning"))
 	}
 	if count := byStatus[statusAdvice]; count > 0 {
-		parts = append(parts, "advice on "+units.Count(count, "point"))
+		parts = append(parts, units.Count(count, "piece")+" of advice")
 	}
 	if parts == nil {
 		return fault.Noticef("%s is healthy", name)

@@ -57,7 +57,7 @@ func (c *checkup) smallFiles() finding {
 func (c *checkup) deletedRows() finding {
 	deleted := health.Deleted(c.Snapshot.Files)
 	share := deleted.Share()
-	found := finding{check: "deleted_rows", value: fewDigits(share), detail: "no stored row is marked as deleted"}
+	found := finding{check: "deleted_rows", value: fewDigits(share), detail: "no row is marked as deleted"}
 	found.status = statusOf(share > maxDeletedShare || float64(deleted.Uncounted) > maxDeletedShare*float64(len(c.Snapshot.Files)), share > heavyDeletedShare)
 	counted := fmt.Sprintf("%s marked as deleted in %s, %s of those stored", units.Count(deleted.Deleted, "row"), units.Count(deleted.Files, "file"), percent(share))
 	uncounted := "deletes that metadata does not count in " + units.Count(deleted.Uncounted, "file")
@@ -95,10 +95,10 @@ func (c *checkup) checkpoint() []finding {
 	commits := log.SinceCheckpoint()
 	found := finding{
 		check: "checkpoint", status: statusOf(commits > someCommits, commits > manyCommits), value: float64(commits),
-		detail: "each reader replays " + units.Count(commits, "commit") + " that no checkpoint covers",
+		detail: "each reader replays " + units.Count(commits, "commit"),
 	}
 	if commits == 0 {
-		found.detail = "the latest version has a checkpoint"
+		found.detail = "the checkpoint is up to date"
 	}
 	return []finding{found.fixedBy("CHECKPOINT "+c.sqlName, c.Snapshot.Source.Allows(table.AlterMetadata))}
 }
@@ -122,16 +122,20 @@ func (c *checkup) retention() finding {
 	}
 	found.value = inDays(min(kept.Files, kept.Log))
 	found.detail = fmt.Sprintf("removed files are kept %s and the log %s", units.For(kept.Files), units.For(kept.Log))
-	var raised string
+	var raised, longer string
 	switch {
 	case kept.Files > kept.Log:
-		found.status, raised = statusWarning, log.LogRetentionProperty()
+		found.status, raised, longer = statusWarning, log.LogRetentionProperty(), kept.FilesProperty
 		found.detail += ", so files are stored for versions that no longer read"
 	case kept.Log > max(kept.Files, usualLogRetention):
-		found.status, raised = statusAdvice, kept.FilesProperty
+		found.status, raised, longer = statusAdvice, kept.FilesProperty, log.LogRetentionProperty()
 		found.detail += ", so time travel ends long before the history; keeping files longer takes more storage"
 	}
-	setting := spellProperties(map[string]string{raised: "interval " + units.Period(max(kept.Files, kept.Log))})
+	period := "interval " + units.Period(max(kept.Files, kept.Log))
+	if max(kept.Files, kept.Log) >= units.Forever {
+		period, _ = propertyOf(c.Snapshot, longer) // the table's own way to say it
+	}
+	setting := spellProperties(map[string]string{raised: period})
 	return c.notingForbiddenVacuum(found, kept).fixedBy("ALTER TABLE "+c.sqlName+" SET "+setting, c.Snapshot.Source.Allows(table.AlterMetadata))
 }
 

@@ -97,7 +97,7 @@ func (c *checkup) pointFilters() (findings []finding, notices []fault.Notice) {
 		}
 		field, _, _ := snapshot.Schema.Find(path)
 		skipping := c.sample.Skipping(path, field.Type.Kind)
-		detail := fmt.Sprintf("one value opens about %s, %s of all", units.Count(int64(math.Round(skipping.Files)), "file"), percent(skipping.Share))
+		detail := fmt.Sprintf("a value opens %s, %s", units.Count(int64(math.Round(skipping.Files)), "file"), percent(skipping.Share))
 		if skipping.Unbounded > 0 {
 			detail += "; " + percent(skipping.Unbounded) + " have no bounds for it"
 		}

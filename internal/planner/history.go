@@ -48,6 +48,7 @@ func (p *planner) describeHistory(ctx context.Context, statement *ast.DescribeHi
 		rows[i] = historyRow(commit)
 	}
 	described := report("Describe the history of "+entry.Name, historyColumns, rows)
+	described.Rows.Fit.Gists = historyGists
 	described.Rows.Fit.Spare = []string{
 		"notebook", "job", "clusterId", "userId", "isBlindAppend", "isolationLevel", "readVersion", "engineInfo", "userMetadata", "userName", "operationMetrics",
 	}

@@ -81,7 +81,7 @@ func (p *planner) sumUpStorage(target plan.Target, account *table.Account, retai
 	summary := []fault.Notice{fault.Noticef("%s holds %s", target.Name, p.bill(account.Total()))}
 	reclaimable := account.Parts[table.Reclaimable]
 	if reclaimable.Files == 0 {
-		return append(summary, fault.Noticef("nothing is reclaimable with a retention of %s", units.Period(period))), nil
+		return append(summary, fault.Noticef("nothing is reclaimable while past versions are kept %s", units.For(period))), nil
 	}
 	frees := catalog.Tally(reclaimable).String()
 	if orphans := account.ReclaimableOrphans; orphans.Files > 0 {
@@ -89,7 +89,7 @@ func (p *planner) sumUpStorage(target plan.Target, account *table.Account, retai
 	}
 	summary = append(summary, fault.Noticef("%s would free %s; versions that would stop being readable: %s", vacuum, frees, cmp.Or(account.EndedVersions, "none")))
 	if period < retention.Files && settings.RetentionCheck.Get(p.settings) {
-		summary = append(summary, fault.Noticef("the retention check refuses that VACUUM, since %s is %s", retention.FilesProperty, units.Period(retention.Files)))
+		summary = append(summary, fault.Noticef("the retention check refuses that VACUUM, since %s keeps past versions %s", retention.FilesProperty, units.For(retention.Files)))
 	}
 	return summary, nil
 }

@@ -37,6 +37,6 @@ func (p *planner) showVersions(ctx context.Context, statement *ast.ShowVersions)
 		}
 	}
 	shown := report("Show the versions of "+target.String(), versionColumns, rows)
-	shown.Rows.Fit = table.Fit{Spare: []string{"readable", "expires_after", "tags"}}
+	shown.Rows.Fit = table.Fit{Restated: "readable", Spare: []string{"expires_after", "tags"}}
 	return shown, fault.Locate(err, statement.Table.Pos)
 }

@@ -96,6 +96,9 @@ func (l *layout) giveWay(width int, ways table.Fit) {
 	if l.bars != nil && l.width(natural) > width {
 		l.drawBars(shortBarCells)
 	}
+	if l.width(natural) > width {
+		l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return ways.Restated != "" && c.field.Name == ways.Restated })
+	}
 	for _, column := range l.named(ways.Spare...) {
 		if l.width(leastWithHeader) > width {
 			l.omit(column)

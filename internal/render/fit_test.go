@@ -29,7 +29,7 @@ func TestATableGivesWayToANarrowTerminal(t *testing.T) {
 	for width, want := range map[int]string{
 		80: "[1] " + fix + "\nLeft out: empty_bytes\n(2 rows; 1 of 5 columns left out; -x shows everything)\n",
 		56: "[1] ALTER TABLE orders SET TBLPROPERTIES ('a long name'\n= 'and a long value')\n" +
-			"Left out: empty_bytes, spare_bytes\n(2 rows; 2 of 5 columns left out; -x shows everything)\n",
+			"Left out: spare_bytes, empty_bytes\n(2 rows; 2 of 5 columns left out; -x shows everything)\n",
 	} {
 		drawn, below, _ := strings.Cut(draw(Options{Terminal: true, Width: width}), "┘\n")
 		if below != want || strings.Count(drawn, "words") != 16 || !strings.Contains(drawn, "█") {
@@ -40,6 +40,37 @@ func TestATableGivesWayToANarrowTerminal(t *testing.T) {
 		if out := draw(options); !strings.Contains(out, "empty") || strings.Contains(out, "[1]") {
 			t.Errorf("%+v gave way:\n%s", options, out)
 		}
+	}
+}
+
+func TestWordsStandInForWhatHasNoRoom(t *testing.T) {
+	draw := func(width int) string {
+		rows := table.RowsOf(table.Schema{table.Column("n", long), table.Column("value", long), table.Column("detail", text)},
+			[]table.Value{num(1), num(1000), str("nothing that matters, then: this")},
+			[]table.Value{num(2), num(2000), str("nothing that matters from end to end")},
+			[]table.Value{num(3), num(3000), str("whole: it fits")})
+		rows.Fit = table.Fit{Restated: "value", Gists: map[string]func(table.Value) string{"detail": func(detail table.Value) string {
+			_, gist, _ := strings.Cut(detail.Str(), ": ")
+			return gist
+		}}}
+		return printed(t, rows, Options{Terminal: true, Width: width})
+	}
+	const want = `┌───┬────────────────────────┐
+│ n │ detail                 │
+├───┼────────────────────────┤
+│ 1 │ this …                 │
+│ 2 │ nothing that matters   │
+│   │ from end to end        │
+│ 3 │ whole: it fits         │
+└───┴────────────────────────┘
+(3 rows; … marks a cut; -x
+shows everything)
+`
+	if got := draw(30); got != want {
+		t.Errorf("narrow:\n%s", got)
+	}
+	if got := draw(80); !strings.Contains(got, "│  1000 │ nothing that matters, then: this ") {
+		t.Errorf("wide:\n%s", got)
 	}
 }
 

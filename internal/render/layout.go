@@ -11,7 +11,9 @@ import (
 const drawnColumn = -1
 
 type cell struct {
-	text           string
+	text string
+	// gist, if there is one, stands in for a text that does not fit.
+	gist           string
 	null, zeroSize bool
 }
 
@@ -102,7 +104,7 @@ func (l *layout) draw(out *sink, options Options) {
 		}
 	}
 	for r := range l.rows {
-		l.drawRow(out, options, func(c *pageColumn) ([]string, bool) { return l.linesOf(c, c.cells[r].text), c.cells[r].null })
+		l.drawRow(out, options, func(c *pageColumn) ([]string, bool) { return l.linesOf(c, c.cells[r]), c.cells[r].null })
 	}
 	rule("└", "┴", "┘")
 	for _, note := range l.notes {
@@ -145,10 +147,13 @@ func (l *layout) drawRow(out *sink, options Options, content func(*pageColumn) (
 	}
 }
 
-func (l *layout) linesOf(column *pageColumn, text string) []string {
-	switch {
+func (l *layout) linesOf(column *pageColumn, content cell) []string {
+	switch text := content.text; {
 	case column.widest <= column.room:
 		return []string{text}
+	case content.gist != "" && Width(text) > column.room:
+		l.cut = true
+		return []string{cutEnd(content.gist+" "+ellipsis, column.room)}
 	case column.wraps:
 		return wrap(text, column.room, breakerFor(column.field.Type))
 	case column.field.Meaning == table.FilePath:

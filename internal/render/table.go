@@ -72,7 +72,7 @@ func (p *tablePrinter) printFooter() {
 		remedy = `\x`
 	}
 	if p.omitted != nil {
-		slices.Sort(p.omitted)
+		slices.Reverse(p.omitted) // the most missed first, since the list may be cut
 		names := make([]string, len(p.omitted))
 		for i, c := range p.omitted {
 			names[i] = Printable(p.schema[c].Name)
@@ -144,6 +144,9 @@ func (p *tablePrinter) layOut() *layout {
 		}
 		for r, row := range p.page {
 			column.cells[r] = cell{text: p.texts[r][c], null: row[c].IsNull(), zeroSize: field.Meaning == table.ByteCount && row[c].Int() == 0}
+			if gist := p.fit.Gists[field.Name]; gist != nil && !row[c].IsNull() {
+				column.cells[r].gist = Printable(gist(row[c]))
+			}
 		}
 		column.measure()
 		page.columns = append(page.columns, column)

@@ -43,7 +43,7 @@ func TestAPathKeepsItsEnd(t *testing.T) {
 }
 
 func TestAParagraphKeepsWhatIsCopiedWhole(t *testing.T) {
-	got := Paragraph("the table's fix: SET k='a b c d' in /a/very/long/path/indeed, or lakesql --warehouse w -c x", 16)
+	got := Paragraph("the table's fix: SET k='a b c d' in /a/very/long/path/indeed, or lakesql --warehouse w -c x", 16, 2)
 	if want := "the table's fix:\n  SET\n  k='a b c d' in\n  /a/very/long/path/indeed,\n  or\n  lakesql --warehouse w -c x"; got != want {
 		t.Errorf("got %q", got)
 	}

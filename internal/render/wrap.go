@@ -82,17 +82,16 @@ func wrap(text string, room int, prefer breaker) []string {
 // unbreakable matches a word, in which quoted text may have spaces, or a command line.
 var unbreakable = regexp.MustCompile(`lakesql --.*|(?:\B'[^']*'|` + "`[^`]*`" + `|[^ ])+`)
 
-// Paragraph breaks a message between words, for a terminal of a width. What is quoted
-// or has no spaces stays in one piece for copying, however long.
-func Paragraph(text string, width int) string {
-	const indent = "  "
+// Paragraph breaks a message between words, for a terminal of a width, and indents the lines
+// after the first. What is quoted or has no spaces stays in one piece for copying, however long.
+func Paragraph(text string, width, indent int) string {
 	var out strings.Builder
 	taken, from := 0, 0
 	for _, word := range unbreakable.FindAllStringIndex(text, -1) {
 		next := text[from:word[1]]
 		if taken > 0 && taken+Width(next) > width {
 			out.WriteString("\n")
-			taken, next = 0, indent+text[word[0]:word[1]]
+			taken, next = 0, spaces(indent)+text[word[0]:word[1]]
 		}
 		out.WriteString(next)
 		taken, from = taken+Width(next), word[1]

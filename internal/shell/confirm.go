@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/engine"
-	"github.com/lakesql/lakesql/internal/render"
 )
 
 // confirm lets a script go ahead: nobody is there to ask.
@@ -16,7 +15,7 @@ func (s *Shell) confirm(ctx context.Context, question engine.Confirmation) bool 
 // askUser shows a plan on the screen, even under --quiet or \o, and takes only y or yes for an answer.
 func (r *repl) askUser(ctx context.Context, question engine.Confirmation) bool {
 	r.console.endStatement()
-	shown := func(line string) string { return render.Printable(r.console.secrets.Redact(line)) }
+	shown := func(line string) string { return r.screen.hanging(r.console.secrets.Redact(line), len("  - ")) }
 	subject := "This statement"
 	if r.running.File != "" {
 		subject = "The statement at " + r.running.String()

@@ -65,11 +65,14 @@ func (s Stream) lines() int {
 func (s Stream) width() int { return cmp.Or(s.columns(), 80) }
 
 // paragraph makes a message printable, and on a terminal breaks it between words.
-func (s Stream) paragraph(text string) string {
+func (s Stream) paragraph(text string) string { return s.hanging(text, 2) }
+
+// hanging is paragraph, with the lines after the first indented by so many cells.
+func (s Stream) hanging(text string, indent int) string {
 	if text = render.Printable(text); s.columns() == 0 {
 		return text
 	}
-	return render.Paragraph(text, s.columns())
+	return render.Paragraph(text, s.columns(), indent)
 }
 
 // print ignores errors: there is nowhere left to report them.

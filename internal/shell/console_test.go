@@ -31,6 +31,21 @@ func TestErrorLayout(t *testing.T) {
 	}
 }
 
+func TestATerminalBreaksAnErrorBetweenWords(t *testing.T) {
+	var screen strings.Builder
+	stream := Stream{Writer: &screen, Terminal: true, Measure: func() int { return 30 }}
+	NewConsole(stream, stream).Fail(fault.New("CLASS", "the period is much too short").WithNext("first SET a.setting.to.copy = false"))
+	want := `error: [CLASS] the period is
+  much too short
+  next:  first SET
+         a.setting.to.copy =
+         false
+`
+	if screen.String() != want {
+		t.Errorf("got\n%swant\n%s", &screen, want)
+	}
+}
+
 func TestExcerptKeepsTheCaretOnItsCharacter(t *testing.T) {
 	side := rapid.StringOfN(rapid.RuneFrom([]rune("ab 日\t\x1b")), 0, 300, -1)
 	rapid.Check(t, func(r *rapid.T) {

@@ -36,11 +36,11 @@ func (c *Console) censor(err error, scripts []Script) (failure *fault.Error, hid
 
 func (c *Console) printError(failure *fault.Error, hidden bool) {
 	position := failure.Position
-	headline := fmt.Sprintf("%s [%s] %s", c.messages.paint(errorStyle, "error:"), failure.Class, render.Printable(failure.Message))
+	headline := fmt.Sprintf("error: [%s] %s", failure.Class, failure.Message)
 	if position.Known() {
-		headline = render.Printable(position.String()) + ": " + headline
+		headline = position.String() + ": " + headline
 	}
-	lines := []string{headline}
+	lines := []string{strings.Replace(c.messages.paragraph(headline), "error:", c.messages.paint(errorStyle, "error:"), 1)}
 	switch {
 	case hidden:
 		lines = append(lines, "  (the line is not shown, as it may hold a secret)")
@@ -55,7 +55,7 @@ func (c *Console) printError(failure *fault.Error, hidden bool) {
 			"  "+strings.Repeat(" ", len(number))+" | "+strings.Repeat(" ", caret)+c.messages.paint(errorStyle, "^"))
 	}
 	for _, detail := range failure.Details() {
-		lines = append(lines, "  "+render.Printable(c.secrets.Redact(detail)))
+		lines = append(lines, c.messages.hanging("  "+c.secrets.Redact(detail), len("  cause: ")))
 	}
 	if crash, ok := errors.AsType[*fault.Panic](failure); ok {
 		lines = append(lines, "", strings.TrimSpace(crash.Stack))

@@ -39,6 +39,10 @@ type Fit struct {
 	Wrap []string
 	// Below may be printed under the table instead.
 	Below string
+	// Restated is said in words by another column, and so is left out without a mark.
+	Restated string
+	// Gists give, by column, what matters most in a value that would be cut, or "".
+	Gists map[string]func(Value) string
 }
 
 // NewBatch builds a batch from rows of values.

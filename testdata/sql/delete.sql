@@ -6,7 +6,7 @@ INSERT INTO orders VALUES (1, 'ann', 1), (2, 'bob', 1), (3, NULL, 2), (4, 'ann',
 EXPLAIN DELETE FROM orders WHERE day = 4;
 -- > plan
 -- > Delete from orders at version 1
--- >   - removes 1 of 4 files, with 1 row, unread
+-- >   - removes 1 of 4 files, with 1 row, without reading them
 EXPLAIN DELETE FROM orders WHERE id = 2;
 -- > plan
 -- > Delete from orders at version 1

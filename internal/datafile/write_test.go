@@ -80,6 +80,32 @@ func TestStatisticsOfEncodedRowsAreExact(t *testing.T) {
 	})
 }
 
+// Parquet and Iceberg order fixed bytes as unsigned, though a decimal in such bytes has a sign.
+func TestFixedBytesAreBoundedWithoutASign(t *testing.T) {
+	t.Parallel()
+	fixed, id := table.Column("fixed", table.Of(table.Binary)), table.Column("id", table.Of(table.String))
+	fixed.Form, id.Form = table.Form{Kind: table.FixedForm, Length: 2}, table.Form{Kind: table.UUIDForm}
+	low := row(table.StringValue("\x10a"), table.StringValue("10000000-0000-0000-0000-000000000000"))
+	high := row(table.StringValue("\x90a"), table.StringValue("90000000-0000-0000-0000-000000000000"))
+	schema := table.Schema{fixed, id}
+	layout, err := NewLayout(schema)
+	check(t, err)
+	writer := created(t, layout)
+	check(t, writer.Append(encoded(t, layout, schema, low, high)))
+	file, data := closed(t, writer)
+	for c, leaf := range file.Columns {
+		sameStats(t, leaf.ColumnStats, table.ColumnStats{Min: low[c], Max: high[c], Rows: 2, NaNCovered: true})
+	}
+	chunks := opened(t, data).footer.RowGroups[0].Columns
+	if footer := chunks[0].Chunk.Statistics; footer.Min.V != low[0].Str() || footer.Max.V != high[0].Str() {
+		t.Errorf("the footer bounds the bytes by %q and %q", footer.Min.V, footer.Max.V)
+	}
+	// Java's Iceberg would compare these as signed numbers, and other readers as bytes.
+	if footer := chunks[1].Chunk.Statistics; footer.Min.Valid || footer.Max.Valid {
+		t.Errorf("the footer bounds the UUIDs by %q and %q", footer.Min.V, footer.Max.V)
+	}
+}
+
 func TestNullInANotNullFieldIsRefused(t *testing.T) {
 	required := table.Field{Name: "n", Type: intType}
 	list := table.Type{Kind: table.Array, Fields: table.Schema{{Name: "element", Type: intType}}}

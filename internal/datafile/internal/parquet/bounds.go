@@ -22,23 +22,23 @@ type Bounds struct {
 	NaN    bool
 }
 
-// include widens the bounds. Fixed-length byte arrays are ordered as decimals.
-func (b *Bounds) include(physical Type, values Values) {
+// include widens the bounds of a leaf.
+func (b *Bounds) include(leaf *Node, values Values) {
 	if values.Len() == 0 {
 		return
 	}
 	found := Values{}
 	found.Reset(values.Width)
 	found.addAll(b.Values)
-	b.addExtremes(&found, physical, values)
+	b.addExtremes(&found, leaf, values)
 	b.Values.Reset(values.Width)
 	if found.Len() > 0 {
-		b.addExtremes(&b.Values, physical, found)
+		b.addExtremes(&b.Values, leaf, found)
 	}
 }
 
-func (b *Bounds) addExtremes(into *Values, physical Type, values Values) {
-	switch physical {
+func (b *Bounds) addExtremes(into *Values, leaf *Node, values Values) {
+	switch leaf.Type.V {
 	case Boolean:
 		into.Data = append(into.Data, integerExtremes(values.Data)...)
 	case Int32:
@@ -58,9 +58,11 @@ func (b *Bounds) addExtremes(into *Values, physical Type, values Values) {
 			return cmp.Or(cmp.Compare(dayA, dayB), cmp.Compare(nanosA, nanosB))
 		})
 	case FixedLenByteArray:
-		addExtremesBy(into, values, func(a, b []byte) int {
-			return cmp.Or(cmp.Compare(int8(a[0]), int8(b[0])), bytes.Compare(a, b))
-		})
+		compare := bytes.Compare
+		if leaf.Annotation.Meaning == Decimal {
+			compare = func(a, b []byte) int { return cmp.Or(cmp.Compare(int8(a[0]), int8(b[0])), bytes.Compare(a, b)) }
+		}
+		addExtremesBy(into, values, compare)
 	}
 }
 
@@ -144,10 +146,11 @@ func addExtremesBy(into *Values, values Values, compare func(a, b []byte) int) {
 	into.Add(high)
 }
 
-// statistics has no bounds where there is NaN, since engines disagree on its order.
-func (b *Bounds) statistics(physical Type, nulls int64) *Statistics {
+// statistics has no bounds where engines disagree on the order: of NaN, INT96 and UUIDs.
+func (b *Bounds) statistics(leaf *Node, nulls int64) *Statistics {
 	statistics := &Statistics{Nulls: thrift.New(nulls)}
-	if b.Values.Len() > 0 && !b.NaN && physical != Int96 && max(len(b.Values.At(0)), len(b.Values.At(1))) <= longestBound {
+	disputed := b.NaN || leaf.Type.V == Int96 || leaf.Annotation.Meaning == UUID
+	if b.Values.Len() > 0 && !disputed && max(len(b.Values.At(0)), len(b.Values.At(1))) <= longestBound {
 		statistics.Min, statistics.Max = thrift.New(string(b.Values.At(0))), thrift.New(string(b.Values.At(1)))
 		statistics.MinExact, statistics.MaxExact = thrift.New(true), thrift.New(true)
 	}
@@ -215,7 +218,7 @@ func ordered(leaf *Node, low, high string) bool {
 		return View[float64](pair)[0] <= View[float64](pair)[1]
 	default:
 		var sorted Bounds
-		sorted.include(leaf.Type.V, pair)
+		sorted.include(leaf, pair)
 		return bytes.Equal(sorted.Values.Data, pair.Data)
 	}
 }

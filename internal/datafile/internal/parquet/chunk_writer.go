@@ -97,12 +97,12 @@ func (w *ChunkWriter) Finish() EncodedChunk {
 	physical := w.leaf.Type.V
 	if w.used > 0 {
 		values := w.dictionary.values.Slice(0, w.used)
-		w.chunk.Bounds.include(physical, values)
+		w.chunk.Bounds.include(w.leaf, values)
 		w.encoder.body = append(w.encoder.body[:0], w.encoder.spell(values, physical, plain)...)
 		page := w.seal(pageHeader{Kind: dictionaryPage, Dictionary: thrift.New(dictionaryHeader{Entries: int32(w.used), Encoding: plain})}, plain)
 		w.chunk.Pages, w.chunk.DataOffset = slices.Insert(w.chunk.Pages, 0, page), int64(len(page))
 	}
-	w.chunk.Statistics = w.chunk.Bounds.statistics(physical, w.nulls)
+	w.chunk.Statistics = w.chunk.Bounds.statistics(w.leaf, w.nulls)
 	chunk := w.chunk
 	w.reset()
 	return chunk
@@ -165,7 +165,7 @@ func (w *ChunkWriter) addValues(last bool) Encoding {
 		e.takeBack(w.dictionary)
 		w.dictionary = w.dictionary.frozen(w.used)
 	}
-	w.chunk.Bounds.include(w.leaf.Type.V, *values)
+	w.chunk.Bounds.include(w.leaf, *values)
 	e.body = append(e.body, e.spell(*values, w.leaf.Type.V, w.direct)...)
 	return w.direct
 }

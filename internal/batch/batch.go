@@ -1,8 +1,8 @@
-// Package batch picks, joins and measures the rows of Arrow arrays and record
-// batches. It takes every type that table.Type.Arrow gives, slices, and batches
-// without columns. Inputs are never changed, and a result may be an input.
+// Package batch picks, joins, measures and streams the rows of Arrow arrays and
+// record batches. It takes every type that table.Type.Arrow gives, slices, and
+// batches without columns. Inputs are never changed, and a result may be an input.
 //
-// The only error is a column that would pass Arrow's limit of 2 GiB.
+// Its only error of its own is a column that would pass Arrow's limit of 2 GiB.
 package batch
 
 import (

@@ -131,6 +131,12 @@ func Values[T arrow.FixedWidthType](column arrow.Array) []T {
 	return arrow.GetData[T](bufferOf(column, 1))[column.Data().Offset():][:column.Len()]
 }
 
+// Integers is the reverse of Values: an array without NULLs that shares the numbers' memory.
+func Integers[T int32 | int64](numbers []T) arrow.Array {
+	buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.GetBytes(numbers))}
+	return array.MakeFromData(array.NewData(arrow.GetDataType[T](), len(numbers), buffers, nil, 0, 0))
+}
+
 func prepareFixed[T arrow.FixedWidthType](sources []arrow.Array) contentsFunc {
 	values := mapped(sources, Values[T])
 	return func(refs []Ref) (contents, error) {

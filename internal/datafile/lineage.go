@@ -6,7 +6,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
-	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -36,7 +36,7 @@ func (f *TableFile) withOrigin(column string, stored arrow.Array, position int64
 			values[row] = known.Value(row)
 		}
 	}
-	return array.MakeFromData(leafData(arrow.PrimitiveTypes.Int64, parquet.ValuesOf(values), nil, len(values))), nil
+	return batch.Integers(values), nil
 }
 
 // storesItsLineage is false if a row may owe its id or version to the file that it is in.

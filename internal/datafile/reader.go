@@ -19,9 +19,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -152,23 +152,22 @@ func (r *Reader) ReadRowGroup(ctx context.Context, group int, columns table.Sche
 }
 
 func (r *Reader) read(ctx context.Context, groups []int, columns table.Schema) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		bindings, err := r.bind(columns, matching{})
 		if err != nil {
-			yield(nil, err)
-			return
+			return err
 		}
 		schema := columns.Arrow()
 		for piece, err := range r.pieces(ctx, groups, bindings) {
 			if err != nil {
-				yield(nil, err)
-				return
+				return err
 			}
-			if !yield(array.NewRecordBatch(schema, piece.columns, int64(piece.rows)), nil) {
-				return
+			if err := emit(array.NewRecordBatch(schema, piece.columns, int64(piece.rows))); err != nil {
+				return err
 			}
 		}
-	}
+		return nil
+	})
 }
 
 // Stats returns a row group's trustworthy statistics for these columns, found by name.

@@ -11,7 +11,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/lakesql/lakesql/internal/batch"
-	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -33,15 +32,14 @@ var positionColumn = table.Field{Name: "_row_position", Type: table.Of(table.Lon
 
 // Scan streams the live rows of one file of a snapshot.
 func Scan(ctx context.Context, store storage.Store, snapshot *table.Snapshot, file *table.File, selection Selection) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		opened, err := OpenTableFile(ctx, store, snapshot, file)
 		if err != nil {
-			yield(nil, err)
-			return
+			return err
 		}
 		defer opened.Close()
-		opened.Read(ctx, selection)(yield)
-	}
+		return batch.Each(opened.Read(ctx, selection), emit)
+	})
 }
 
 // TableFile is an open data file of a snapshot. It is safe for concurrent use.
@@ -154,7 +152,7 @@ func (f *TableFile) ReadRowGroup(ctx context.Context, group int, selection Selec
 }
 
 func (f *TableFile) read(ctx context.Context, groups []int, selection Selection) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		groups = slices.DeleteFunc(groups, func(index int) bool {
 			group := f.reader.groups[index]
 			return group.DeletedRows == group.Rows || selection.Keep != nil && !selection.Keep(f.Stats(index))
@@ -162,23 +160,22 @@ func (f *TableFile) read(ctx context.Context, groups []int, selection Selection)
 		scan := newTableScan(f, selection)
 		bindings, err := f.reader.bind(scan.stored, f.matching)
 		if err != nil {
-			yield(nil, err)
-			return
+			return err
 		}
 		for piece, err := range f.reader.pieces(ctx, groups, bindings) {
 			var rows arrow.RecordBatch
 			if err == nil {
 				rows, err = scan.complete(piece)
 			}
-			if err != nil {
-				yield(nil, err)
-				return
+			if err == nil {
+				err = emit(rows)
 			}
-			if rows.NumRows() > 0 && !yield(rows, nil) {
-				return
+			if err != nil {
+				return err
 			}
 		}
-	}
+		return nil
+	})
 }
 
 // tableScan turns a file's stored rows into the table's rows.
@@ -244,7 +241,7 @@ func (s *tableScan) complete(stored piece) (arrow.RecordBatch, error) {
 				positions[i] = stored.firstRow + int64(live[i])
 			}
 		}
-		columns = append(columns, array.MakeFromData(leafData(arrow.PrimitiveTypes.Int64, parquet.ValuesOf(positions), nil, rows)))
+		columns = append(columns, batch.Integers(positions))
 	}
 	return array.NewRecordBatch(s.schema, columns, int64(rows)), nil
 }

@@ -43,14 +43,22 @@ func Eval(e Expr, batch arrow.RecordBatch) (arrow.Array, error) {
 	return result.expand(e.Type(), in.rows), nil
 }
 
-// Project evaluates one expression for each column of the schema.
-func Project(exprs []Expr, schema table.Schema, batch arrow.RecordBatch) (arrow.RecordBatch, error) {
+// EvalAll is Eval for each of the expressions.
+func EvalAll(exprs []Expr, batch arrow.RecordBatch) (_ []arrow.Array, err error) {
 	columns := make([]arrow.Array, len(exprs))
 	for i, e := range exprs {
-		var err error
 		if columns[i], err = Eval(e, batch); err != nil {
 			return nil, err
 		}
+	}
+	return columns, nil
+}
+
+// Project evaluates one expression for each column of the schema.
+func Project(exprs []Expr, schema table.Schema, batch arrow.RecordBatch) (arrow.RecordBatch, error) {
+	columns, err := EvalAll(exprs, batch)
+	if err != nil {
+		return nil, err
 	}
 	return array.NewRecordBatch(schema.Arrow(), columns, batch.NumRows()), nil
 }

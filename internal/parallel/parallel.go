@@ -30,3 +30,13 @@ func For(ctx context.Context, workers, count int, work func(ctx context.Context,
 	}
 	return group.Wait()
 }
+
+// Send puts an item into a channel, unless ctx ends first.
+func Send[T any](ctx context.Context, to chan<- T, item T) error {
+	select {
+	case to <- item:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -25,7 +24,7 @@ type feed struct {
 	added *spill.Buckets
 	// schema is the table's columns, then the kind of change.
 	schema *arrow.Schema
-	emit   func(arrow.RecordBatch) bool
+	emit   batch.Emit
 }
 
 func newFeed(config rewrite.Config) *feed {
@@ -46,12 +45,10 @@ func (f *feed) write(ctx context.Context, losses []*loss) ([]table.NewFile, erro
 	if err := f.added.Seal(ctx); err != nil {
 		return nil, err
 	}
-	return rewrite.WriteChanges(ctx, f.Config, func(yield func(arrow.RecordBatch, error) bool) {
-		f.emit = func(rows arrow.RecordBatch) bool { return yield(rows, nil) }
-		if err := f.emitAll(ctx, losses); err != nil && !errors.Is(err, errUnwanted) {
-			yield(nil, err)
-		}
-	})
+	return rewrite.WriteChanges(ctx, f.Config, batch.Stream(func(emit batch.Emit) error {
+		f.emit = emit
+		return f.emitAll(ctx, losses)
+	}))
 }
 
 func (f *feed) emitAll(ctx context.Context, losses []*loss) error {
@@ -80,13 +77,9 @@ func (f *feed) emitLoss(ctx context.Context, l *loss) error {
 		if gone.AdvanceIfNeeded(uint64(group.FirstRow)); !gone.HasNext() || gone.PeekNext() >= uint64(group.FirstRow+group.Rows) {
 			continue
 		}
-		for rows, err := range source.ReadRowGroup(ctx, index, datafile.Selection{Columns: f.Snapshot.Schema, Positions: true}) {
-			if err == nil {
-				err = f.emitLost(l, rows)
-			}
-			if err != nil {
-				return err
-			}
+		stored := source.ReadRowGroup(ctx, index, datafile.Selection{Columns: f.Snapshot.Schema, Positions: true})
+		if err := batch.Each(stored, func(rows arrow.RecordBatch) error { return f.emitLost(l, rows) }); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -120,22 +113,11 @@ func (f *feed) emitPicked(rows arrow.RecordBatch, picked []int32, kind string) e
 }
 
 func (f *feed) emitEach(batches table.Batches, kind string) error {
-	for rows, err := range batches {
-		if err == nil {
-			err = f.emitAs(rows, kind)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return batch.Each(batches, func(rows arrow.RecordBatch) error { return f.emitAs(rows, kind) })
 }
 
 func (f *feed) emitAs(rows arrow.RecordBatch, kind string) error {
 	kinds := table.Repeat(table.ChangeKindColumn.Type, table.StringValue(kind), int(rows.NumRows()))
 	columns := append(slices.Clip(rows.Columns()[:len(f.Snapshot.Schema)]), kinds)
-	if !f.emit(array.NewRecordBatch(f.schema, columns, rows.NumRows())) {
-		return errUnwanted
-	}
-	return nil
+	return f.emit(array.NewRecordBatch(f.schema, columns, rows.NumRows()))
 }

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -18,16 +17,13 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// errUnwanted ends the making of rows that the writer has stopped taking.
-var errUnwanted = errors.New("no more rows are wanted")
-
 func (e *editor) hasClause(kinds ...plan.EditKind) bool {
 	return slices.ContainsFunc(e.plan.Clauses, func(clause plan.Edit) bool { return slices.Contains(kinds, clause.Kind) })
 }
 
 // writeNewRows reads the sources to their end: it notes the rows that go, and stores those that come.
 func (e *editor) writeNewRows(ctx context.Context) (err error) {
-	s := &rowStream{editor: e, marks: map[string]int64{}, emit: func(arrow.RecordBatch) bool { return true }}
+	s := &rowStream{editor: e, marks: map[string]int64{}, emit: func(arrow.RecordBatch) error { return nil }}
 	e.Change.IdentityMarks = s.marks
 	if e.DryRun || e.plan.Appended == nil && !e.hasClause(plan.UpdateRow, plan.InsertRow) {
 		return s.run(ctx)
@@ -36,12 +32,10 @@ func (e *editor) writeNewRows(ctx context.Context) (err error) {
 		s.lineage = e.snapshot.Layout.Lineage.Columns()
 	}
 	s.schema = slices.Concat(e.snapshot.Schema, s.lineage).Arrow()
-	e.Change.Added, err = rewrite.WriteWith(ctx, e.Writing, s.lineage, func(yield func(arrow.RecordBatch, error) bool) {
-		s.emit = func(rows arrow.RecordBatch) bool { return yield(rows, nil) }
-		if err := s.run(ctx); err != nil && !errors.Is(err, errUnwanted) {
-			yield(nil, err)
-		}
-	})
+	e.Change.Added, err = rewrite.WriteWith(ctx, e.Writing, s.lineage, batch.Stream(func(emit batch.Emit) error {
+		s.emit = emit
+		return s.run(ctx)
+	}))
 	return err
 }
 
@@ -54,31 +48,18 @@ type rowStream struct {
 	lineage table.Schema
 	// schema is the table's columns, then lineage.
 	schema *arrow.Schema
-	emit   func(arrow.RecordBatch) bool
+	emit   batch.Emit
 }
 
-func (s *rowStream) run(ctx context.Context) error {
+func (s *rowStream) run(ctx context.Context) (err error) {
 	if s.plan.Source != nil {
-		for rows, err := range s.Run(ctx, s.plan.Source) {
-			if err == nil {
-				err = s.judge(ctx, rows)
-			}
-			if err != nil {
-				return err
-			}
-		}
+		err = batch.Each(s.Run(ctx, s.plan.Source), func(rows arrow.RecordBatch) error { return s.judge(ctx, rows) })
 	}
-	if appended := s.plan.Appended; appended != nil {
-		for rows, err := range s.Run(ctx, appended.Source) {
-			if err == nil {
-				err = s.add(ctx, plan.InsertRow, appended.Recipe, rows)
-			}
-			if err != nil {
-				return err
-			}
-		}
+	appended := s.plan.Appended
+	if err != nil || appended == nil {
+		return err
 	}
-	return nil
+	return batch.Each(s.Run(ctx, appended.Source), func(rows arrow.RecordBatch) error { return s.add(ctx, plan.InsertRow, appended.Recipe, rows) })
 }
 
 // judge gives each row to the first clause that wants it.
@@ -149,8 +130,5 @@ func (s *rowStream) add(ctx context.Context, kind plan.EditKind, recipe *newrows
 		}
 		rows = array.NewRecordBatch(s.schema, append(slices.Clip(rows.Columns()), id, unset), rows.NumRows())
 	}
-	if !s.emit(rows) {
-		return errUnwanted
-	}
-	return nil
+	return s.emit(rows)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
@@ -38,7 +39,7 @@ func (s *scanner) readColumns(ctx context.Context, group rowGroup, wanted table.
 	}
 	schema := wanted.Arrow()
 	var numbers arrow.Array
-	return transform(stored, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+	return batch.Transform(stored, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 		columns, rest := make([]arrow.Array, len(wanted)), rows.Columns()
 		for c, column := range wanted {
 			switch column.Name {

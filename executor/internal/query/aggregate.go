@@ -7,7 +7,6 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/lakesql/lakesql/internal/aggregate"
 	"github.com/lakesql/lakesql/internal/batch"
@@ -93,7 +92,7 @@ func (r *runner) distinct(operator *plan.Aggregate, input table.Batches) table.B
 	return func(yield func(arrow.RecordBatch, error) bool) {
 		groups, held := newGrouper(operator), holding{runner: r}
 		defer held.release()
-		transform(input, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		batch.Transform(input, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 			_, newKeys, err := groups.assign(rows)
 			if err != nil {
 				return nil, err
@@ -116,16 +115,11 @@ type aggregation struct {
 }
 
 func (r *runner) aggregate(ctx context.Context, operator *plan.Aggregate, input table.Batches) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		a := newAggregation(operator, holding{runner: r})
 		defer a.held.release()
-		for rows, err := range input {
-			if err == nil {
-				err = a.add(rows)
-			}
-			if err != nil {
-				return err
-			}
+		if err := batch.Each(input, a.add); err != nil {
+			return err
 		}
 		schema, first := operator.Columns.Arrow(), 0
 		for _, keys := range a.keys {
@@ -140,9 +134,10 @@ func (r *runner) aggregate(ctx context.Context, operator *plan.Aggregate, input 
 				}
 				columns = append(columns, results)
 			}
-			if first += int(keys.NumRows()); !emit(array.NewRecordBatch(schema, columns, keys.NumRows())) {
-				break
+			if err := emit(array.NewRecordBatch(schema, columns, keys.NumRows())); err != nil {
+				return err
 			}
+			first += int(keys.NumRows())
 		}
 		return nil
 	})
@@ -226,12 +221,9 @@ func (c *call) add(rows arrow.RecordBatch, groups []int32) error {
 		}
 		groups = kept
 	}
-	args := make([]arrow.Array, len(c.Args))
-	for i, arg := range c.Args {
-		var err error
-		if args[i], err = expr.Eval(arg, rows); err != nil {
-			return err
-		}
+	args, err := expr.EvalAll(c.Args, rows)
+	if err != nil {
+		return err
 	}
 	if c.seen != nil {
 		groups = c.withoutRepeats(groups, args)
@@ -247,8 +239,7 @@ func (c *call) add(rows arrow.RecordBatch, groups []int32) error {
 // withoutRepeats returns groups with -1 where a group has had the arguments before.
 func (c *call) withoutRepeats(groups []int32, args []arrow.Array) []int32 {
 	if c.grouped {
-		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.GetBytes(groups))}
-		args = append(slices.Clip(args), array.NewInt32Data(array.NewData(arrow.PrimitiveTypes.Int32, len(groups), buffers, nil, 0, 0)))
+		args = append(slices.Clip(args), batch.Integers(groups))
 	}
 	_, firsts := c.seen.assign(args)
 	fresh := slices.Repeat([]int32{-1}, len(groups))

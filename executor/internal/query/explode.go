@@ -22,7 +22,7 @@ func (r *runner) explode(ctx context.Context, operator *plan.Explode, shown bool
 		// Each row gets its own copy of a constant.
 		input = sliced(input, int64(1+fewRepeats*batchRows/(1+len(constant.Items()))))
 	}
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		for rows, err := range input {
 			if err != nil {
 				return err
@@ -37,7 +37,10 @@ func (r *runner) explode(ctx context.Context, operator *plan.Explode, shown bool
 			}
 			for pairs := range pairEntries(collections, operator.Outer, r.repeatsAtOnce(passed, collections)) {
 				exploded, err := pairs.gather(schema, passed, collections)
-				if err = cmp.Or(err, ctx.Err()); err != nil || !emit(exploded) {
+				if err = cmp.Or(err, ctx.Err()); err == nil {
+					err = emit(exploded)
+				}
+				if err != nil {
 					return err
 				}
 			}
@@ -47,18 +50,8 @@ func (r *runner) explode(ctx context.Context, operator *plan.Explode, shown bool
 }
 
 func sliced(input table.Batches, most int64) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
-		for rows, err := range input {
-			if err != nil {
-				return err
-			}
-			for start := int64(0); start < rows.NumRows(); start += most {
-				if !emit(rows.NewSlice(start, min(start+most, rows.NumRows()))) {
-					return nil
-				}
-			}
-		}
-		return nil
+	return batch.Stream(func(emit batch.Emit) error {
+		return batch.Each(input, func(rows arrow.RecordBatch) error { return emit.InSlices(rows, most) })
 	})
 }
 

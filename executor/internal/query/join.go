@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"unsafe"
 
@@ -16,14 +15,11 @@ import (
 	"github.com/lakesql/lakesql/internal/units"
 )
 
-// errEnough unwinds a join whose reader wants no more rows.
-var errEnough = errors.New("no more rows are wanted")
-
 // joiner is the state of a Join.
 type joiner struct {
 	*plan.Join
 	pair, result, streamedSchema *arrow.Schema
-	emit                         func(arrow.RecordBatch) bool
+	emit                         batch.Emit
 
 	// refs and matched are by the number of a held row.
 	held    *batch.Gatherer
@@ -35,7 +31,7 @@ type joiner struct {
 }
 
 func (r *runner) join(ctx context.Context, operator *plan.Join, shown bool) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		streamed, held := operator.Left, operator.Right
 		if operator.HoldLeft {
 			streamed, held = held, streamed
@@ -43,14 +39,10 @@ func (r *runner) join(ctx context.Context, operator *plan.Join, shown bool) tabl
 		j := &joiner{Join: operator, pair: operator.Pair().Arrow(), result: operator.Schema().Arrow(), streamedSchema: streamed.Schema().Arrow(), emit: emit}
 		memory := holding{runner: r}
 		defer memory.release()
-		err := j.hold(held.Schema(), r.rows(ctx, held, false), &memory)
-		if err == nil {
-			err = j.run(ctx, r.rows(ctx, streamed, shown))
+		if err := j.hold(held.Schema(), r.rows(ctx, held, false), &memory); err != nil {
+			return err
 		}
-		if errors.Is(err, errEnough) {
-			return nil
-		}
-		return err
+		return j.run(ctx, r.rows(ctx, streamed, shown))
 	})
 }
 
@@ -182,8 +174,5 @@ func (j *joiner) emitPairs(rows arrow.RecordBatch, streamed, held []int32) error
 }
 
 func (j *joiner) emitColumns(columns []arrow.Array, count int) error {
-	if !j.emit(array.NewRecordBatch(j.result, columns, int64(count))) {
-		return errEnough
-	}
-	return nil
+	return j.emit(array.NewRecordBatch(j.result, columns, int64(count)))
 }

@@ -43,19 +43,9 @@ func sidesOf(keys []plan.JoinKey) (left, right []expr.Expr) {
 	return left, right
 }
 
-func evalAll(exprs []expr.Expr, rows arrow.RecordBatch) (_ []arrow.Array, err error) {
-	columns := make([]arrow.Array, len(exprs))
-	for i, e := range exprs {
-		if columns[i], err = expr.Eval(e, rows); err != nil {
-			return nil, err
-		}
-	}
-	return columns, nil
-}
-
 // add numbers the rows on from the last, and chains those that are wanted: all if that is nil.
 func (t *joinTable) add(rows arrow.RecordBatch, wanted []bool) error {
-	columns, err := evalAll(t.held, rows)
+	columns, err := expr.EvalAll(t.held, rows)
 	if err != nil {
 		return err
 	}
@@ -78,7 +68,7 @@ func (t *joinTable) add(rows arrow.RecordBatch, wanted []bool) error {
 
 // find returns the start of each streamed row's chain, or noRow.
 func (t *joinTable) find(rows arrow.RecordBatch) ([]int32, error) {
-	columns, err := evalAll(t.streamed, rows)
+	columns, err := expr.EvalAll(t.streamed, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +92,7 @@ func (t *joinTable) size() int64 {
 
 // anyNull reports for each row whether one of the expressions is NULL.
 func anyNull(exprs []expr.Expr, rows arrow.RecordBatch) ([]bool, error) {
-	columns, err := evalAll(exprs, rows)
+	columns, err := expr.EvalAll(exprs, rows)
 	nulls := make([]bool, rows.NumRows())
 	for _, column := range columns {
 		for row := range nulls {

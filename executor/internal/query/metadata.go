@@ -12,6 +12,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -32,7 +33,7 @@ func (s *scanner) readWithMetadata(ctx context.Context, group rowGroup) table.Ba
 	file, metadata := group.file.source, wanted[at].Type
 	uri := fileURI(file.Location)
 	ofFile := []table.Value{table.StringValue(uri), table.StringValue(path.Base(uri)), table.IntValue(file.Size), table.TimeValue(file.Modified)}
-	return transform(s.readColumns(ctx, group, read), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+	return batch.Transform(s.readColumns(ctx, group, read), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 		count := int(rows.NumRows())
 		var fields []arrow.ArrayData
 		for i, value := range ofFile {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 )
 
 // fanOut expands each item of a stream into a stream of its own. It works on
@@ -77,7 +78,7 @@ func (f fanOut[In, Out]) dispatch(ctx context.Context, items iter.Seq2[In, error
 			return err
 		}
 		next := &lane[Out]{results: make(chan weighed[Out], maxWaiting), room: semaphore.NewWeighted(f.ahead)}
-		if err := send(ctx, lanes, next); err != nil {
+		if err := parallel.Send(ctx, lanes, next); err != nil {
 			return err
 		}
 		running.Go(func() {
@@ -98,18 +99,9 @@ func (f fanOut[In, Out]) fill(ctx context.Context, into *lane[Out], item In) (er
 		if err := into.room.Acquire(ctx, weight); err != nil {
 			return err
 		}
-		if err := send(ctx, into.results, weighed[Out]{result, weight}); err != nil {
+		if err := parallel.Send(ctx, into.results, weighed[Out]{result, weight}); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func send[T any](ctx context.Context, to chan<- T, value T) error {
-	select {
-	case to <- value:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -82,7 +82,7 @@ func (r *runner) rows(ctx context.Context, operator plan.Operator, shown bool) t
 	case *plan.Filter:
 		return filter(r.rows(ctx, operator.Input, shown), operator.Where.Expr)
 	case *plan.Project:
-		return transform(r.rows(ctx, operator.Input, shown), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		return batch.Transform(r.rows(ctx, operator.Input, shown), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 			return expr.Project(operator.Exprs, operator.Columns, rows)
 		})
 	case *plan.Aggregate:
@@ -109,36 +109,12 @@ func (r *runner) rows(ctx context.Context, operator plan.Operator, shown bool) t
 	}
 }
 
-// stream turns a function that emits batches into a stream. Emit reports
-// whether more are wanted, and passes over batches without rows.
-func stream(produce func(emit func(arrow.RecordBatch) bool) error) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
-		if err := produce(func(rows arrow.RecordBatch) bool { return rows.NumRows() == 0 || yield(rows, nil) }); err != nil {
-			yield(nil, err)
-		}
-	}
-}
-
-func transform(input table.Batches, apply func(arrow.RecordBatch) (arrow.RecordBatch, error)) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
-		for rows, err := range input {
-			if err == nil {
-				rows, err = apply(rows)
-			}
-			if err != nil || !emit(rows) {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 // filter keeps the rows that match a predicate; all of them if it is nil.
 func filter(input table.Batches, predicate expr.Expr) table.Batches {
 	if predicate == nil {
 		return input
 	}
-	return transform(input, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+	return batch.Transform(input, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 		matches, err := expr.Matches(predicate, rows)
 		if err != nil {
 			return nil, err
@@ -148,7 +124,7 @@ func filter(input table.Batches, predicate expr.Expr) table.Batches {
 }
 
 func limit(input table.Batches, offset, count int64) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		if count == 0 {
 			return nil
 		}
@@ -159,8 +135,8 @@ func limit(input table.Batches, offset, count int64) table.Batches {
 			skipped := min(offset, rows.NumRows())
 			taken := min(count, rows.NumRows()-skipped)
 			offset, count = offset-skipped, count-taken
-			if !emit(rows.NewSlice(skipped, skipped+taken)) || count == 0 {
-				break
+			if err := emit(rows.NewSlice(skipped, skipped+taken)); err != nil || count == 0 {
+				return err
 			}
 		}
 		return nil
@@ -168,7 +144,7 @@ func limit(input table.Batches, offset, count int64) table.Batches {
 }
 
 func count(ctx context.Context, numbers *plan.Range) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		schema, next := numbers.Schema().Arrow(), numbers.Start
 		for left := numbers.Len(); left > 0; {
 			if err := ctx.Err(); err != nil {
@@ -180,10 +156,8 @@ func count(ctx context.Context, numbers *plan.Range) table.Batches {
 				next += numbers.Step
 			}
 			left -= uint64(len(values))
-			builder := array.NewInt64Builder(table.Allocator)
-			builder.AppendValues(values, nil)
-			if !emit(array.NewRecordBatch(schema, []arrow.Array{builder.NewArray()}, int64(len(values)))) {
-				break
+			if err := emit(array.NewRecordBatch(schema, []arrow.Array{batch.Integers(values)}, int64(len(values)))); err != nil {
+				return err
 			}
 		}
 		return nil

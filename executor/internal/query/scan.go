@@ -9,13 +9,13 @@ import (
 	"sync/atomic"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/expr"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
@@ -51,15 +51,14 @@ type rowGroup struct {
 }
 
 func (r *runner) scan(ctx context.Context, scan *plan.Scan, shown bool) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		s := &scanner{
 			Config: r.Config, scan: scan, pruner: expr.NewPruner(scan.Where.Expr, scan.Columns), advance: func(int64) {},
 			decoding: semaphore.NewWeighted(r.Memory / readAheadShare), open: map[*openFile]bool{}, numbers: numberFiles(scan),
 		}
 		if shown {
 			if err := s.checkFiles(ctx); err != nil {
-				yield(nil, err)
-				return
+				return err
 			}
 		} else {
 			var finish func()
@@ -68,10 +67,10 @@ func (r *runner) scan(ctx context.Context, scan *plan.Scan, shown bool) table.Ba
 		}
 		defer s.closeRest()
 		workers := s.fetchers(datafile.RemoteMemory)
-		fanOut[rowGroup, arrow.RecordBatch]{
+		return batch.Each(fanOut[rowGroup, arrow.RecordBatch]{
 			workers: workers, ahead: s.Memory / readAheadShare / int64(workers), weigh: batch.Size, expand: s.read,
-		}.run(ctx, s.rowGroups)(yield)
-	}
+		}.run(ctx, s.rowGroups), emit)
+	})
 }
 
 // fetchers is how many files to work on at once, if one from an object store holds that many bytes.
@@ -204,20 +203,15 @@ func (s *scanner) closeRest() {
 func CountRowGroups(ctx context.Context, config Config, scan *plan.Scan) (read, total int64, err error) {
 	s := &scanner{Config: config, scan: scan, pruner: expr.NewPruner(scan.Where.Expr, scan.Columns)}
 	var worthwhile, all atomic.Int64
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(s.fetchers(datafile.SmallRemoteFile))
-	for _, source := range scan.Files {
-		workers.Go(fault.Guard(func() error {
-			file, err := datafile.OpenTableFile(ctx, config.Store, scan.Target.Snapshot, source)
-			if err != nil {
-				return s.explainMissing(err, source)
-			}
-			defer file.Close()
-			worthwhile.Add(int64(len(worthReading(file, scan, s.pruner))))
-			all.Add(int64(len(file.RowGroups())))
-			return nil
-		}))
-	}
-	err = workers.Wait()
+	err = parallel.For(ctx, s.fetchers(datafile.SmallRemoteFile), len(scan.Files), func(ctx context.Context, i int) error {
+		file, err := datafile.OpenTableFile(ctx, config.Store, scan.Target.Snapshot, scan.Files[i])
+		if err != nil {
+			return s.explainMissing(err, scan.Files[i])
+		}
+		defer file.Close()
+		worthwhile.Add(int64(len(worthReading(file, scan, s.pruner))))
+		all.Add(int64(len(file.RowGroups())))
+		return nil
+	})
 	return worthwhile.Load(), all.Load(), err
 }

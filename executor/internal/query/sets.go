@@ -12,22 +12,16 @@ import (
 )
 
 func (r *runner) union(ctx context.Context, operator *plan.Union, shown bool) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
-		schema := operator.Columns.Arrow()
-		for _, part := range operator.Parts {
-			for rows, err := range r.rows(ctx, part, shown) {
-				if err != nil || !emit(array.NewRecordBatch(schema, rows.Columns(), rows.NumRows())) {
-					return err
-				}
-			}
-		}
-		return nil
+	schema := operator.Columns.Arrow()
+	parts := batch.Chain(operator.Parts, func(part plan.Operator) table.Batches { return r.rows(ctx, part, shown) })
+	return batch.Transform(parts, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		return array.NewRecordBatch(schema, rows.Columns(), rows.NumRows()), nil
 	})
 }
 
 // intersect counts the right rows of each value, and streams the left ones past those counts.
 func (r *runner) intersect(ctx context.Context, operator *plan.Intersect, shown bool) table.Batches {
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		var types []table.Type
 		for _, field := range operator.Schema() {
 			types = append(types, field.Type)
@@ -48,7 +42,7 @@ func (r *runner) intersect(ctx context.Context, operator *plan.Intersect, shown 
 				return err
 			}
 		}
-		kept := transform(r.rows(ctx, operator.Left, shown), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		kept := batch.Transform(r.rows(ctx, operator.Left, shown), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
 			var chosen []int32
 			for row, id := range index.find(rows.Columns()) {
 				claimed := id != noRow && unclaimed[id] > 0
@@ -61,11 +55,6 @@ func (r *runner) intersect(ctx context.Context, operator *plan.Intersect, shown 
 			}
 			return batch.Take(rows, chosen)
 		})
-		for rows, err := range kept {
-			if err != nil || !emit(rows) {
-				return err
-			}
-		}
-		return nil
+		return batch.Each(kept, emit)
 	})
 }

@@ -18,7 +18,7 @@ const mostLeaders = 10_000
 
 func (r *runner) sort(ctx context.Context, operator *plan.Sort, input table.Batches) table.Batches {
 	if operator.Needed > 0 && operator.Needed <= mostLeaders {
-		input = transform(input, (&leaders{keys: operator.Keys, room: int(operator.Needed)}).sift)
+		input = batch.Transform(input, (&leaders{keys: operator.Keys, room: int(operator.Needed)}).sift)
 	}
 	keys := make([]spill.Key, len(operator.Keys))
 	for i, key := range operator.Keys {

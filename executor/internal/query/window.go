@@ -33,7 +33,7 @@ func (r *runner) window(ctx context.Context, operator *plan.Window) table.Batche
 	if len(operator.Keys) > 0 {
 		input = r.sort(ctx, &plan.Sort{Input: operator.Input, Keys: operator.Keys, Needed: plan.NoLimit}, input)
 	}
-	return stream(func(emit func(arrow.RecordBatch) bool) error {
+	return batch.Stream(func(emit batch.Emit) error {
 		w := &windower{Window: operator, held: holding{runner: r}, partitions: runs{keys: operator.Keys[:operator.PartitionKeys]}}
 		defer w.held.release()
 		for rows, err := range input {
@@ -45,7 +45,7 @@ func (r *runner) window(ctx context.Context, operator *plan.Window) table.Batche
 				if err := w.hold(rows.NewSlice(0, last)); err != nil {
 					return err
 				}
-				if more, err := w.flush(ctx, emit); !more {
+				if err := w.flush(ctx, emit); err != nil {
 					return err
 				}
 				rows = rows.NewSlice(last, rows.NumRows())
@@ -54,8 +54,7 @@ func (r *runner) window(ctx context.Context, operator *plan.Window) table.Batche
 				return err
 			}
 		}
-		_, err := w.flush(ctx, emit)
-		return err
+		return w.flush(ctx, emit)
 	})
 }
 
@@ -76,14 +75,14 @@ func (w *windower) reserve(bytes int64) error {
 		At(w.Calls[0].Position).WithNext("raise --memory-limit, select fewer columns, or make the partitions smaller with PARTITION BY")
 }
 
-// flush computes the calls for the pending rows, and reports whether to go on.
-func (w *windower) flush(ctx context.Context, emit func(arrow.RecordBatch) bool) (bool, error) {
+// flush computes the calls for the pending rows.
+func (w *windower) flush(ctx context.Context, emit batch.Emit) error {
 	if len(w.pending) == 0 {
-		return true, nil
+		return nil
 	}
 	rows, err := batch.Concat(w.pending[0].Schema(), w.pending)
 	if err != nil {
-		return false, err
+		return err
 	}
 	w.pending = nil
 	sorted := &sortedRows{
@@ -94,18 +93,12 @@ func (w *windower) flush(ctx context.Context, emit func(arrow.RecordBatch) bool)
 	for _, call := range w.Calls {
 		column, err := sorted.compute(ctx, call)
 		if err != nil {
-			return false, fault.Locate(err, call.Position)
+			return fault.Locate(err, call.Position)
 		}
 		columns = append(columns, column)
 	}
-	result := array.NewRecordBatch(w.Schema().Arrow(), columns, rows.NumRows())
-	for first := int64(0); first < result.NumRows(); first += batchRows {
-		if !emit(result.NewSlice(first, min(first+batchRows, result.NumRows()))) {
-			return false, nil
-		}
-	}
 	w.bytes = 0
-	return true, nil
+	return emit.InSlices(array.NewRecordBatch(w.Schema().Arrow(), columns, rows.NumRows()), batchRows)
 }
 
 // runs finds where keys change in a stream of sorted rows.
@@ -121,13 +114,11 @@ func (r *runs) starts(rows arrow.RecordBatch) []int32 {
 	for i, key := range r.keys {
 		encoders[i] = spill.Ascending(rows.Column(key.Column))
 	}
+	encode := spill.Join(encoders)
 	var starts []int32
 	var key []byte
 	for row := range int(rows.NumRows()) {
-		key = key[:0]
-		for _, encode := range encoders {
-			key = encode(key, row)
-		}
+		key = encode(key[:0], row)
 		if !r.begun || !bytes.Equal(key, r.previous) {
 			starts = append(starts, int32(row))
 			r.previous, key, r.begun = key, r.previous, true

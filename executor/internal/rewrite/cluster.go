@@ -7,9 +7,9 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/lakesql/lakesql/executor/internal/spill"
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -48,12 +48,7 @@ func (r *groupRewrite) cluster(ctx context.Context) ([]table.NewFile, error) {
 	return r.run(ctx, func(ctx context.Context, submit func(job) error) error {
 		var sources []source
 		for _, spans := range divide(r.spans, r.workers(), rowsOf) {
-			sources = append(sources, func(ctx context.Context) table.Batches {
-				return transform(r.read(ctx, spans, r.columns), func(rows arrow.RecordBatch) arrow.RecordBatch {
-					r.advance(rows.NumRows())
-					return rows
-				})
-			})
+			sources = append(sources, func(ctx context.Context) table.Batches { return r.readCounted(ctx, spans) })
 		}
 		return c.submitCell(ctx, root, sources, r.workerMemory()/2, submit)
 	})
@@ -110,16 +105,17 @@ func (c *clustering) dealDepth(memory int64) int {
 
 // rowGroup streams the stored columns of a cell's rows, sorted.
 func (c *clustering) rowGroup(ctx context.Context, sources []source) table.Batches {
-	stored := c.columns.Arrow()
-	placed := transform(chain(sources, func(read source) table.Batches { return read(ctx) }), func(rows arrow.RecordBatch) arrow.RecordBatch {
-		if c.hasPlaces(rows) {
-			return rows
-		}
-		return c.withPlaces(rows, c.rank(rows, c.rankers))
-	})
-	return transform(c.sorted(ctx, table.Rows{Schema: c.placed, Batches: placed}, c.keys), func(rows arrow.RecordBatch) arrow.RecordBatch {
-		return array.NewRecordBatch(stored, rows.Columns()[:len(c.columns)], rows.NumRows())
-	})
+	arriving := batch.Chain(sources, func(read source) table.Batches { return read(ctx) })
+	placed := batch.Transform(arriving, c.place)
+	return c.withoutKeys(c.sorted(ctx, table.Rows{Schema: c.placed, Batches: placed}, c.keys))
+}
+
+// place gives rows their places on the curve, if they need and lack them.
+func (c *clustering) place(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+	if c.hasPlaces(rows) {
+		return rows, nil
+	}
+	return c.withPlaces(rows, c.rank(rows, c.rankers)), nil
 }
 
 // rank returns, for each clustering column, the rank of each row.
@@ -139,8 +135,6 @@ func (c *clustering) withPlaces(rows arrow.RecordBatch, ranks [][]uint32) arrow.
 	if c.hasPlaces(rows) {
 		return rows
 	}
-	places := c.curve.places(ranks)
-	buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.GetBytes(places))}
-	column := array.MakeFromData(array.NewData(arrow.PrimitiveTypes.Int64, len(places), buffers, nil, 0, 0))
+	column := batch.Integers(c.curve.places(ranks))
 	return array.NewRecordBatch(c.placedArrow, append(slices.Clip(rows.Columns()), column), rows.NumRows())
 }

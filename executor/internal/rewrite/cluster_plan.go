@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/executor/internal/spill"
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -119,7 +120,7 @@ func (c *clustering) weigh(ctx context.Context, sample arrow.RecordBatch) (float
 	if err != nil {
 		return 0, err
 	}
-	read := func(context.Context) table.Batches { return streamOf([]arrow.RecordBatch{sample}) }
+	read := func(context.Context) table.Batches { return batch.Of(sample) }
 	size, err := encodedSize(encoder, c.rowGroup(ctx, []source{read}))
 	if err != nil {
 		return 0, err

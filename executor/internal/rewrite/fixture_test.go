@@ -15,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/google/uuid"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -154,7 +155,7 @@ func inBatchesOf(size int, schema table.Schema, rows []row) table.Batches {
 	for chunk := range slices.Chunk(rows, size) {
 		batches = append(batches, table.NewBatch(schema, chunk...))
 	}
-	return streamOf(batches)
+	return batch.Of(batches...)
 }
 
 var errInjected = errors.New("injected failure")

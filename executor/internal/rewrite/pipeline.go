@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -77,10 +78,10 @@ func (p *pipeline) run(ctx context.Context, produce jobs) ([]table.NewFile, erro
 
 	submit := func(next job) error {
 		pending := pendingJob{next, make(chan *datafile.Encoded, 1)}
-		if err := send(running, queue, pending); err != nil || next.copied != nil {
+		if err := parallel.Send(running, queue, pending); err != nil || next.copied != nil {
 			return err
 		}
-		return send(running, unclaimed, pending)
+		return parallel.Send(running, unclaimed, pending)
 	}
 	err := fault.Guard(func() error { return produce(running, submit) })()
 	if err != nil {
@@ -94,15 +95,6 @@ func (p *pipeline) run(ctx context.Context, produce jobs) ([]table.NewFile, erro
 		return nil, context.Cause(running)
 	}
 	return files.written(), nil
-}
-
-func send[T any](ctx context.Context, to chan<- T, item T) error {
-	select {
-	case to <- item:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // work encodes jobs until there are no more. A job that fails is left open, so
@@ -162,7 +154,7 @@ func (p *pipeline) encode(ctx context.Context, encoder *datafile.Encoder, pendin
 		}
 		for part := range splitBatch(rows, maxBytes/2) {
 			if encoder.Rows() >= maxRows || encoder.Rows() > 0 && encoder.Size() >= maxBytes {
-				if err := send(ctx, pending.encoded, encoder.Finish()); err != nil {
+				if err := parallel.Send(ctx, pending.encoded, encoder.Finish()); err != nil {
 					return err
 				}
 			}
@@ -175,5 +167,5 @@ func (p *pipeline) encode(ctx context.Context, encoder *datafile.Encoder, pendin
 	if encoder.Rows() == 0 {
 		return nil
 	}
-	return send(ctx, pending.encoded, encoder.Finish())
+	return parallel.Send(ctx, pending.encoded, encoder.Finish())
 }

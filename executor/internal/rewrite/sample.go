@@ -57,13 +57,8 @@ func (r *groupRewrite) head(ctx context.Context, part span, maxRows, maxBytes in
 
 // encodedSize returns the bytes that rows take as one row group.
 func encodedSize(encoder *datafile.Encoder, input table.Batches) (int64, error) {
-	for rows, err := range input {
-		if err == nil {
-			err = encoder.Append(rows)
-		}
-		if err != nil {
-			return 0, err
-		}
+	if err := batch.Each(input, encoder.Append); err != nil {
+		return 0, err
 	}
 	return encoder.Finish().Size, nil
 }

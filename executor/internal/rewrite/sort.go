@@ -8,6 +8,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/lakesql/lakesql/executor/internal/spill"
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -39,35 +40,16 @@ func (r *groupRewrite) stream(ctx context.Context) ([]table.NewFile, error) {
 		users++
 	}
 	r.Memory /= users
-	read := func(ctx context.Context) table.Batches {
-		return transform(r.read(ctx, r.spans, r.columns), func(rows arrow.RecordBatch) arrow.RecordBatch {
-			r.advance(rows.NumRows())
-			return rows
-		})
-	}
 	if !routed {
 		return r.run(ctx, func(ctx context.Context, submit func(job) error) error {
-			return r.submitStream(&output{Placement: r.placement(), rows: r.rows}, r.inOrder(ctx, order, read(ctx)), submit)
+			return r.submitStream(&output{Placement: r.placement(), rows: r.rows}, r.inOrder(ctx, order, r.readCounted(ctx, r.spans)), submit)
 		})
 	}
 	repartitioned := *r.Snapshot
 	repartitioned.Spec = r.group.Into
 	router := newPartitionRouter(&repartitioned, repartitioned.Layout.Lineage.Columns())
-	file := spill.NewFile(r.SpillDirectory, router.stored)
-	defer file.Close()
-	buckets := spill.NewBuckets(file, r.Memory)
-	if err := router.fill(ctx, buckets, read(ctx)); err != nil {
-		return nil, err
-	}
-	return r.run(ctx, func(ctx context.Context, submit func(job) error) error {
-		for number, partition := range router.partitions {
-			to := &output{Placement: r.placement(), rows: buckets.Rows(number)}
-			to.Partition = partition
-			if err := r.submitStream(to, r.inOrder(ctx, order, buckets.Read(ctx, number)), submit); err != nil {
-				return err
-			}
-		}
-		return nil
+	return r.runPartitioned(ctx, router, r.placement(), r.readCounted(ctx, r.spans), func(ctx context.Context, rows table.Batches) table.Batches {
+		return r.inOrder(ctx, order, rows)
 	})
 }
 
@@ -81,7 +63,6 @@ func (r *groupRewrite) linearOrder(ctx context.Context) (linearOrder, error) {
 		column := r.columns.Index(key.Source[0])
 		if key.Transform != table.IdentityTransform || len(key.Source) > 1 {
 			column, derived, order.keyed = len(order.keyed), append(derived, key), append(order.keyed, table.Column("", key.Type))
-			order.keyed[column].Nullable = true
 		}
 		order.keys = append(order.keys, spill.Key{Column: column, Descending: key.Descending, NullsLast: key.NullsLast})
 	}
@@ -107,28 +88,21 @@ func (r *groupRewrite) curveOrder(ctx context.Context) (linearOrder, error) {
 		return linearOrder{}, err
 	}
 	c.sortBy([]spill.Key{{Column: len(c.columns)}})
-	return linearOrder{keys: c.keys, keyed: c.placed, addKeys: func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
-		return c.withPlaces(rows, c.rank(rows, c.rankers)), nil
-	}}, nil
+	return linearOrder{keys: c.keys, keyed: c.placed, addKeys: c.place}, nil
 }
 
 func (r *groupRewrite) inOrder(ctx context.Context, order linearOrder, input table.Batches) table.Batches {
 	if order.keys == nil {
 		return input
 	}
-	keyed := func(yield func(arrow.RecordBatch, error) bool) {
-		for rows, err := range input {
-			if err == nil {
-				rows, err = order.addKeys(rows)
-			}
-			if !yield(rows, err) || err != nil {
-				return
-			}
-		}
-	}
+	keyed := table.Rows{Schema: order.keyed, Batches: batch.Transform(input, order.addKeys)}
+	return r.withoutKeys(spill.Sort(ctx, keyed, order.keys, spill.Budget{Memory: r.Memory, Directory: r.SpillDirectory}))
+}
+
+// withoutKeys drops the columns that were added for sorting.
+func (r *groupRewrite) withoutKeys(sorted table.Batches) table.Batches {
 	stored := r.columns.Arrow()
-	sorted := spill.Sort(ctx, table.Rows{Schema: order.keyed, Batches: keyed}, order.keys, spill.Budget{Memory: r.Memory, Directory: r.SpillDirectory})
-	return transform(sorted, func(rows arrow.RecordBatch) arrow.RecordBatch {
-		return array.NewRecordBatch(stored, rows.Columns()[:len(r.columns)], rows.NumRows())
+	return batch.Transform(sorted, func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		return array.NewRecordBatch(stored, rows.Columns()[:len(r.columns)], rows.NumRows()), nil
 	})
 }

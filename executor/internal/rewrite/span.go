@@ -6,6 +6,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
@@ -143,29 +144,41 @@ func (r *groupRewrite) read(ctx context.Context, spans []span, columns table.Sch
 	for i, part := range spans {
 		files[i] = part.file
 	}
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		unread := spans
 		for source, err := range datafile.OpenEach(ctx, r.Store, r.Snapshot, files, r.fetchMemory/int64(r.workers())) {
+			if err == nil {
+				err = unread[0].read(ctx, source, selection, emit)
+			}
 			if err != nil {
-				yield(nil, err)
-				return
+				return err
 			}
-			part := unread[0]
-			batches := chain(part.groups, func(group int) table.Batches { return source.ReadRowGroup(ctx, group, selection) })
-			if unread = unread[1:]; part.groups == nil {
-				batches = source.Read(ctx, selection)
-			}
-			var count int64
-			for rows, err := range batches {
-				if !yield(rows, err) || err != nil {
-					return
-				}
-				count += rows.NumRows()
-			}
-			if count != part.rows {
-				yield(nil, wrongRowCount(part.file, count, part.rows))
-				return
-			}
+			unread = unread[1:]
 		}
+		return nil
+	})
+}
+
+func (part span) read(ctx context.Context, source *datafile.TableFile, selection datafile.Selection, emit batch.Emit) error {
+	batches := batch.Chain(part.groups, func(group int) table.Batches { return source.ReadRowGroup(ctx, group, selection) })
+	if part.groups == nil {
+		batches = source.Read(ctx, selection)
 	}
+	var count int64
+	err := batch.Each(batches, func(rows arrow.RecordBatch) error {
+		count += rows.NumRows()
+		return emit(rows)
+	})
+	if err == nil && count != part.rows {
+		return wrongRowCount(part.file, count, part.rows)
+	}
+	return err
+}
+
+// readCounted is read, of every column, as one of the passes that progress counts.
+func (r *groupRewrite) readCounted(ctx context.Context, spans []span) table.Batches {
+	return batch.Transform(r.read(ctx, spans, r.columns), func(rows arrow.RecordBatch) (arrow.RecordBatch, error) {
+		r.advance(rows.NumRows())
+		return rows, nil
+	})
 }

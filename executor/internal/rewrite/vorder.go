@@ -8,6 +8,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/lakesql/lakesql/executor/internal/spill"
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -29,7 +30,7 @@ func (r *groupRewrite) compressingKeys(ctx context.Context, sample arrow.RecordB
 	if err != nil {
 		return nil, err
 	}
-	rows := table.Rows{Schema: r.columns, Batches: streamOf([]arrow.RecordBatch{sample})}
+	rows := table.Rows{Schema: r.columns, Batches: batch.Of(sample)}
 	smallest, err := encodedSize(encoder, rows.Batches)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -33,7 +34,7 @@ func TestWideTablesGetFewerWorkers(t *testing.T) {
 
 func TestNoRowsMakeNoFile(t *testing.T) {
 	f := newFixture(t, points)
-	files, err := Write(t.Context(), f.Config, streamOf([]arrow.RecordBatch{table.NewBatch(points)}))
+	files, err := Write(t.Context(), f.Config, batch.Of(table.NewBatch(points)))
 	if err != nil || len(files) > 0 || len(f.stored()) > 0 {
 		t.Errorf("got %v, %v, and %v in storage", files, err, f.stored())
 	}

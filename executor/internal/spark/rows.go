@@ -7,32 +7,27 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/lakesql/lakesql/executor/internal/spark/internal/connect"
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
 // Rows runs a query as its result is read, and gives that the planned columns.
 func (j *Job) Rows(ctx context.Context, cluster Cluster, columns table.Schema) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		session, err := j.open(ctx, cluster)
 		if err != nil {
-			yield(nil, err)
-			return
+			return err
 		}
 		defer session.Close()
-		for batch, err := range session.Query(ctx, j.SQL, cluster.Progress) {
-			if err == nil {
-				batch, err = conform(batch, columns)
-			}
+		return asRead(ctx, batch.Each(session.Query(ctx, j.SQL, cluster.Progress), func(rows arrow.RecordBatch) error {
+			rows, err := conform(rows, columns)
 			if err != nil {
-				yield(nil, asRead(ctx, err))
-				return
+				return err
 			}
-			if batch.NumRows() > 0 && !yield(batch, nil) {
-				return
-			}
-		}
-	}
+			return emit(rows)
+		}))
+	})
 }
 
 // asRead restates the error of a statement that writes nothing, and so has no outcome to doubt.
@@ -49,13 +44,13 @@ func asRead(ctx context.Context, err error) error {
 }
 
 // conform gives a batch the Arrow types of the columns, without copying it.
-func conform(batch arrow.RecordBatch, columns table.Schema) (arrow.RecordBatch, error) {
-	if int(batch.NumCols()) != len(columns) {
-		return nil, fault.New("REMOTE_BAD_RESULT", "Spark returned %d columns, not %d", batch.NumCols(), len(columns)).
+func conform(rows arrow.RecordBatch, columns table.Schema) (arrow.RecordBatch, error) {
+	if int(rows.NumCols()) != len(columns) {
+		return nil, fault.New("REMOTE_BAD_RESULT", "Spark returned %d columns, not %d", rows.NumCols(), len(columns)).
 			WithNext("if a table changed meanwhile, run it again; otherwise %s", runHere)
 	}
 	schema, arrays := columns.Arrow(), make([]arrow.Array, len(columns))
-	for i, column := range batch.Columns() {
+	for i, column := range rows.Columns() {
 		data, ok := retyped(column.Data(), schema.Field(i).Type)
 		if !ok {
 			return nil, fault.New("REMOTE_BAD_RESULT", "Spark returned the column %s as %s, not as %s", table.QuoteName(columns[i].Name), column.DataType(), columns[i].Type).
@@ -63,7 +58,7 @@ func conform(batch arrow.RecordBatch, columns table.Schema) (arrow.RecordBatch, 
 		}
 		arrays[i] = array.MakeFromData(data)
 	}
-	return array.NewRecordBatch(schema, arrays, batch.NumRows()), nil
+	return array.NewRecordBatch(schema, arrays, rows.NumRows()), nil
 }
 
 // retyped changes what does not show in the values: names, nullability and time zones.

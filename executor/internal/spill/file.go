@@ -10,6 +10,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/settings"
 	"github.com/lakesql/lakesql/internal/table"
@@ -94,31 +95,29 @@ func (f *File) reserve(length int64) (extent, error) {
 }
 
 func (f *File) read(ctx context.Context, extents []extent) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		if len(extents) == 0 {
-			return
+			return nil
 		}
 		reader, err := f.open(extents)
 		if err != nil {
-			yield(nil, f.explain(err))
-			return
+			return f.explain(err)
 		}
 		for range extents {
 			if err := ctx.Err(); err != nil {
-				yield(nil, err)
-				return
+				return err
 			}
 			rows, err := reader.Read()
 			if err != nil {
-				yield(nil, f.explain(err))
-				return
+				return f.explain(err)
 			}
 			rows.Retain() // or the reader empties it on the next Read
-			if !yield(rows, nil) {
-				return
+			if err := emit(rows); err != nil {
+				return err
 			}
 		}
-	}
+		return nil
+	})
 }
 
 // open strings the extents together, behind the schema, as one IPC stream.

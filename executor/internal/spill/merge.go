@@ -28,15 +28,14 @@ func compareCursors(a, b *cursor) int {
 
 // merge returns the rows of some runs, none of them empty, in order.
 func (s *sorter) merge(ctx context.Context, runs [][]extent) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		cursors := make([]*cursor, len(runs))
 		for i, run := range runs {
 			next, stop := iter.Pull2(s.file.read(ctx, run))
 			defer stop()
 			cursors[i] = &cursor{ref: batch.Ref{Batch: int32(i)}, next: next}
 			if _, err := cursors[i].load(s.keys); err != nil {
-				yield(nil, err)
-				return
+				return err
 			}
 		}
 		queue := slices.SortedFunc(slices.Values(cursors), compareCursors)
@@ -47,22 +46,20 @@ func (s *sorter) merge(ctx context.Context, runs [][]extent) table.Batches {
 			for _, place := range cursors {
 				chunks.add(place.chunk)
 			}
-			for rows, err := range chunks.picker(s.file.schema, s.chunkBytes()).pick(ctx, refs) {
-				if !yield(rows, err) || err != nil {
-					return
-				}
+			if err := batch.Each(chunks.picker(s.file.schema, s.chunkBytes()).pick(ctx, refs), emit); err != nil {
+				return err
 			}
 			switch more, err := queue[0].load(s.keys); {
 			case err != nil:
-				yield(nil, err)
-				return
+				return err
 			case more:
 				requeueFirst(queue)
 			default:
 				queue = queue[1:]
 			}
 		}
-	}
+		return nil
+	})
 }
 
 // load moves to the run's next chunk, if it has one.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -20,16 +21,15 @@ const (
 
 // Sort returns the rows in Spark's order of the keys. Equal rows keep their order.
 func Sort(ctx context.Context, rows table.Rows, keys []Key, budget Budget) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		sorter := sorter{keys: keys, memory: budget.Memory, file: NewFile(budget.Directory, rows.Schema.Arrow())}
 		defer sorter.file.Close()
 		sorted, err := sorter.sort(ctx, rows.Batches)
 		if err != nil {
-			yield(nil, err)
-			return
+			return err
 		}
-		sorted(yield)
-	}
+		return batch.Each(sorted, emit)
+	})
 }
 
 // sorter is an external merge sort.

@@ -59,16 +59,19 @@ func (h *held) picker(schema *arrow.Schema, chunkBytes int64) picker {
 }
 
 func (p picker) pick(ctx context.Context, refs []batch.Ref) table.Batches {
-	return func(yield func(arrow.RecordBatch, error) bool) {
+	return batch.Stream(func(emit batch.Emit) error {
 		for chunk := range slices.Chunk(refs, p.chunkRows) {
 			if err := ctx.Err(); err != nil {
-				yield(nil, err)
-				return
+				return err
 			}
 			rows, err := p.gatherer.Gather(chunk)
-			if !yield(rows, err) || err != nil {
-				return
+			if err == nil {
+				err = emit(rows)
+			}
+			if err != nil {
+				return err
 			}
 		}
-	}
+		return nil
+	})
 }

@@ -43,25 +43,6 @@ type Change struct {
 // NewFiles returns the files that were written for the change.
 func (c Change) NewFiles() []NewFile { return slices.Concat(c.Added, c.Feed) }
 
-// CheckRowsKept compares the rows that come and go, where metadata counts them.
-func (c Change) CheckRowsKept() error {
-	var before, after int64
-	for _, file := range c.Removed {
-		if file.LiveRows() == Unknown {
-			return nil
-		}
-		before += file.LiveRows()
-	}
-	for _, file := range c.Added {
-		after += file.Rows
-	}
-	if before != after {
-		return fault.New("DELTA_NUM_RECORDS_MISMATCH", "the rewritten files hold %d rows, but the log counts %d in those that they replace", after, before).
-			WithKind(fault.Refused).WithState("the table is unchanged").WithNext("check the table's statistics against its data files")
-	}
-	return nil
-}
-
 // Placement is what the rows of a new file have in common.
 type Placement struct {
 	// Spec is what Partition follows. Nil means the snapshot's own partitioning.

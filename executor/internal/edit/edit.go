@@ -11,7 +11,6 @@ import (
 	"context"
 
 	"github.com/lakesql/lakesql/executor/internal/rewrite"
-	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -100,7 +99,7 @@ func (e *editor) apply(ctx context.Context) error {
 		return err
 	}
 	e.Change.Added = append(e.Change.Added, rewrite.Sum(outcomes...).Files...)
-	if err := checkCount("data", e.Change.Added, e.Inserted+e.Updated+e.Copied); err != nil {
+	if err := table.CheckWritten(e.Change.Added, e.Inserted+e.Updated+e.Copied); err != nil {
 		return err
 	}
 	// Readers of the feed can tell the coming and going of whole files by themselves.
@@ -110,20 +109,5 @@ func (e *editor) apply(ctx context.Context) error {
 	if e.Change.Feed, err = e.feed.write(ctx, losses); err != nil {
 		return err
 	}
-	return checkCount("change", e.Change.Feed, e.Affected()+e.Updated)
-}
-
-const rowCountMismatch = "DELTA_NUM_RECORDS_MISMATCH"
-
-// checkCount compares what the new files' footers say with what the edits call for.
-func checkCount(kind string, files []table.NewFile, expected int64) error {
-	var written int64
-	for _, file := range files {
-		written += file.Rows
-	}
-	if written == expected {
-		return nil
-	}
-	return fault.New(rowCountMismatch, "the new %s files hold %d rows, but should hold %d", kind, written, expected).
-		WithKind(fault.Refused).WithNext("this is a fault in lakesql; please report it")
+	return table.CheckWritten(e.Change.Feed, e.Affected()+e.Updated)
 }

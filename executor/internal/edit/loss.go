@@ -107,9 +107,8 @@ func (e *editor) measure(ctx context.Context, l *loss) (err error) {
 	}
 	l.stored = reader.Rows()
 	reader.Close()
-	if l.file.Rows != table.Unknown && l.file.Rows != l.stored {
-		return fault.New(rowCountMismatch, "%s holds %d rows where %d are recorded", l.file.Location, l.stored, l.file.Rows).
-			WithKind(fault.Refused).WithNext("the file or the log is damaged: restore it from a backup")
+	if err := l.file.CheckStored(l.stored); err != nil {
+		return err
 	}
 	if l.dead = l.gone; l.gone == nil {
 		return nil

@@ -11,7 +11,6 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
-	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -103,13 +102,6 @@ func TestFileThatContradictsTheLogIsRefused(t *testing.T) {
 		if err == nil || len(f.stored()) != 2 {
 			t.Errorf("10 rows recorded as %d: got %v, and %v in storage", recorded, err, f.stored())
 		}
-	}
-}
-
-func TestRowCheckRefusesALostRow(t *testing.T) {
-	err := (&groupRewrite{rows: 10}).checkRows([]table.NewFile{{Rows: 4}, {Rows: 5}})
-	if fault.ClassOf(err) != rowCountMismatch {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -156,25 +156,12 @@ func rewriteGroup(ctx context.Context, config Config, options Options, group pla
 			outcome.CopiedRowGroups += int64(len(part.groups))
 		}
 	}
-	return outcome, r.checkRows(outcome.Files)
+	return outcome, table.CheckWritten(outcome.Files, r.rows)
 }
 
 // placement keeps the rows in the partition, and under the spec, that they came from.
 func (r *groupRewrite) placement() table.Placement {
 	return table.Placement{Spec: r.group.Spec(), Partition: r.group.Partition, Ordering: r.group.Ordering}
-}
-
-// checkRows compares what the new files' footers say with the old files' live rows.
-func (r *groupRewrite) checkRows(files []table.NewFile) error {
-	var written int64
-	for _, file := range files {
-		written += file.Rows
-	}
-	if written == r.rows {
-		return nil
-	}
-	return fault.New(rowCountMismatch, "the new files hold %d rows, but those that they would replace hold %d", written, r.rows).
-		WithKind(fault.Refused).WithNext("this is a fault in lakesql; please report it")
 }
 
 // meter turns steps of work into a share of a group's bytes.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/lakesql/lakesql/internal/batch"
 	"github.com/lakesql/lakesql/internal/datafile"
-	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/parallel"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -17,8 +16,6 @@ const (
 	// A row group of either size reads as fast as a rewritten one, so it is copied.
 	minCopiedRows  = 100_000
 	minCopiedBytes = 8 << 20
-
-	rowCountMismatch = "DELTA_NUM_RECORDS_MISMATCH"
 )
 
 // span is some row groups of an input file.
@@ -94,14 +91,9 @@ func (r *groupRewrite) surveyFile(ctx context.Context, file *table.File, mayCopy
 		}
 	}
 	if file.LiveRows() != table.Unknown && liveRows != file.LiveRows() {
-		return nil, wrongRowCount(file, liveRows, file.LiveRows())
+		return nil, file.Miscounted("live", liveRows, file.LiveRows())
 	}
 	return spans, nil
-}
-
-func wrongRowCount(file *table.File, found, recorded int64) error {
-	return fault.New(rowCountMismatch, "%s gave %d live rows where %d are recorded", file.Location, found, recorded).
-		WithKind(fault.Refused).WithNext("the file or the log is damaged: restore it from a backup, or leave the file out with WHERE")
 }
 
 // joinNeighbours merges consecutive spans of one file, so that it is opened once.
@@ -170,7 +162,7 @@ func (part span) read(ctx context.Context, source *datafile.TableFile, selection
 		return emit(rows)
 	})
 	if err == nil && count != part.rows {
-		return wrongRowCount(part.file, count, part.rows)
+		return part.file.Miscounted("live", count, part.rows)
 	}
 	return err
 }

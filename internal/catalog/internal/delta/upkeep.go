@@ -44,9 +44,8 @@ func (t *deltaTable) CommitStats(ctx context.Context, base *table.Snapshot, meas
 	files := make([]*table.File, len(measured))
 	for i, measurement := range measured {
 		files[i] = measurement.File
-		if logged := files[i].Rows; logged != table.Unknown && logged != measurement.Rows {
-			return table.Receipt{}, fault.New("DELTA_NUM_RECORDS_MISMATCH", "%s holds %d rows, but the log counts %d", files[i].Location, measurement.Rows, logged).
-				WithKind(fault.Refused).WithState("the table is unchanged").WithNext("put the file back from a backup")
+		if err := files[i].CheckStored(measurement.Rows); err != nil {
+			return table.Receipt{}, fault.From(err).WithState("the table is unchanged")
 		}
 	}
 	adds, err := s.addsOf(files)

@@ -87,9 +87,8 @@ func (t *icebergTable) CommitStats(ctx context.Context, base *table.Snapshot, me
 	s := sourceOf(base)
 	modes, byPath := metrics.Of(s.schema, s.properties), make(map[string]table.Measurement, len(measured))
 	for _, measurement := range measured {
-		if measurement.Rows != measurement.File.Rows {
-			return table.Receipt{}, fault.New("DELTA_NUM_RECORDS_MISMATCH", "%s holds %d rows where %d are recorded", measurement.File.Location, measurement.Rows, measurement.File.Rows).
-				WithKind(fault.Refused).WithNext("the file or its manifest is damaged: restore it from a backup")
+		if err := measurement.File.CheckStored(measurement.Rows); err != nil {
+			return table.Receipt{}, fault.From(err).WithState("the table is unchanged")
 		}
 		byPath[measurement.File.Source.(*fileSource).entry.DataFile().FilePath()] = measurement
 	}

@@ -1,13 +1,12 @@
 package datafile
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
-	"strconv"
 	"time"
-	_ "time/tzdata" // a writer's zone must resolve on machines without a zone database
 
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 // Spark 2, and later versions on request, count days before 1582 in the Julian
@@ -86,9 +85,9 @@ func (c calendar) timestamps(leaf *parquet.Node) converter {
 		if !slices.ContainsFunc(parquet.View[int64](values), func(micros int64) bool { return micros < firstModernMicro }) {
 			return values, nil
 		}
-		zone, err := writerZone(c.zone)
-		if err != nil {
-			return values, err
+		zone := units.Zone(cmp.Or(c.zone, "UTC"))
+		if zone == nil {
+			return values, parquet.Unsupportedf("timestamps before 1900 were written in a time zone that is not known: %q", c.zone)
 		}
 		standard := standardOffset(zone)
 		return mapNumbers(values, func(micros int64) (int64, bool) { return rebaseMicros(micros, zone, standard), true })
@@ -111,23 +110,4 @@ func standardOffset(zone *time.Location) time.Duration {
 	_, january := time.Date(pastEveryRuleChange, time.January, 1, 0, 0, 0, 0, zone).Zone()
 	_, july := time.Date(pastEveryRuleChange, time.July, 1, 0, 0, 0, 0, zone).Zone()
 	return time.Duration(min(january, july)) * time.Second
-}
-
-var fixedZone = regexp.MustCompile(`^(?:GMT|UTC|UT)?([+-])(\d\d?):?(\d\d)?$`)
-
-// writerZone takes UTC for a file that names no zone.
-func writerZone(name string) (*time.Location, error) {
-	if name == "Z" {
-		return time.UTC, nil
-	}
-	if parts := fixedZone.FindStringSubmatch(name); parts != nil {
-		hours, _ := strconv.Atoi(parts[1] + parts[2]) // the pattern admits only digits
-		minutes, _ := strconv.Atoi(parts[1] + "0" + parts[3])
-		return time.FixedZone(name, 3600*hours+60*minutes), nil
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return nil, parquet.Unsupportedf("timestamps before 1900 were written in a time zone that is not known: %q", name)
-	}
-	return zone, nil
 }

@@ -40,7 +40,7 @@ func (c caster) fromString(to table.Type) *conversion {
 	case kind == table.Date:
 		return parsing(c, to, ints, parseDate)
 	case isDatetime(kind):
-		return parsing(c, to, ints, func(text string) (int64, bool) { return parseTimestamp(text, kind, c.Env) })
+		return parsing(c, to, ints, func(text string) (int64, bool) { return ParseTimestamp(c.Env, text, kind) })
 	case isInterval(kind):
 		return convert(texts, ints, func(text string) (int64, error) {
 			text = strings.ToLower(trimSpace(text))

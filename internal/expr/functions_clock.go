@@ -9,6 +9,7 @@ import (
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 func clockFunctions() []definition {
@@ -205,8 +206,8 @@ func afterEpoch(unit int64) builder {
 
 func shifting(shift func(moment int64, zone *time.Location) (int64, error)) builder {
 	return typed(timestampType, binary(ints, texts, ints, func(moment int64, name string) (int64, error) {
-		zone := parseZone(name)
-		if zone == nil || name == "" {
+		zone := units.Zone(name)
+		if zone == nil {
 			return 0, fault.New("INVALID_TIMEZONE", "%s is not a time zone", ast.QuoteString(name)).WithNext("write it like 'Europe/Paris' or '+01:00'")
 		}
 		return shift(moment, zone)

@@ -1,15 +1,11 @@
 package expr
 
 import (
-	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
-	_ "time/tzdata" // zone names must work on a machine without a zone database
 
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 // trimSpace drops spaces and control characters, as Spark does before it parses.
@@ -97,8 +93,8 @@ func parseDate(text string) (int64, bool) {
 	return days, !s.failed && (s.rest == "" || whole && (s.take(" ") || s.take("T")))
 }
 
-// parseTimestamp reads a TIMESTAMP, or a TIMESTAMP_NTZ, which ignores any zone.
-func parseTimestamp(text string, kind table.Kind, env Env) (int64, bool) {
+// ParseTimestamp reads a TIMESTAMP as CAST does, or a TIMESTAMP_NTZ, which ignores any zone.
+func ParseTimestamp(env Env, text string, kind table.Kind) (micros int64, ok bool) {
 	s := scanner{rest: trimSpace(text)}
 	var days, clock int64
 	colon := strings.IndexByte(s.rest, ':')
@@ -116,7 +112,7 @@ func parseTimestamp(text string, kind table.Kind, env Env) (int64, bool) {
 		return 0, false
 	}
 	if s.rest != "" {
-		if env.Zone = parseZone(strings.TrimSpace(s.rest)); env.Zone == nil {
+		if env.Zone = units.Zone(strings.TrimSpace(s.rest)); env.Zone == nil {
 			return 0, false
 		}
 	}
@@ -153,61 +149,4 @@ func specialTime(text string, kind table.Kind, env Env) (int64, bool) {
 		micros = env.Now.UnixMicro()
 	}
 	return micros, err == nil
-}
-
-// zoneAliases are Java's three-letter zone names.
-var zoneAliases = map[string]string{
-	"ACT": "Australia/Darwin", "AET": "Australia/Sydney", "AGT": "America/Argentina/Buenos_Aires", "ART": "Africa/Cairo",
-	"AST": "America/Anchorage", "BET": "America/Sao_Paulo", "BST": "Asia/Dhaka", "CAT": "Africa/Harare",
-	"CNT": "America/St_Johns", "CST": "America/Chicago", "CTT": "Asia/Shanghai", "EAT": "Africa/Addis_Ababa",
-	"ECT": "Europe/Paris", "IET": "America/Indiana/Indianapolis", "IST": "Asia/Kolkata", "JST": "Asia/Tokyo", //nolint:misspell // a zone's name
-	"MIT": "Pacific/Apia", "NET": "Asia/Yerevan", "NST": "Pacific/Auckland", "PLT": "Asia/Karachi",
-	"PNT": "America/Phoenix", "PRT": "America/Puerto_Rico", "PST": "America/Los_Angeles", "SST": "Pacific/Guadalcanal",
-	"VST": "Asia/Ho_Chi_Minh", "EST": "-05:00", "MST": "-07:00", "HST": "-10:00", "Z": "UTC", "UT": "UTC",
-}
-
-var (
-	zoneOffset = regexp.MustCompile(`^(?:UTC|GMT|UT)?([+-])(?:(\d\d?)(?::(\d\d?)(?::(\d\d))?)?|(\d\d)(\d\d)(\d\d)?)$`)
-	// knownZones spares each row the loading of its zone.
-	knownZones sync.Map
-)
-
-// parseZone returns the zone with that name or offset, or nil.
-func parseZone(name string) *time.Location {
-	cached, _ := knownZones.Load(name)
-	if zone, ok := cached.(*time.Location); ok {
-		return zone
-	}
-	zone := loadZone(cmp.Or(zoneAliases[name], name))
-	if zone != nil {
-		knownZones.Store(strings.Clone(name), zone)
-	}
-	return zone
-}
-
-func loadZone(name string) *time.Location {
-	parts := zoneOffset.FindStringSubmatch(name)
-	if parts == nil {
-		zone, err := time.LoadLocation(name)
-		if err != nil || name == "Local" {
-			return nil
-		}
-		return zone
-	}
-	hours, _ := strconv.Atoi(parts[2] + parts[5])
-	minutes, _ := strconv.Atoi(parts[3] + parts[6])
-	seconds, _ := strconv.Atoi(parts[4] + parts[7])
-	offset := (hours*60+minutes)*60 + seconds
-	if minutes > 59 || seconds > 59 || offset > 18*3600 {
-		return nil
-	}
-	if parts[1] == "-" {
-		offset = -offset
-	}
-	return time.FixedZone("", offset)
-}
-
-// ParseTimestamp reads a TIMESTAMP or TIMESTAMP_NTZ as CAST does, without the cost of a batch.
-func ParseTimestamp(env Env, text string, kind table.Kind) (micros int64, ok bool) {
-	return parseTimestamp(text, kind, env)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/ast"
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/internal/units"
 )
 
 // timeReader reads text by one of Java's DateTimeFormatter patterns.
@@ -67,7 +68,7 @@ func (r *timeReader) read(text string) (wall int64, zone *time.Location, ok bool
 	for i, run := range r.runs {
 		if given := groups[i+1]; run[0] != 'X' && run[0] != 'Z' {
 			field[run[0]] = fieldValue(run, given)
-		} else if zone = parseZone(strings.ToUpper(given)); zone == nil {
+		} else if zone = units.Zone(strings.ToUpper(given)); zone == nil {
 			return 0, nil, false
 		}
 	}

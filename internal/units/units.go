@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // a static binary cannot count on the system's zone files
 
 	"github.com/dustin/go-humanize"
 )
@@ -71,33 +70,4 @@ func For(period time.Duration) string {
 // Instant spells a time to the second, with its zone.
 func Instant(instant time.Time, zone *time.Location) string {
 	return instant.In(zone).Format("2006-01-02 15:04:05 MST")
-}
-
-var offsetPattern = regexp.MustCompile(`^(?i:UTC|GMT|UT)?([+-])(\d{1,2})(?::?([0-5]\d))?(?::?([0-5]\d))?$`)
-
-// ParseZone reads a region such as Europe/Paris or an offset such as +02:00.
-func ParseZone(text string) (*time.Location, error) {
-	text = strings.TrimSpace(text)
-	switch strings.ToUpper(text) {
-	case "UTC", "GMT", "UT", "Z":
-		return time.UTC, nil
-	case "LOCAL":
-		return time.Local, nil
-	}
-	if match := offsetPattern.FindStringSubmatch(text); match != nil {
-		seconds := 0
-		for _, digits := range match[2:] {
-			part, _ := strconv.Atoi(digits) // an absent part is zero
-			seconds = seconds*60 + part
-		}
-		if seconds <= 18*3600 {
-			if match[1] == "-" {
-				seconds = -seconds
-			}
-			return time.FixedZone(text, seconds), nil
-		}
-	} else if zone, err := time.LoadLocation(text); err == nil && text != "" {
-		return zone, nil
-	}
-	return nil, errors.New("expected a time zone, such as UTC, Europe/Paris or +02:00")
 }

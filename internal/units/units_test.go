@@ -30,7 +30,7 @@ func TestPeriod(t *testing.T) {
 
 func TestParseZone(t *testing.T) {
 	winter := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	for text, want := range map[string]int{"utc": 0, "+02:00": 7200, "-8": -28800, "GMT+0530": 19800, "Europe/Paris": 3600} {
+	for text, want := range map[string]int{"utc": 0, "+02:00": 7200, "-8": -28800, "GMT+0530": 19800, "Europe/Paris": 3600, "PST": -28800} {
 		zone, err := ParseZone(text)
 		if err != nil {
 			t.Fatalf("ParseZone(%q): %v", text, err)

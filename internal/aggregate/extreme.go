@@ -97,18 +97,11 @@ func (e *fixedExtreme[T]) Result(group int) (table.Value, error) {
 
 // valueExtreme is min or max of any type.
 type valueExtreme struct {
+	cells
 	direction int
-	best      []table.Value
-	// contents counts the bytes that the best values point to.
-	contents int64
 }
 
 const valueSize = int64(unsafe.Sizeof(table.Value{}))
-
-func (e *valueExtreme) Grow(groups int) { e.best = grown(e.best, groups) }
-func (e *valueExtreme) Size() int64     { return int64(cap(e.best))*valueSize + e.contents }
-
-func (e *valueExtreme) Result(group int) (table.Value, error) { return e.best[group], nil }
 
 func (e *valueExtreme) Add(groups []int32, args []arrow.Array) error {
 	texts, isText := args[0].(*array.String)
@@ -116,14 +109,13 @@ func (e *valueExtreme) Add(groups []int32, args []arrow.Array) error {
 		if group < 0 {
 			continue
 		}
-		best := &e.best[group]
+		best := e.values[group]
 		// Most strings lose, and are then not worth copying.
 		if isText && !best.IsNull() && strings.Compare(texts.Value(row), best.Str()) != e.direction {
 			continue
 		}
-		if value := table.ValueAt(args[0], row); best.IsNull() || table.Compare(value, *best) == e.direction {
-			e.contents += contentsSize(value) - contentsSize(*best)
-			*best = value
+		if value := table.ValueAt(args[0], row); best.IsNull() || table.Compare(value, best) == e.direction {
+			e.set(group, value)
 		}
 	}
 	return nil

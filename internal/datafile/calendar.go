@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lakesql/lakesql/internal/datafile/internal/parquet"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/units"
 )
 
@@ -100,8 +101,8 @@ func rebaseMicros(micros int64, zone *time.Location, standard time.Duration) int
 	if micros >= firstModernMicro {
 		return micros
 	}
-	day, rest := floorDivide(micros+standard.Microseconds(), microsPerDay)
-	wall := time.UnixMicro(rebaseDay(day)*microsPerDay + rest).UTC()
+	day, rest := floorDivide(micros+standard.Microseconds(), table.MicrosPerDay)
+	wall := time.UnixMicro(rebaseDay(day)*table.MicrosPerDay + rest).UTC()
 	return time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone).UnixMicro()
 }
 

@@ -17,7 +17,6 @@ import (
 type converter func(parquet.Values) (parquet.Values, error)
 
 const (
-	microsPerDay = 86_400_000_000
 	// epochJulianDay is the day number that INT96 gives 1970-01-01.
 	epochJulianDay = 2_440_588
 )
@@ -49,7 +48,7 @@ func (c calendar) converter(leaf *parquet.Node, wanted table.Type) converter {
 	case from == table.Date && to == table.Date:
 		return c.dates()
 	case from == table.Date && to == table.TimestampNTZ:
-		return c.dates().then(cast[int32, int64]).then(multiplyBy(microsPerDay))
+		return c.dates().then(cast[int32, int64]).then(multiplyBy(table.MicrosPerDay))
 	case isTimestamp(from) && isTimestamp(to):
 		return microsConverter(leaf).then(c.timestamps(leaf))
 	case from == table.Float && to == table.Double:
@@ -166,7 +165,7 @@ func int96ToMicros(values parquet.Values) (parquet.Values, error) {
 	micros := make([]int64, values.Len())
 	for i := range micros {
 		day, nanos := parquet.SplitInt96(values.At(i))
-		micros[i] = (day-epochJulianDay)*microsPerDay + nanos/1000
+		micros[i] = (day-epochJulianDay)*table.MicrosPerDay + nanos/1000
 	}
 	return parquet.ValuesOf(micros), nil
 }
@@ -174,7 +173,7 @@ func int96ToMicros(values parquet.Values) (parquet.Values, error) {
 func microsToInt96(values parquet.Values) (parquet.Values, error) {
 	result := parquet.NewValues(12, values.Len())
 	for i, micros := range parquet.View[int64](values) {
-		day, rest := floorDivide(micros, microsPerDay)
+		day, rest := floorDivide(micros, table.MicrosPerDay)
 		binary.LittleEndian.PutUint64(result.At(i), uint64(rest*1000))
 		binary.LittleEndian.PutUint32(result.At(i)[8:], uint32(day+epochJulianDay))
 	}

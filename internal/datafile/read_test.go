@@ -192,7 +192,7 @@ func TestLegacyDaysMoveAsInSpark(t *testing.T) {
 func TestFooterKeysChooseTheCalendar(t *testing.T) {
 	const julianYearOne, prolepticYearOne = -719_164, -719_162
 	schema := table.Schema{table.Column("d", table.Of(table.Date)), table.Column("t", table.Of(table.Timestamp))}
-	midnightInLosAngeles := int64(julianYearOne*microsPerDay + 8*3600e6)
+	midnightInLosAngeles := int64(julianYearOne*table.MicrosPerDay + 8*3600e6)
 	data := fileOf(t, table.RowsOf(schema, row(num(julianYearOne), num(midnightInLosAngeles))), Compression{})
 	sameRows(t, opened(t, data).Read(t.Context(), schema), [][]table.Value{row(num(julianYearOne), num(midnightInLosAngeles))})
 
@@ -200,7 +200,7 @@ func TestFooterKeysChooseTheCalendar(t *testing.T) {
 		f.KeyValues = append(f.KeyValues, parquet.KeyValue{Key: legacyDateTimeKey}, parquet.KeyValue{Key: sparkTimeZoneKey, Value: "America/Los_Angeles"})
 	}))
 	const localMeanTime = (7*3600 + 52*60 + 58) * 1e6
-	sameRows(t, legacy.Read(t.Context(), schema), [][]table.Value{row(num(prolepticYearOne), num(prolepticYearOne*microsPerDay+localMeanTime))})
+	sameRows(t, legacy.Read(t.Context(), schema), [][]table.Value{row(num(prolepticYearOne), num(prolepticYearOne*table.MicrosPerDay+localMeanTime))})
 	if stats := legacy.Stats(0, schema).Column(table.Path{"d"}); !stats.Max.IsNull() {
 		t.Errorf("an ancient legacy bound was trusted: %v", stats)
 	}

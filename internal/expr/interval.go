@@ -83,7 +83,7 @@ func parseIntervalFields(text string, t table.Type) (int64, error) {
 	s := scanner{rest: text}
 	sign, sum, fields := s.sign(), new(big.Int), t.IntervalFields()
 	for i, field := range fields {
-		if i > 0 && !s.take(map[string]string{"month": "-", "hour": " ", "minute": ":", "second": ":"}[field.Name]) {
+		if i > 0 && !s.take(field.Separator()) {
 			s.failed = true
 		}
 		n := s.number(1, longDigits)

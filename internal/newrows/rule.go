@@ -126,10 +126,10 @@ func (r storedRule) checkGeneration(env expr.Env, rules table.Rules, field table
 
 // readsClock looks at syntax, since binding turns the time into a constant.
 func readsClock(e ast.Expr) bool {
-	if call, ok := e.(*ast.Call); ok && len(call.Args) == 0 && slices.Contains([]string{"now", "current_timestamp", "current_date", "unix_timestamp"}, call.Name) {
-		return true
-	}
-	return slices.ContainsFunc(bind.Children(e), readsClock)
+	return bind.Contains(e, func(part ast.Expr) bool {
+		call, ok := part.(*ast.Call)
+		return ok && len(call.Args) == 0 && slices.Contains([]string{"now", "current_timestamp", "current_date", "unix_timestamp"}, call.Name)
+	})
 }
 
 func (r storedRule) checkDefault(env expr.Env, field table.Field) error {

@@ -12,6 +12,11 @@ type IntervalField struct {
 	Size int64
 }
 
+// Separator is what stands between the field and a larger one in a literal.
+func (f IntervalField) Separator() string {
+	return map[string]string{"month": "-", "hour": " ", "minute": ":", "second": ":"}[f.Name]
+}
+
 var intervalFields = map[Kind][]IntervalField{
 	YearMonthInterval: {{"year", 12}, {"month", 1}},
 	DayTimeInterval:   {{"day", MicrosPerDay}, {"hour", 3_600_000_000}, {"minute", 60_000_000}, {"second", 1_000_000}},
@@ -38,7 +43,7 @@ func (v Value) IntervalText(t Type) string {
 	text, rest := signAndSize(v.Int())
 	for i, field := range t.IntervalFields() {
 		if i > 0 {
-			text += map[string]string{"month": "-", "hour": " ", "minute": ":", "second": ":"}[field.Name]
+			text += field.Separator()
 		}
 		format := "%02d"
 		if field.Size >= MicrosPerDay || t.Kind == YearMonthInterval {

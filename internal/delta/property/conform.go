@@ -43,7 +43,7 @@ func Conform(versions action.Protocol, metadata action.Metadata) (action.Metadat
 }
 
 func checkChangeFeedNames(metadata action.Metadata, columns table.Schema) error {
-	if !metadata.Enabled(changeDataFeed) && !metadata.Enabled(changeDataCapture) {
+	if !HasChangeFeed(metadata) {
 		return nil
 	}
 	for _, name := range []string{"_change_type", "_commit_version", "_commit_timestamp"} {

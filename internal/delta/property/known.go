@@ -31,26 +31,28 @@ const (
 	UniversalFormats      = "delta.universalFormat.enabledFormats"
 	WritePartitionColumns = "delta.writePartitionColumnsToParquet"
 
-	changeDataCapture   = "delta.enableChangeDataCapture"
-	changeDataFeed      = "delta.enableChangeDataFeed"
-	comment             = "comment"
-	deltaPrefix         = "delta."
-	deletionVectors     = "delta.enableDeletionVectors"
-	featurePrefix       = "delta.feature."
-	icebergCompatV1     = "delta.enableIcebergCompatV1"
-	icebergCompatV2     = "delta.enableIcebergCompatV2"
-	inCommitTimestamps  = "delta.enableInCommitTimestamps"
-	enablementVersion   = "delta.inCommitTimestampEnablementVersion"
-	enablementTimestamp = "delta.inCommitTimestampEnablementTimestamp"
-	indexedColumnCount  = "delta.dataSkippingNumIndexedCols"
-	maxColumnID         = "delta.columnMapping.maxColumnId"
-	minReaderVersion    = "delta.minReaderVersion"
-	minWriterVersion    = "delta.minWriterVersion"
-	ownPrefix           = "lakesql."
-	randomPrefixLength  = "delta.randomPrefixLength"
-	statsColumns        = "delta.dataSkippingStatsColumns"
-	statsPrefixLength   = "delta.dataSkippingStringPrefixLength"
-	targetFileSize      = "delta.targetFileSize"
+	changeDataCapture    = "delta.enableChangeDataCapture"
+	changeDataFeed       = "delta.enableChangeDataFeed"
+	checkpointProtection = "delta.requireCheckpointProtectionBeforeVersion"
+	comment              = "comment"
+	deltaPrefix          = "delta."
+	deletionVectors      = "delta.enableDeletionVectors"
+	expiredLogCleanup    = "delta.enableExpiredLogCleanup"
+	featurePrefix        = "delta.feature."
+	icebergCompatV1      = "delta.enableIcebergCompatV1"
+	icebergCompatV2      = "delta.enableIcebergCompatV2"
+	inCommitTimestamps   = "delta.enableInCommitTimestamps"
+	enablementVersion    = "delta.inCommitTimestampEnablementVersion"
+	enablementTimestamp  = "delta.inCommitTimestampEnablementTimestamp"
+	indexedColumnCount   = "delta.dataSkippingNumIndexedCols"
+	maxColumnID          = "delta.columnMapping.maxColumnId"
+	minReaderVersion     = "delta.minReaderVersion"
+	minWriterVersion     = "delta.minWriterVersion"
+	ownPrefix            = "lakesql."
+	randomPrefixLength   = "delta.randomPrefixLength"
+	statsColumns         = "delta.dataSkippingStatsColumns"
+	statsPrefixLength    = "delta.dataSkippingStringPrefixLength"
+	targetFileSize       = "delta.targetFileSize"
 )
 
 // support is what lakesql does about a property.
@@ -80,7 +82,7 @@ var definitions = []definition{
 	{key: "delta.checkpointPolicy", normalize: oneOf("classic", "v2"), feature: protocol.V2Checkpoint},
 	{key: "delta.checkpoint.writeStatsAsJson", normalize: boolean},
 	{key: "delta.checkpoint.writeStatsAsStruct", normalize: boolean},
-	{key: "delta.enableExpiredLogCleanup", normalize: boolean},
+	{key: expiredLogCleanup, normalize: boolean},
 	{key: AppendOnly, normalize: boolean, feature: protocol.AppendOnly},
 	{key: changeDataFeed, normalize: boolean, feature: protocol.ChangeDataFeed},
 	{key: changeDataCapture, normalize: boolean, feature: protocol.ChangeDataFeed},
@@ -130,7 +132,7 @@ var definitions = []definition{
 	{key: maxColumnID, support: maintained},
 	{key: enablementVersion, support: maintained},
 	{key: enablementTimestamp, support: maintained},
-	{key: "delta.requireCheckpointProtectionBeforeVersion", support: maintained},
+	{key: checkpointProtection, support: maintained},
 }
 
 // families are the definitions whose key is a prefix.

@@ -16,7 +16,7 @@ func Inherited(replaced action.Metadata) map[string]string {
 	properties := map[string]string{}
 	for _, key := range []string{
 		maxColumnID, rowTracking, rowIDColumn, rowVersionColumn, inCommitTimestamps, enablementVersion, enablementTimestamp,
-		"delta.requireCheckpointProtectionBeforeVersion",
+		checkpointProtection,
 	} {
 		if value, ok := replaced.Property(key); ok {
 			properties[key] = value

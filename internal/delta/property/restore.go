@@ -30,7 +30,7 @@ func Restored(present, past action.Metadata) (properties map[string]string, kept
 		}
 	}
 	// These describe the log, which does not go back.
-	keep("delta.requireCheckpointProtectionBeforeVersion")
+	keep(checkpointProtection)
 	if past.Enabled(inCommitTimestamps) {
 		keep(enablementVersion)
 		keep(enablementTimestamp)
@@ -55,7 +55,7 @@ func Restored(present, past action.Metadata) (properties map[string]string, kept
 // delete what the user has since asked to keep.
 func protectsHistory(key string) bool {
 	return strings.HasPrefix(strings.ToLower(key), ownPrefix) ||
-		slices.ContainsFunc([]string{FileRetention, LogRetention, "delta.enableExpiredLogCleanup"}, func(other string) bool { return strings.EqualFold(key, other) })
+		slices.ContainsFunc([]string{FileRetention, LogRetention, expiredLogCleanup}, func(other string) bool { return strings.EqualFold(key, other) })
 }
 
 // Differing lists, in order, the keys that only one of a and b has, or that have different values.

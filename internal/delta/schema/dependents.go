@@ -21,10 +21,10 @@ type Dependent struct {
 func (d *Document) Dependents() []Dependent {
 	var dependents []Dependent
 	for path, field := range d.fields() {
-		if text := field.get("delta.generationExpression").Str; text != "" {
+		if text := field.get(ruleGeneration).Str; text != "" {
 			dependents = append(dependents, Dependent{Column: path, Expression: text, Generated: true})
 		}
-		if text := gjson.Get(field.get("delta.invariants").String(), "expression.expression").Str; text != "" {
+		if text := gjson.Get(field.get(ruleInvariant).String(), "expression.expression").Str; text != "" {
 			dependents = append(dependents, Dependent{Column: path, Expression: text})
 		}
 	}

@@ -87,9 +87,7 @@ func (f *field) toField(path table.Path, mapped bool) (table.Field, error) {
 		return table.Field{}, err
 	}
 	column := table.Field{Name: f.Name, Type: fieldType, Nullable: orTrue(f.Nullable), Comment: f.get(commentKey).Str}
-	if match := charPattern.FindStringSubmatch(cmp.Or(f.get(charVarcharKey).Str, f.Type.Type)); match != nil && fieldType.Kind == table.String {
-		column.MaxLength, column.Padded = digits(match[2]), match[1] == ""
-	}
+	readLength(&column, cmp.Or(f.get(charVarcharKey).Str, f.Type.Type))
 	if mapped {
 		id, name := f.get(idKey), f.get(physicalNameKey).Str
 		if !id.Exists() || id.Int() < 0 || id.Int() > math.MaxInt32 || name == "" {

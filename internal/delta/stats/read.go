@@ -129,11 +129,16 @@ const (
 	upper side = 1
 )
 
-func (f *File) bound(value gjson.Result, fieldType table.Type, outward side) table.Value {
-	text := value.Raw
+// textOf returns a string's content, and any other value as it is spelled.
+func textOf(value gjson.Result) string {
 	if value.Type == gjson.String {
-		text = value.Str
+		return value.Str
 	}
+	return value.Raw
+}
+
+func (f *File) bound(value gjson.Result, fieldType table.Type, outward side) table.Value {
+	text := textOf(value)
 	switch kind := fieldType.Kind; {
 	case value.Type == gjson.Null:
 	case kind == table.Boolean && value.IsBool():
@@ -147,13 +152,9 @@ func (f *File) bound(value gjson.Result, fieldType table.Type, outward side) tab
 	case kind == table.Timestamp, kind == table.TimestampNTZ:
 		return timestampBound(text, outward)
 	case kind == table.Date:
-		if days, ok := scalar.Date(text); ok {
-			return table.IntValue(days)
-		}
+		return intOrNull(scalar.Date(text))
 	case kind.Integral():
-		if n, ok := scalar.Integer(text, kind); ok {
-			return table.IntValue(n)
-		}
+		return intOrNull(scalar.Integer(text, kind))
 	}
 	return table.Null
 }

@@ -75,10 +75,7 @@ func StructValue(structType table.Type, text string) table.Value {
 }
 
 func typed(value gjson.Result, valueType table.Type) table.Value {
-	text := value.Raw
-	if value.Type == gjson.String {
-		text = value.Str
-	}
+	text := textOf(value)
 	switch kind := valueType.Kind; {
 	case value.Type == gjson.Null:
 	case kind == table.Struct && value.IsObject():

@@ -2,8 +2,6 @@ package expr
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 
@@ -68,15 +66,8 @@ func buildArithmetic(s site, args []Expr) (Expr, error) {
 func (s site) decimalArithmetic(args []Expr, common table.Type) (Expr, error) {
 	types := make([]table.Type, len(args))
 	for i, arg := range args {
-		written, isLiteral := arg.(*literal)
-		switch kind := kindOf(arg); {
-		case kind == table.Void:
-			types[i] = common
-		case isLiteral && !written.folded && kind.Integral() && kind != table.Byte:
-			digits := strings.TrimPrefix(strconv.FormatInt(written.value.Int(), 10), "-")
-			types[i] = table.DecimalOf(int32(len(digits)), 0)
-		default:
-			types[i] = asDecimal(arg.Type())
+		if types[i] = common; kindOf(arg) != table.Void {
+			types[i] = besideDecimal(arg)
 		}
 	}
 	result, k := decimalOperation(s.name, types[0], types[1])

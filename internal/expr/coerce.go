@@ -2,6 +2,7 @@ package expr
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/table"
@@ -111,6 +112,16 @@ func asDecimal(t table.Type) table.Type {
 		return t
 	}
 	return table.DecimalOf([...]int32{3, 5, 10, 20}[t.Kind-table.Byte], 0)
+}
+
+// besideDecimal returns the decimal type that an exact number has when an operator
+// pairs it with a decimal. A written integer then has just its own digits.
+func besideDecimal(number Expr) table.Type {
+	if written, ok := number.(*literal); ok && !written.folded && kindOf(number).Integral() && kindOf(number) != table.Byte {
+		digits := strings.TrimPrefix(strconv.FormatInt(written.value.Int(), 10), "-")
+		return table.DecimalOf(int32(len(digits)), 0)
+	}
+	return asDecimal(number.Type())
 }
 
 // unify casts the arguments to their common type, or names the mismatch.

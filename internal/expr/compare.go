@@ -52,7 +52,16 @@ func namedLike(t, model table.Type) table.Type {
 	return t
 }
 
-func buildComparison(s site, args []Expr) (Expr, error) {
+func buildComparison(s site, args []Expr) (_ Expr, err error) {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		// Room for every int would be made by rounding the decimal's last digits away.
+		if kindOf(arg).Integral() && kindOf(args[1-i]) == table.Decimal {
+			if args[i], err = Cast(s.Env, s.pos, arg, besideDecimal(arg)); err != nil {
+				return nil, err
+			}
+		}
+	}
 	args, common, err := s.comparable("BINARY_OP_DIFF_TYPES", args)
 	if err != nil {
 		return nil, err

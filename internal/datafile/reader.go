@@ -53,8 +53,8 @@ type RowGroup struct {
 	FirstRow, Rows int64
 	// DeletedRows counts the rows that a TableFile leaves out.
 	DeletedRows int64
-	// Size is its bytes in the file, and RawSize those before compression.
-	Size, RawSize int64
+	// Size is its bytes in the file.
+	Size int64
 }
 
 // Open reads a file's footer. The size that it should have, unless that is 0, spares an object store a request.
@@ -110,7 +110,6 @@ func (r *Reader) readFooter(size int64) (err error) {
 		group := RowGroup{FirstRow: firstRow, Rows: stored.Rows}
 		for i := range stored.Columns {
 			group.Size += stored.Columns[i].Chunk.Size
-			group.RawSize += stored.Columns[i].Chunk.RawSize
 		}
 		r.groups, firstRow = append(r.groups, group), firstRow+group.Rows
 	}

@@ -21,13 +21,10 @@ type Selection struct {
 	// or of its Lineage, in any order. Structs may lack fields.
 	// With none, batches only count rows.
 	Columns table.Schema
-	// Keep, if set, is asked whether a row group is worth reading.
-	Keep func(table.Stats) bool
-	// Positions adds a last column, PositionColumn.
+	// Positions adds a last column, of each row's position among the file's stored rows.
 	Positions bool
 }
 
-// positionColumn holds each row's position among its file's stored rows.
 var positionColumn = table.Field{Name: "_row_position", Type: table.Of(table.Long)}
 
 // Scan streams the live rows of one file of a snapshot.
@@ -153,16 +150,13 @@ func (f *TableFile) ReadRowGroup(ctx context.Context, group int, selection Selec
 
 func (f *TableFile) read(ctx context.Context, groups []int, selection Selection) table.Batches {
 	return batch.Stream(func(emit batch.Emit) error {
-		groups = slices.DeleteFunc(groups, func(index int) bool {
-			group := f.reader.groups[index]
-			return group.DeletedRows == group.Rows || selection.Keep != nil && !selection.Keep(f.Stats(index))
-		})
+		live := slices.DeleteFunc(groups, func(index int) bool { return f.reader.groups[index].DeletedRows == f.reader.groups[index].Rows })
 		scan := newTableScan(f, selection)
 		bindings, err := f.reader.bind(scan.stored, f.matching)
 		if err != nil {
 			return err
 		}
-		for piece, err := range f.reader.pieces(ctx, groups, bindings) {
+		for piece, err := range f.reader.pieces(ctx, live, bindings) {
 			var rows arrow.RecordBatch
 			if err == nil {
 				rows, err = scan.complete(piece)

@@ -54,14 +54,16 @@ func TestScanAppliesPartitionValuesDeletionsAndFilters(t *testing.T) {
 	data := writeWithPqarrow(t, table.NewBatch(schema, rows...), pq.WithMaxRowGroupLength(3))
 	snapshot := &table.Snapshot{Schema: schema, PartitionColumns: schema[:1]}
 	file := saved(t, data, logEntry{deleted: roaring64.BitmapOf(3, 5, 6)}, str("mon"))
-	sameRows(t, Scan(t.Context(), &storage.Local{}, snapshot, file, Selection{
-		Columns: schema, Positions: true,
-		Keep: func(stats table.Stats) bool {
-			return stats.Column(table.Path{"n"}).Max.Int() > 25 && stats.Column(table.Path{"day"}).Min.Str() == "mon"
-		},
-	}), [][]table.Value{row(str("mon"), num(40), num(4)), row(str("mon"), num(70), num(7)), row(str("mon"), num(80), num(8))})
+	var live [][]table.Value
+	for _, n := range []int64{0, 1, 2, 4, 7, 8} {
+		live = append(live, row(str("mon"), num(10*n), num(n)))
+	}
+	sameRows(t, Scan(t.Context(), &storage.Local{}, snapshot, file, Selection{Columns: schema, Positions: true}), live)
 
 	opened := openedFile(t, snapshot, file)
+	if stats := opened.Stats(0); stats.Column(table.Path{"n"}).Max.Int() != 20 || stats.Column(table.Path{"day"}).Min.Str() != "mon" {
+		t.Errorf("the first row group has %v and %v", stats.Column(table.Path{"n"}), stats.Column(table.Path{"day"}))
+	}
 	sameRows(t, opened.ReadRowGroup(t.Context(), 2, Selection{}), [][]table.Value{{}, {}})
 	if group := opened.RowGroups()[1]; group.FirstRow != 3 || group.DeletedRows != 2 {
 		t.Errorf("the second row group is %+v", group)

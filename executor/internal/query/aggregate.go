@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -14,7 +13,6 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/internal/units"
 )
 
 // grouper assigns rows to groups by their keys.
@@ -65,27 +63,6 @@ func normalFloats(column arrow.Array, columnType table.Type) arrow.Array {
 	}
 	return table.NewArray(columnType, values...)
 }
-
-// holding is one operator's part of the memory for grouping.
-type holding struct {
-	runner *runner
-	bytes  int64
-}
-
-// mostKeys keeps the numbers of groups well within 32 bits.
-const mostKeys = math.MaxInt32 / 2
-
-func (h *holding) resize(bytes int64, keys int) error {
-	h.runner.grouped += bytes - h.bytes
-	h.bytes = bytes
-	if room := h.runner.Memory / groupingShare; h.runner.grouped > room || keys > mostKeys {
-		return fault.New("MEMORY_LIMIT_EXCEEDED", "the query's groups and distinct values do not fit in the %s that the memory limit leaves them", units.Bytes(room)).
-			WithNext("raise --memory-limit, or narrow the query with WHERE")
-	}
-	return nil
-}
-
-func (h *holding) release() { h.runner.grouped -= h.bytes }
 
 // distinct streams each key as soon as it is first seen.
 func (r *runner) distinct(operator *plan.Aggregate, input table.Batches) table.Batches {

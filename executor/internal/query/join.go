@@ -12,7 +12,6 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/plan"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/internal/units"
 )
 
 // joiner is the state of a Join.
@@ -44,16 +43,6 @@ func (r *runner) join(ctx context.Context, operator *plan.Join, shown bool) tabl
 		}
 		return j.run(ctx, r.rows(ctx, streamed, shown))
 	})
-}
-
-// resizeInput is resize for an operator that holds one of its two inputs.
-func (h *holding) resizeInput(operator string, bytes int64, rows int) error {
-	if h.resize(bytes, rows) == nil {
-		return nil
-	}
-	return fault.New("MEMORY_LIMIT_EXCEEDED", "the rows that %s must hold do not fit in the %s that the memory limit leaves them",
-		operator, units.Bytes(h.runner.Memory/groupingShare)).
-		WithNext("raise --memory-limit, or select fewer columns or rows; EXPLAIN shows the inputs")
 }
 
 func (j *joiner) hold(schema table.Schema, input table.Batches, memory *holding) error {

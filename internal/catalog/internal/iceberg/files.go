@@ -22,8 +22,6 @@ import (
 // fileSource is the state behind a table.File.
 type fileSource struct {
 	entry iceberg.ManifestEntry
-	// manifest lists the entry.
-	manifest iceberg.ManifestFile
 	// deletes are the delete files and deletion vectors that apply to it.
 	deletes []iceberg.ManifestEntry
 
@@ -73,7 +71,7 @@ func (s *source) listFiles(ctx context.Context, snapshot *table.Snapshot, at tab
 			continue
 		}
 		for _, entry := range entries[i] {
-			file, err := s.presentFile(manifest, entry, index)
+			file, err := s.presentFile(entry, index)
 			if err != nil {
 				return err
 			}
@@ -100,7 +98,7 @@ func (s *source) additionTimes(snapshot *table.Snapshot) func(id int64) time.Tim
 	return func(id int64) time.Time { return time.UnixMilli(cmp.Or(times[id], oldest)) }
 }
 
-func (s *source) presentFile(manifest iceberg.ManifestFile, entry iceberg.ManifestEntry, index *deletes.Index) (_ *table.File, err error) {
+func (s *source) presentFile(entry iceberg.ManifestEntry, index *deletes.Index) (_ *table.File, err error) {
 	data := entry.DataFile()
 	file := &table.File{Size: data.FileSizeBytes(), Rows: data.Count(), Spec: s.specs[data.SpecID()]}
 	if file.Location, err = keeper.Location(data.FilePath()); err != nil {
@@ -117,7 +115,7 @@ func (s *source) presentFile(manifest iceberg.ManifestFile, entry iceberg.Manife
 	}
 	applying := index.Match(entry, file)
 	file.Ordering = translate.Ordering(file.Location, s.columns)
-	file.Source = &fileSource{entry: entry, manifest: manifest, deletes: applying.Entries(), applying: applying, owner: s, file: file}
+	file.Source = &fileSource{entry: entry, deletes: applying.Entries(), applying: applying, owner: s, file: file}
 	return file, nil
 }
 

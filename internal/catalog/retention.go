@@ -183,8 +183,13 @@ func (r *retentionCheck) judgePeriod() error {
 	if r.Orphans == nil {
 		safe = max(floor, r.retention.DefaultFiles)
 	}
+	belowSafe, belowFloor := "less than the safe "+units.Period(safe), "less than "+whose+units.Period(floor)
+	if floor >= units.Forever {
+		belowFloor = "though the table keeps " + kept + " for ever"
+		belowSafe = belowFloor
+	}
 	if r.period < safe {
-		r.risk = fmt.Sprintf("retains %s, less than the safe %s", period, units.Period(safe))
+		r.risk = fmt.Sprintf("retains %s, %s", period, belowSafe)
 	}
 	switch {
 	case r.period < floor && r.enabled && floor >= units.Forever:
@@ -197,8 +202,8 @@ func (r *retentionCheck) judgePeriod() error {
 				units.Period(floor), settings.RetentionCheck.Key)
 	case r.period < floor:
 		r.notices = append(r.notices, fault.Warningf(
-			"retaining %s, less than %s%s: this can destroy the data of a writer that has not committed yet, and break readers of older versions",
-			period, whose, units.Period(floor)))
+			"retaining %s, %s: this can destroy the data of a writer that has not committed yet, and break readers of older versions",
+			period, belowFloor))
 	case r.period > floor && r.Retain != nil && !r.Enforce:
 		value := "interval " + period
 		if strings.HasSuffix(r.retention.FilesProperty, "-ms") {

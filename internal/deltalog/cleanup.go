@@ -108,8 +108,8 @@ func (c *cleanup) chooseCheckpoint(ctx context.Context) error {
 		return err
 	}
 	if max(c.keepFrom, c.oldest) < byLog {
-		c.notify("the log is kept for %s, not %s, because VACUUM relies on it for as long as %s says",
-			units.Period(retention.Files), units.Period(retention.Log), retention.FilesProperty)
+		c.notify("the log is kept %s, not %s, because VACUUM relies on it for as long as %s says",
+			units.For(retention.Files), units.Period(retention.Log), retention.FilesProperty)
 	}
 	start, err := c.unfinishedVacuum(ctx)
 	if err != nil {

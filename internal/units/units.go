@@ -67,6 +67,14 @@ func For(period time.Duration) string {
 	return "for " + Period(period)
 }
 
+// Length is Period for a retention, which may be "for ever".
+func Length(period time.Duration) string {
+	if period >= Forever {
+		return For(period)
+	}
+	return Period(period)
+}
+
 // Instant spells a time to the second, with its zone.
 func Instant(instant time.Time, zone *time.Location) string {
 	return instant.In(zone).Format("2006-01-02 15:04:05 MST")

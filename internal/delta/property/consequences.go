@@ -131,7 +131,7 @@ func (e *edit) explainRetention() {
 		e.notify(fault.Warningf("%s; VACUUM will refuse to run until it is corrected", fault.From(err).Message))
 		return
 	}
-	files, log := units.Period(retention.Files), units.Period(retention.Log)
+	files, log := units.Length(retention.Files), units.Length(retention.Log)
 	if e.touched(FileRetention) && retention.Files < DefaultFileRetention {
 		e.notify(fault.Warningf("%s is %s, less than 7 days: VACUUM may delete files that a reader or writer running for longer than that still needs", FileRetention, files))
 	}

@@ -40,10 +40,10 @@ func Losses(before, after action.Metadata) []fault.Notice {
 	now, nowErr := Retention(after)
 	const shorter = "%s falls from %s to %s, so older versions may be cleaned up sooner; set it again to keep them"
 	if wasErr == nil && nowErr == nil && now.Files < was.Files {
-		notices = append(notices, fault.Warningf(shorter, FileRetention, units.Period(was.Files), units.Period(now.Files)))
+		notices = append(notices, fault.Warningf(shorter, FileRetention, units.Length(was.Files), units.Period(now.Files)))
 	}
 	if wasErr == nil && nowErr == nil && now.Log < was.Log {
-		notices = append(notices, fault.Warningf(shorter, LogRetention, units.Period(was.Log), units.Period(now.Log)))
+		notices = append(notices, fault.Warningf(shorter, LogRetention, units.Length(was.Log), units.Period(now.Log)))
 	}
 	if HasChangeFeed(before) && !HasChangeFeed(after) {
 		notices = append(notices, fault.Warningf("the change data feed ends here, unless the new definition sets %s", changeDataFeed))

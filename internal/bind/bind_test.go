@@ -190,3 +190,14 @@ func TestAssignmentFitsValuesToTheirColumn(t *testing.T) {
 		}
 	}
 }
+
+// Spark fails too, though with no class. NaN has no decimal, and a key cannot be NULL.
+func TestAMapIsNotLostWithOneOfItsKeys(t *testing.T) {
+	const cast = "CAST(map(double('nan'), 1, 2, 2) AS MAP<DECIMAL(5,0), INT>)"
+	if value, _, err := bind.Constant(env, parse(t, cast)); mainClass(err) != "NULL_MAP_KEY" {
+		t.Errorf("got %v and %v", value, err)
+	}
+	if value, _, err := bind.Constant(env, parse(t, "TRY_"+cast)); err != nil || !value.IsNull() {
+		t.Errorf("TRY_CAST gave %v and %v", value, err)
+	}
+}

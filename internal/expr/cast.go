@@ -137,10 +137,14 @@ func (c caster) nested(from, to table.Type) *conversion {
 	return convert(values, values, func(v table.Value) (table.Value, error) {
 		return mapParts(v, to.Kind, func(field int, part table.Value) (table.Value, error) {
 			converted, err := parts[field].value(part)
-			if err == nil || !c.try && !errors.Is(err, errNull) || to.Kind == table.Map && field == 0 {
+			switch isKey := to.Kind == table.Map && field == 0; {
+			case isKey && errors.Is(err, errNull):
+				return table.Null, errNullKey()
+			case isKey, err == nil, !c.try && !errors.Is(err, errNull):
 				return converted, err
+			default:
+				return table.Null, nil
 			}
-			return table.Null, nil
 		})
 	})
 }

@@ -58,6 +58,8 @@ func (s site) pairs(args []Expr) (firsts, seconds []Expr, err error) {
 	return firsts, seconds, nil
 }
 
+func errNullKey() error { return fault.New("NULL_MAP_KEY", "a map's key cannot be NULL") }
+
 func buildMap(s site, args []Expr) (Expr, error) {
 	keys, items, err := s.pairs(args)
 	if err != nil {
@@ -75,7 +77,7 @@ func buildMap(s site, args []Expr) (Expr, error) {
 		entries := make([]table.Value, len(keys))
 		for i, key := range row[:len(keys)] {
 			if key.IsNull() {
-				return table.Null, fault.New("NULL_MAP_KEY", "a map's key cannot be NULL")
+				return table.Null, errNullKey()
 			}
 			if slices.ContainsFunc(row[:i], key.Equal) {
 				return table.Null, fault.New("DUPLICATED_MAP_KEY", "the map has the key %s twice", key.Text(keyType, s.Zone))

@@ -181,7 +181,7 @@ func spareStorageColumns(lake table.Account) []string {
 		parts[i] = table.Part(i)
 	}
 	slices.SortStableFunc(parts, func(a, b table.Part) int { return cmp.Compare(lake.Parts[a].Bytes, lake.Parts[b].Bytes) })
-	spare := []string{"total_files", "format"}
+	spare := []string{"total_files", "format", "monthly_cost"}
 	for _, part := range parts {
 		spare = append(spare, part.String()+"_bytes")
 	}

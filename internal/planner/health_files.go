@@ -60,7 +60,7 @@ func (c *checkup) deletedRows() finding {
 	found := finding{check: "deleted_rows", value: fewDigits(share), detail: "no row is marked as deleted"}
 	found.status = statusOf(share > maxDeletedShare || float64(deleted.Uncounted) > maxDeletedShare*float64(len(c.Snapshot.Files)), share > heavyDeletedShare)
 	counted := fmt.Sprintf("%s marked as deleted in %s, %s of those stored", units.Count(deleted.Deleted, "row"), units.Count(deleted.Files, "file"), percent(share))
-	uncounted := "deletes that metadata does not count in " + units.Count(deleted.Uncounted, "file")
+	uncounted := units.Count(deleted.Uncounted, "file") + " with deletes that metadata does not count"
 	switch {
 	case deleted.Files > 0 && deleted.Uncounted > 0:
 		found.detail = counted + "; " + uncounted

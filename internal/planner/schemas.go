@@ -93,6 +93,11 @@ func (p *planner) showTables(ctx context.Context, statement *ast.ShowTables) (pl
 	names, err := p.catalog.Tables(ctx, schema)
 	if len(names) == 0 && len(schema.Path) == 0 && err == nil {
 		p.notify(fault.Noticef("no schema is selected; SHOW SCHEMAS IN %s lists them", schema))
+	} else if len(names) == 0 && statement.Schema == nil && err == nil {
+		// The hint is not worth failing for.
+		if schemas, _ := p.catalog.Schemas(ctx, catalog.Schema{Root: schema.Root}); len(schemas) > 1 {
+			p.notify(fault.Noticef("%s has no tables; SHOW SCHEMAS lists the other schemas, and USE chooses one", schema))
+		}
 	}
 	var rows [][]table.Value
 	for _, name := range matching(names, statement.Pattern) {

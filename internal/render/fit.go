@@ -83,7 +83,12 @@ func (l *layout) fitWhole(width int, ways table.Fit) bool {
 
 // giveWay takes the steps that the statement has named.
 func (l *layout) giveWay(width int, ways table.Fit) {
-	for _, column := range l.named(append([]string{ways.Below}, ways.Spare...)...) {
+	for _, column := range l.named(ways.Below) {
+		if l.width(natural) > width && column.allNull() {
+			l.drop(column) // a mark would suggest a fix or an error that is not there
+		}
+	}
+	for _, column := range l.named(ways.Spare...) {
 		if l.width(natural) > width && column.blank() {
 			l.omit(column)
 		}
@@ -96,8 +101,10 @@ func (l *layout) giveWay(width int, ways table.Fit) {
 	if l.bars != nil && l.width(natural) > width {
 		l.drawBars(shortBarCells)
 	}
-	if l.width(natural) > width {
-		l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return ways.Restated != "" && c.field.Name == ways.Restated })
+	for _, column := range l.named(ways.Restated) {
+		if l.width(natural) > width {
+			l.drop(column)
+		}
 	}
 	for _, column := range l.named(ways.Spare...) {
 		if l.width(leastWithHeader) > width {
@@ -105,7 +112,7 @@ func (l *layout) giveWay(width int, ways table.Fit) {
 		}
 	}
 	if l.width(leastWithHeader) > width {
-		l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return c == l.barColumn })
+		l.drop(l.barColumn)
 	}
 }
 
@@ -160,12 +167,22 @@ func (l *layout) named(names ...string) []*pageColumn {
 	return found
 }
 
-// omit leaves a column out, unless it is the last.
+// omit is drop, with a mark.
 func (l *layout) omit(column *pageColumn) {
-	another := func(c *pageColumn) bool { return c != column && c != l.barColumn }
-	if i := slices.Index(l.columns, column); i >= 0 && slices.ContainsFunc(l.columns, another) {
-		l.columns, l.omitted = slices.Delete(l.columns, i, i+1), append(l.omitted, column.position)
+	if l.drop(column) {
+		l.omitted = append(l.omitted, column.position)
 	}
+}
+
+// drop leaves a column out, unless it is the last.
+func (l *layout) drop(column *pageColumn) (dropped bool) {
+	another := func(c *pageColumn) bool { return c != column && c != l.barColumn }
+	i := slices.Index(l.columns, column)
+	if i < 0 || !slices.ContainsFunc(l.columns, another) {
+		return false
+	}
+	l.columns = slices.Delete(l.columns, i, i+1)
+	return true
 }
 
 // moveBelow prints a column's cells under the table, where they can be copied. Their
@@ -183,5 +200,5 @@ func (l *layout) moveBelow(column *pageColumn) {
 	}
 	host.measure()
 	host.wraps = true
-	l.columns = slices.DeleteFunc(l.columns, func(c *pageColumn) bool { return c == column })
+	l.drop(column)
 }

@@ -43,6 +43,15 @@ func TestATableGivesWayToANarrowTerminal(t *testing.T) {
 	}
 }
 
+func TestNoNotesLeaveNoMark(t *testing.T) {
+	row := []table.Value{str(strings.Repeat("word ", 12)), table.Null}
+	rows := table.RowsOf(table.Schema{table.Column("detail", text), table.Column("fix", text)}, row, row)
+	rows.Fit = table.Fit{Wrap: []string{"detail"}, Below: "fix"}
+	if got := printed(t, rows, Options{Terminal: true, Width: 40}); strings.Contains(got, "fix") || !strings.HasSuffix(got, "┘\n(2 rows)\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestWordsStandInForWhatHasNoRoom(t *testing.T) {
 	draw := func(width int) string {
 		rows := table.RowsOf(table.Schema{table.Column("n", long), table.Column("value", long), table.Column("detail", text)},

@@ -247,7 +247,7 @@ func (s *Shell) tablesIn(ctx context.Context, schema, pattern string) ([]listedT
 // tableDetails are the columns of DESCRIBE DETAIL that \dt+ adds.
 var tableDetails = table.Schema{
 	table.Column("format", table.Of(table.String)), table.Column("numFiles", table.Of(table.Long)),
-	table.Column("sizeInBytes", table.Of(table.Long)), table.Column("lastModified", table.Of(table.Timestamp)),
+	table.SizeColumn("sizeInBytes"), table.Column("lastModified", table.Of(table.Timestamp)),
 }
 
 // tableRows still lists a table that cannot be read, with a warning.

@@ -130,6 +130,9 @@ func (c *Console) notify(notice fault.Notice) {
 	case c.JSON:
 		c.logNotice(notice)
 	case notice.Warning:
+		if c.Quiet && !strings.Contains(notice.Message, c.row) {
+			notice.Message = "for " + c.row + ": " + notice.Message // no notice has announced the row
+		}
 		c.say(c.messages.paint(warningStyle, c.messages.paragraph(notice.String())))
 	default:
 		c.aside(c.messages.paragraph(notice.String()))

@@ -115,6 +115,16 @@ func TestQuietKeepsWarnings(t *testing.T) {
 	}
 }
 
+func TestAQuietWarningNamesItsRow(t *testing.T) {
+	f := newFixture(Config{})
+	f.console.Quiet, f.console.row = true, "tables.csv:3"
+	f.console.notify(fault.Warningf("risky"))
+	f.console.notify(fault.Warningf("tables.csv:3 sits out"))
+	if got := f.messages.String(); got != "warning: for tables.csv:3: risky\nwarning: tables.csv:3 sits out\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 // liveConsole returns a terminal, and a function that reports progress after a
 // wait and returns all that was drawn since its last call.
 func liveConsole(width int) (*Console, func(time.Duration, executor.Progress) string) {

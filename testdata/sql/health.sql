@@ -83,7 +83,7 @@ DESCRIBE HEALTH nothing;
 -- A period too long to count in is never shown as a number of days.
 CREATE TABLE kept (id INT);
 ALTER TABLE kept SET TBLPROPERTIES ('delta.deletedFileRetentionDuration' = 'interval 1000000 weeks');
--- > notice: time travel is sure to reach back only 30 days, not 106751 days: removed files are kept that long, but the log may be cleaned sooner; set delta.logRetentionDuration to keep it too
+-- > notice: time travel is sure to reach back only 30 days, not for ever: removed files are kept that long, but the log may be cleaned sooner; set delta.logRetentionDuration to keep it too
 DESCRIBE HEALTH kept;
 -- > check | subject | status | value | detail | fix
 -- > small_files | NULL | ok | 0.0 | no files under <size> can be merged | NULL

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pytest
+from pyiceberg.expressions import EqualTo
 from pyiceberg.types import StringType
 
 from engines.catalogs import local_path
@@ -99,7 +100,8 @@ def test_a_table_of_pyicebergs(catalog, version, tmp_path):
     live = {local_path(task.file.file_path) for task in table.scan().plan_files()}
     assert set(map(str, catalog.warehouse.rglob("*.parquet"))) == live
     # pyiceberg skips files by lakesql's partitions and bounds.
-    for where in ["p = 'é' AND id IN (1, 101)", "clock = '01:59:01.123451'", "amount = -1.25", "day = '1966-01-31'"]:
+    written = ["p = 'é' AND id IN (1, 101)", "clock = '01:59:01.123451'", "amount = -1.25", "day = '1966-01-31'"]
+    for where in [*written, EqualTo("code", row(1)["code"])]:
         assert sorted(table.scan(where, ("id",)).to_arrow()["id"].to_pylist()) == [1, 101], where
 
     table.transaction().remove_properties("write.delete.mode").commit_transaction()

@@ -51,8 +51,8 @@ lint: $(GOLANGCI) $(VENV)/installed
 	$(GOLANGCI) run ./...
 	cd interop && $(VENV)/bin/ruff check . && $(VENV)/bin/ruff format --check . && $(VENV)/bin/mypy .
 
-example:
-	go run ./cmd/lakesql --warehouse example-warehouse -f examples/maintenance.sql
+example: build
+	bin/lakesql --warehouse example-warehouse -f examples/maintenance.sql
 
 # Choose tests with, for example, make interop PYTEST_FLAGS='-k races'.
 interop: build tools servers

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"github.com/lakesql/lakesql/internal/storage/stall"
 )
 
 // Traffic counts what has passed to and from object stores, retries included.
@@ -21,9 +23,6 @@ func (s *Store) Traffic() Traffic {
 func (t Traffic) Since(earlier Traffic) Traffic {
 	return Traffic{t.Requests - earlier.Requests, t.BytesRead - earlier.BytesRead, t.BytesWritten - earlier.BytesWritten}
 }
-
-// stallLimit ends a request on which nothing has moved, so that it is tried again.
-const stallLimit = 2 * time.Minute
 
 // maxConnections bounds the requests to one bucket at once, however many callers make them.
 const maxConnections = 128
@@ -41,14 +40,15 @@ func (m *meter) client() *http.Client {
 		// Connections are many and kept, and none is shared as under HTTP/2, since each has a limited rate.
 		MaxConnsPerHost: maxConnections, MaxIdleConnsPerHost: maxConnections,
 		IdleConnTimeout: 20 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
-		ResponseHeaderTimeout: stallLimit, ExpectContinueTimeout: time.Second, DisableCompression: true,
+		ExpectContinueTimeout: time.Second, DisableCompression: true,
 	}
-	return &http.Client{Transport: &metered{m, transport}}
+	return &http.Client{Transport: &metered{m, transport, stall.Watch(transport, stall.Limit)}}
 }
 
 type metered struct {
 	*meter
-	inner *http.Transport
+	inner   *http.Transport
+	watched http.RoundTripper
 }
 
 func (m *metered) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -57,9 +57,9 @@ func (m *metered) RoundTrip(request *http.Request) (*http.Response, error) {
 		counted := *request
 		counted.Body, request = &countedBody{ReadCloser: request.Body, count: &m.written}, &counted
 	}
-	response, err := m.inner.RoundTrip(request)
+	response, err := m.watched.RoundTrip(request)
 	if err == nil {
-		response.Body = &watchedBody{countedBody{ReadCloser: response.Body, count: &m.read}}
+		response.Body = &countedBody{ReadCloser: response.Body, count: &m.read}
 	}
 	if err == nil && request.Method != http.MethodGet && request.Method != http.MethodHead {
 		response, err = whole(response)
@@ -91,11 +91,4 @@ func (b *countedBody) Read(buffer []byte) (int, error) {
 	n, err := b.ReadCloser.Read(buffer)
 	b.count.Add(int64(n))
 	return n, err
-}
-
-type watchedBody struct{ countedBody }
-
-func (b *watchedBody) Read(buffer []byte) (int, error) {
-	defer time.AfterFunc(stallLimit, func() { _ = b.Close() }).Stop()
-	return b.countedBody.Read(buffer)
 }

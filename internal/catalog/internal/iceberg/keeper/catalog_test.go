@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	icetable "github.com/apache/iceberg-go/table"
 
 	"github.com/lakesql/lakesql/internal/fault"
+	"github.com/lakesql/lakesql/internal/storage/s3test"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -194,4 +196,34 @@ func TestSQLCatalogNamesTables(t *testing.T) {
 	if got != "[[db]] [[db inner]] [u]" || must(c.Locate(ctx, tableName)) != "" || must(c.Locate(ctx, []string{"db", "u"})) != s.root {
 		t.Errorf("the catalog holds %s", got)
 	}
+}
+
+func TestASilentCatalogFailsTheStatement(t *testing.T) {
+	s := newSite(t)
+	s3test.Start(t, time.Now) // for its fake credentials
+	t.Setenv("AWS_MAX_ATTEMPTS", "1")
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	}))
+	defer silent.Close()
+	for _, options := range []Options{{"type": "rest", "uri": silent.URL}, {"type": "glue", "glue.endpoint": silent.URL}} {
+		catalog, err := connect(t.Context(), s.store, "lake", options, false, 50*time.Millisecond)
+		if err == nil {
+			_, err = catalog.Namespaces(t.Context(), nil)
+		}
+		s.expectClass(err, "CATALOG_FAILED")
+		if text := fmt.Sprint(fault.From(err).Cause); !strings.Contains(strings.ToLower(text), "timeout") {
+			t.Errorf("the cause for %s is %q", options["type"], text)
+		}
+	}
+}
+
+// The server may yet make the commit, so its files must stay.
+func TestRESTCommitWithoutAnyReplyHasAnUnknownOutcome(t *testing.T) {
+	s, server := restSite(t)
+	base := s.create()
+	server.before = func() { panic(http.ErrAbortHandler) }
+	_, err := s.Commit(t.Context(), base, addSnapshot(base, 1, time.Now()))
+	s.expectClass(err, table.OutcomeUnknown)
 }

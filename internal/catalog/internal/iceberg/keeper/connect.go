@@ -4,31 +4,35 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/apache/iceberg-go"
 	"github.com/apache/iceberg-go/catalog/glue"
 	"github.com/apache/iceberg-go/catalog/rest"
 	sqlcatalog "github.com/apache/iceberg-go/catalog/sql"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	_ "modernc.org/sqlite" // registers the driver
 
 	"github.com/lakesql/lakesql/internal/fault"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/storage/stall"
 )
 
 // Connect reaches the catalog that checked options describe, and writes nothing.
 func Connect(ctx context.Context, store storage.Store, name string, options Options) (*Catalog, error) {
-	return connect(ctx, store, name, options, false)
+	return connect(ctx, store, name, options, false, stall.Limit)
 }
 
 // Establish shows that a catalog can be reached, and makes its SQLite file if there is none.
 func Establish(ctx context.Context, store storage.Store, name string, options Options) error {
-	catalog, err := connect(ctx, store, name, options, true)
+	catalog, err := connect(ctx, store, name, options, true, stall.Limit)
 	if err != nil {
 		return err
 	}
@@ -37,15 +41,15 @@ func Establish(ctx context.Context, store storage.Store, name string, options Op
 	return catalog.explain(err)
 }
 
-func connect(ctx context.Context, store storage.Store, name string, options Options, create bool) (_ *Catalog, err error) {
+func connect(ctx context.Context, store storage.Store, name string, options Options, create bool, patience time.Duration) (_ *Catalog, err error) {
 	c := &Catalog{name: name, options: options, store: store}
 	switch options["type"] {
 	case "sql":
 		err = c.connectSQL(create)
 	case "rest":
-		err = c.connectREST(ctx)
+		err = c.connectREST(ctx, patience)
 	case "glue":
-		err = c.connectGlue(ctx)
+		err = c.connectGlue(ctx, patience)
 	default:
 		_, err = CheckOptions(name, options)
 	}
@@ -73,9 +77,13 @@ func (c *Catalog) connectSQL(create bool) (err error) {
 	return err
 }
 
-func (c *Catalog) connectREST(ctx context.Context) (err error) {
+func (c *Catalog) connectREST(ctx context.Context, patience time.Duration) (err error) {
 	o := c.options
-	options := []rest.Option{rest.WithWarehouseLocation(o["warehouse"]), rest.WithPrefix(o["prefix"]), rest.WithCustomTransport(everySnapshot{})}
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: 30 * time.Second}).DialContext,
+		ForceAttemptHTTP2: true, TLSHandshakeTimeout: 10 * time.Second, IdleConnTimeout: time.Minute,
+	}
+	options := []rest.Option{rest.WithWarehouseLocation(o["warehouse"]), rest.WithPrefix(o["prefix"]), rest.WithCustomTransport(everySnapshot{stall.Watch(transport, patience)})}
 	// Stated here too, since a request that everySnapshot must change loses its signature.
 	options = append(options, rest.WithAdditionalProps(iceberg.Properties{"snapshot-loading-mode": string(rest.SnapshotModeAll)}))
 	if token := os.Getenv(secretVariable(c.name, "TOKEN")); token != "" {
@@ -108,19 +116,20 @@ func (c *Catalog) connectREST(ctx context.Context) (err error) {
 
 // everySnapshot asks for whole tables. A server's configuration can make iceberg-go ask for
 // only the snapshots that refs name, and the files of the rest would then pass for orphans.
-type everySnapshot struct{}
+type everySnapshot struct{ inner http.RoundTripper }
 
-func (everySnapshot) RoundTrip(request *http.Request) (*http.Response, error) {
+func (e everySnapshot) RoundTrip(request *http.Request) (*http.Response, error) {
 	if query := request.URL.Query(); query.Get("snapshots") == string(rest.SnapshotModeRefs) {
 		query.Set("snapshots", string(rest.SnapshotModeAll))
 		request = request.Clone(request.Context())
 		request.URL.RawQuery = query.Encode()
 	}
-	return http.DefaultTransport.RoundTrip(request)
+	return e.inner.RoundTrip(request)
 }
 
-func (c *Catalog) connectGlue(ctx context.Context) error {
-	settings, err := config.LoadDefaultConfig(ctx, config.WithRegion(c.options["glue.region"]))
+func (c *Catalog) connectGlue(ctx context.Context, patience time.Duration) error {
+	settings, err := config.LoadDefaultConfig(ctx, config.WithRegion(c.options["glue.region"]),
+		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(patience)))
 	if err != nil {
 		return err
 	}

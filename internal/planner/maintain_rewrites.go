@@ -167,5 +167,5 @@ func whyWaiting(rewrite plan.Rewrite, quiet time.Duration) string {
 	if len(names) > 1 {
 		subject = names[0] + " and " + units.Count(len(names)-1, "other partition") + " are"
 	}
-	return subject + " still being written, with files from the last " + units.Period(quiet)
+	return subject + " still being written, with files from the last " + units.Period(quiet) + " (" + settings.MaintainQuietPeriod.Key + ")"
 }

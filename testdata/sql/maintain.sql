@@ -50,13 +50,13 @@ EXPLAIN MAINTAIN;
 MAINTAIN DRY RUN;
 -- > table | action | outcome | reason | files | size_bytes | detail
 -- > main.default.events | compact | planned | 3 small files average <size>, against a target of <size> | 3 | <bytes> | NULL
--- > main.default.visits | compact | planned | 3 small files average <size>, against a target of <size> | 3 | <bytes> | day=tue is still being written, with files from the last 30 minutes
+-- > main.default.visits | compact | planned | 3 small files average <size>, against a target of <size> | 3 | <bytes> | day=tue is still being written, with files from the last 30 minutes (lakesql.maintain.quietPeriod)
 -- > main.default.people | purge | planned | 30 rows marked as deleted, of 100 rows in 1 file | 1 | <bytes> | NULL
 -- > notice: would work on 3 of 3 tables: rewrite <size> and delete 0 B; not enabled: 1 more table
 MAINTAIN;
 -- > table | action | outcome | reason | files | size_bytes | detail
 -- > main.default.events | compact | done | 3 small files average <size>, against a target of <size> | 3 | <bytes> | version 5 has 1 file (<size>) in their place
--- > main.default.visits | compact | done | 3 small files average <size>, against a target of <size> | 3 | <bytes> | version 8 has 1 file (<size>) in their place; day=tue is still being written, with files from the last 30 minutes
+-- > main.default.visits | compact | done | 3 small files average <size>, against a target of <size> | 3 | <bytes> | version 8 has 1 file (<size>) in their place; day=tue is still being written, with files from the last 30 minutes (lakesql.maintain.quietPeriod)
 -- > main.default.people | purge | done | 30 rows marked as deleted, of 100 rows in 1 file | 1 | <bytes> | version 4 has 1 file (<size>) in their place
 -- > notice: worked on 3 of 3 tables: rewrote <size> and deleted 0 B; not enabled: 1 more table
 -- The partition that was being written has to wait, and the rest is healthy.
@@ -64,7 +64,7 @@ MAINTAIN SCHEMA default;
 -- > table | action | outcome | reason | files | size_bytes | detail
 -- > main.default.events | none | skipped | nothing is worth doing now | NULL | NULL | NULL
 -- > main.default.people | none | skipped | nothing is worth doing now | NULL | NULL | NULL
--- > main.default.visits | compact | skipped | day=tue is still being written, with files from the last 30 minutes | 3 | <bytes> | NULL
+-- > main.default.visits | compact | skipped | day=tue is still being written, with files from the last 30 minutes (lakesql.maintain.quietPeriod) | 3 | <bytes> | NULL
 -- > notice: worked on 0 of 3 tables: rewrote 0 B and deleted 0 B; not enabled: 1 more table
 -- A named table need not be enabled.
 MAINTAIN TABLE scratch;

@@ -42,7 +42,7 @@ func (l *lake) expectListed(scope ast.Scope, want ...string) {
 	for _, entry := range entries {
 		statements, err := grammar.Parse([]byte("DESCRIBE DETAIL "+entry.Name), grammar.Options{})
 		l.must(err)
-		if parsed := statements[0].(*ast.DescribeDetail).Table.Parts; !slices.Equal(parsed, entry.TableName().Parts) {
+		if parsed := statements[0].(*ast.DescribeDetail).Table.Parts; !slices.Equal(parsed, entry.FullName) {
 			l.t.Errorf("%s parses as %q", entry.Name, parsed)
 		}
 		state := "unreadable"

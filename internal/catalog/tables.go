@@ -57,9 +57,6 @@ type Entry struct {
 	adopted string
 }
 
-// TableName returns the entry's name as a statement holds it.
-func (e Entry) TableName() ast.TableName { return e.given }
-
 // Find resolves a table's name.
 func (c *Catalog) Find(ctx context.Context, name ast.TableName) (entry Entry, err error) {
 	if name.Parts == nil {

@@ -147,3 +147,13 @@ func TestMaintenanceFitsTheTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestNarrowStorageListKeepsThePartsThatHoldBytes(t *testing.T) {
+	cmd := lakesql(t, "-q", "-c", "CREATE TABLE orders AS SELECT id FROM range(500); CREATE TABLE trips (id INT); SHOW STORAGE")
+	shown := startTerminal(t, cmd, 40, 80).expectExit(0)
+	for heading, wanted := range map[string]bool{"total": true, "live": true, "log": true, "tagged": false, "monthly_cost": false} {
+		if strings.Contains(shown, " "+heading+" │") != wanted {
+			t.Errorf("%s in view should be %t:\n%s", heading, wanted, shown)
+		}
+	}
+}

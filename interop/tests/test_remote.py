@@ -45,7 +45,7 @@ FORMATS = {
     },
 }
 # Each engine has its own way to lay out files.
-LAYOUT = ("version", "files_", "_bytes", "bytes_", "row_groups")
+LAYOUT = ("version", "files_", "removed_files", "added_files", "_bytes", "bytes_", "row_groups")
 
 
 @pytest.fixture(scope="module")

@@ -63,6 +63,11 @@ FROM range(0, 12, 1, 1)"""
 
 FLAT_ROWS = "SELECT id, id % 2 AS p, concat('n', id) AS name, timestamp_micros(id) AS at FROM range(0, 12, 1, 1)"
 
+NARROW_ROWS = """
+SELECT id, int(id % 2) AS p, tinyint(id) AS n, float(id / 10) AS f, CAST(id / 4 AS DECIMAL(4, 2)) AS amount,
+  date_add(DATE'1969-12-30', int(id)) AS day, array(named_struct('x', int(id))) AS nest
+FROM range(0, 6, 1, 1)"""
+
 VARIANT_ROWS = """
 SELECT id, CASE id % 4 WHEN 0 THEN parse_json('[1, "x", null]') WHEN 1 THEN NULL
   ELSE parse_json(concat('{"a": ', id, ', "b": {"c": "é"}, "d": 1.50}')) END AS v
@@ -161,9 +166,7 @@ WRITTEN_BY_SPARK = (
         (
             create(
                 "PARTITIONED BY (p)",
-                """SELECT id, int(id % 2) AS p, tinyint(id) AS n, float(id / 10) AS f, CAST(id / 4 AS DECIMAL(4, 2)) AS
-                     amount, date_add(DATE'1969-12-30', int(id)) AS day, array(named_struct('x', int(id))) AS nest
-                   FROM range(0, 6, 1, 1)""",
+                NARROW_ROWS,
                 enableTypeWidening="true",
                 **supported("timestampNtz"),
             ),
@@ -266,5 +269,21 @@ WRITTEN_BY_LAKESQL = (
         holds=f"""SELECT id, p AS part, name AS `full name`, NULL AS name, IF(id = 1, 7, NULL) AS extra,
                     IF(s IS NULL, NULL, named_struct('a', s.a, 'b', NULL)) AS s FROM ({PLAIN_ROWS})""",
         features=("columnMapping", "rowTracking", "inCommitTimestamp", "deletionVectors"),
+    ),
+    Table(
+        "widened",
+        (
+            "ALTER TABLE {t} SET " + properties(enableTypeWidening="true"),
+            """ALTER TABLE {t} ALTER COLUMN p TYPE BIGINT, n TYPE SMALLINT, f TYPE DOUBLE, amount TYPE DECIMAL(12, 4),
+                 day TYPE TIMESTAMP_NTZ, nest.element.x TYPE DECIMAL(12, 1)""",
+            """MERGE WITH SCHEMA EVOLUTION INTO {t} t USING (SELECT 1L AS id, 5000000000L AS n) s ON t.id = s.id
+                 WHEN MATCHED THEN UPDATE SET *""",
+        ),
+        spark_first=(create("PARTITIONED BY (p)", NARROW_ROWS),),
+        holds=f"""SELECT id, bigint(p) AS p, IF(id = 1, 5000000000L, n) AS n, double(f) AS f,
+                    CAST(amount AS DECIMAL(12, 4)) AS amount, CAST(day AS TIMESTAMP_NTZ) AS day,
+                    CAST(nest AS ARRAY<STRUCT<x: DECIMAL(12, 1)>>) AS nest FROM ({NARROW_ROWS})""",
+        features=("typeWidening", "timestampNtz"),
+        delta_rs=False,
     ),
 )

@@ -20,7 +20,7 @@ import (
 //
 //	go test ./executor -run Model -rapid.checks 2000 -rapid.seed 0
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.checks": "20", "rapid.seed": "1", "rapid.nofailfile": "true"} {
+	for name, value := range proofDefaults {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

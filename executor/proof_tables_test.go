@@ -25,6 +25,10 @@ import (
 var (
 	everyKind     = flag.Bool("proof.kinds", false, "run each Iceberg case of the proof on every kind of Iceberg table")
 	icebergStride = flag.Int("proof.stride", 23, "take one in so many of the storage calls and races of an Iceberg table")
+	deltaStride   = flag.Int("proof.deltaStride", 1, "the same for a Delta table")
+
+	// proofDefaults are the values of flags that the command line leaves out.
+	proofDefaults = map[string]string{"rapid.checks": "20", "rapid.seed": "1", "rapid.nofailfile": "true"}
 )
 
 // tableKind is a way to make the table t (id, v, p), on which the suites of
@@ -73,7 +77,7 @@ func (k tableKind) stride() int {
 	if k.iceberg() {
 		return *icebergStride
 	}
-	return 1
+	return *deltaStride
 }
 
 func (k tableKind) create() string {

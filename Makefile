@@ -23,14 +23,16 @@ release:
 
 # Uses this machine's archive, a binary installed from the last commit, and the driver from another module.
 release-check:
+	go mod download
 	CGO_ENABLED=0 go test -tags installed -run Installed -count 1 -timeout 40m ./cmd/lakesql/internal/release
 
 test:
 	go test ./...
 
-# The detector needs cgo and a C compiler; lakesql does not.
+# The detector needs cgo and a C compiler; lakesql does not. A plain `go test -race` takes a smaller sample of the proof.
 race:
-	CGO_ENABLED=1 go test -race -timeout 1h ./...
+	CGO_ENABLED=1 go test -race -timeout 1h $$(go list ./... | grep -v '/executor$$')
+	CGO_ENABLED=1 go test -race -timeout 1h ./executor -rapid.checks 20 -proof.deltaStride 1
 
 # Every Iceberg fault and race on each kind of table, of which `make test` takes a sample.
 proof:

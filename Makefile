@@ -29,10 +29,9 @@ release-check:
 test:
 	go test ./...
 
-# The detector needs cgo and a C compiler; lakesql does not. A plain `go test -race` takes a smaller sample of the proof.
+# The detector needs cgo and a C compiler; lakesql does not.
 race:
-	CGO_ENABLED=1 go test -race -timeout 1h $$(go list ./... | grep -v '/executor$$')
-	CGO_ENABLED=1 go test -race -timeout 1h ./executor -rapid.checks 20 -proof.deltaStride 1
+	CGO_ENABLED=1 go test -race -short=false -timeout 1h ./...
 
 # Every Iceberg fault and race on each kind of table, of which `make test` takes a sample.
 proof:

@@ -197,6 +197,9 @@ func (s *simulation) storedBytes(name string) (total int64) {
 }
 
 func TestNinetyDaysOfMaintainAgainstASchedule(t *testing.T) {
+	if testing.Short() {
+		t.Skip("no sample of the days has the figures of all; -short=false runs it")
+	}
 	t.Parallel()
 	neglected := simulate(t, false, func(*simulation, int) {})
 	scheduled := simulate(t, false, func(s *simulation, today int) {

@@ -16,15 +16,29 @@ import (
 	"github.com/lakesql/lakesql/internal/fault"
 )
 
+var shortByDefault bool
+
 // TestMain makes rapid quick and repeatable, unless its own flags say otherwise:
 //
 //	go test ./executor -run Model -rapid.checks 2000 -rapid.seed 0
 func TestMain(m *testing.M) {
-	for name, value := range proofDefaults {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
+	flag.Parse()
+	settled := map[string]bool{}
+	flag.Visit(func(given *flag.Flag) { settled[given.Name] = true })
+	setDefault := func(name, value string) {
+		if !settled[name] {
+			if err := flag.Set(name, value); err != nil {
+				panic(err)
+			}
 		}
+		settled[name] = true
 	}
+	if setDefault("test.short", strconv.FormatBool(shortByDefault)); testing.Short() {
+		setDefault("rapid.checks", "5")
+	}
+	setDefault("rapid.checks", "20")
+	setDefault("rapid.seed", "1")
+	setDefault("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }
 

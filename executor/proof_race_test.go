@@ -2,7 +2,5 @@
 
 package executor
 
-// The detector makes the proof several times slower, past Go's ten minutes. A sample reaches the same goroutines.
-func init() {
-	proofDefaults["rapid.checks"], proofDefaults["proof.deltaStride"] = "5", "11"
-}
+// The detector makes the proof several times slower, past Go's ten minutes.
+func init() { shortByDefault = true }

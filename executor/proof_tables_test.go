@@ -25,10 +25,6 @@ import (
 var (
 	everyKind     = flag.Bool("proof.kinds", false, "run each Iceberg case of the proof on every kind of Iceberg table")
 	icebergStride = flag.Int("proof.stride", 23, "take one in so many of the storage calls and races of an Iceberg table")
-	deltaStride   = flag.Int("proof.deltaStride", 1, "the same for a Delta table")
-
-	// proofDefaults are the values of flags that the command line leaves out.
-	proofDefaults = map[string]string{"rapid.checks": "20", "rapid.seed": "1", "rapid.nofailfile": "true"}
 )
 
 // tableKind is a way to make the table t (id, v, p), on which the suites of
@@ -74,10 +70,14 @@ func widened(kinds ...tableKind) []tableKind {
 
 // stride thins out the long sweeps, since an Iceberg statement costs several of Delta's.
 func (k tableKind) stride() int {
-	if k.iceberg() {
+	switch {
+	case k.iceberg():
 		return *icebergStride
+	case testing.Short():
+		return 11
+	default:
+		return 1
 	}
-	return *deltaStride
 }
 
 func (k tableKind) create() string {

@@ -22,23 +22,13 @@ var shortByDefault bool
 //
 //	go test ./executor -run Model -rapid.checks 2000 -rapid.seed 0
 func TestMain(m *testing.M) {
-	flag.Parse()
-	settled := map[string]bool{}
-	flag.Visit(func(given *flag.Flag) { settled[given.Name] = true })
-	setDefault := func(name, value string) {
-		if !settled[name] {
-			if err := flag.Set(name, value); err != nil {
-				panic(err)
-			}
+	for name, value := range map[string]string{
+		"rapid.checks": "20", "rapid.seed": "1", "rapid.nofailfile": "true", "test.short": strconv.FormatBool(shortByDefault),
+	} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
 		}
-		settled[name] = true
 	}
-	if setDefault("test.short", strconv.FormatBool(shortByDefault)); testing.Short() {
-		setDefault("rapid.checks", "5")
-	}
-	setDefault("rapid.checks", "20")
-	setDefault("rapid.seed", "1")
-	setDefault("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }
 
@@ -119,6 +109,9 @@ var rivalledTable = tableKind{name: "rivalled", format: "iceberg", clauses: "TBL
 
 // fewerChecks gives a test on Iceberg a fifth of rapid's checks. No test may run beside it.
 func fewerChecks(t *testing.T) {
+	if testing.Short() { // rapid then takes a fifth itself, and a fifth of that would be none
+		return
+	}
 	checks := flag.Lookup("rapid.checks").Value
 	usual := checks.String()
 	set := func(value string) {

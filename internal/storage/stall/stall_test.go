@@ -25,8 +25,8 @@ func TestARequestEndsWhereverItsReplyStops(t *testing.T) {
 			}
 			response, err := Watch(&http.Transport{}, 200*time.Millisecond).RoundTrip(request)
 			if err == nil {
-				defer response.Body.Close()
 				_, err = io.ReadAll(response.Body)
+				_ = response.Body.Close() // only read
 			}
 			if err == nil {
 				t.Error("a reply that never ended passed for a whole one")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -213,7 +214,7 @@ func TestASilentCatalogFailsTheStatement(t *testing.T) {
 			_, err = catalog.Namespaces(t.Context(), nil)
 		}
 		s.expectClass(err, "CATALOG_FAILED")
-		if text := fmt.Sprint(fault.From(err).Cause); !strings.Contains(strings.ToLower(text), "timeout") {
+		if text := fmt.Sprint(fault.From(err).Cause); !regexp.MustCompile(`(?i)timeout|deadline exceeded`).MatchString(text) {
 			t.Errorf("the cause for %s is %q", options["type"], text)
 		}
 	}

@@ -42,9 +42,12 @@ func (l *lake) expectListed(scope ast.Scope, want ...string) {
 	for _, entry := range entries {
 		statements, err := grammar.Parse([]byte("DESCRIBE DETAIL "+entry.Name), grammar.Options{})
 		l.must(err)
-		if parsed := statements[0].(*ast.DescribeDetail).Table.Parts; len(parsed) > len(entry.FullName) ||
-			!slices.Equal(parsed, entry.FullName[len(entry.FullName)-len(parsed):]) {
-			l.t.Errorf("%s parses as %q, which does not end %q", entry.Name, parsed, entry.FullName)
+		name := entry.FullName
+		if scope.Level == ast.TableLevel {
+			name = scope.Table.Parts
+		}
+		if parsed := statements[0].(*ast.DescribeDetail).Table.Parts; !slices.Equal(parsed, name) {
+			l.t.Errorf("%s parses as %q", entry.Name, parsed)
 		}
 		state := "unreadable"
 		if source, err := l.session.catalog.Open(l.t.Context(), entry); err == nil {
